@@ -1,0 +1,11 @@
+//! `referee grades`.
+
+use crate::failure::{Exit, Failure};
+
+#[derive(clap::Args)]
+#[command(hide = true)]
+pub(super) struct Args {}
+
+pub(super) fn run(_args: Args) -> Exit {
+    Err(Failure::input("`referee grades` is not built yet"))
+}

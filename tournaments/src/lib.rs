@@ -1,0 +1,15 @@
+//! Rosters, pairing, the journal, standings, ratings, grades and reports.
+//!
+//! ```text
+//! roster → fixtures → (a runner, elsewhere) → game records → journal → standings → reports
+//! ```
+//!
+//! Nothing here starts a process or is async.
+//!
+//! This crate is internal to `referee`: its Rust interface may change in any release.
+
+pub mod digest;
+pub mod files;
+pub mod record;
+pub mod roster;
+pub mod roster_file;
