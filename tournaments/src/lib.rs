@@ -10,6 +10,9 @@
 
 pub mod digest;
 pub mod files;
+pub mod grades;
 pub mod record;
+pub mod report;
 pub mod roster;
 pub mod roster_file;
+pub mod saved_text;

@@ -1,0 +1,1 @@
+//! Grades and gradebook files.
