@@ -1,0 +1,73 @@
+//! A built-in engine's side of the line protocol.
+
+use std::io::{self, BufRead, Read, Write};
+use std::time::Instant;
+
+use referee_protocols::text::printable;
+use referee_protocols::{Briefing, Opening, Question, Reply, Scorekeeper};
+
+use super::Builtin;
+use super::clock::Clock;
+
+/// Longer than any question or opening.
+const LONGEST_LINE: u64 = 64 * 1024;
+
+/// Why a conversation broke off.
+#[derive(Debug, thiserror::Error)]
+pub enum ConversationError {
+    #[error("`{0}` is no question; write nil to let the engine start, or your move, such as (4 5) or (1 2 3 2)")]
+    NoQuestion(String),
+    #[error("the opening cannot be played, because {0}")]
+    Opening(String),
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Builtin {
+    /// Answers the questions in `input` until it ends.
+    pub fn converse(
+        self,
+        briefing: &Briefing,
+        mut input: impl BufRead,
+        mut output: impl Write,
+    ) -> Result<(), ConversationError> {
+        let mut player = self.player(briefing);
+        let mut keeper = Scorekeeper::new(&briefing.rules);
+        let mut clock = Clock::new(&briefing.clocks);
+        while let Some(line) = next_line(&mut input)? {
+            let asked = Instant::now();
+            if let Some(Opening(moves)) = Opening::parse(&line) {
+                keeper.open(&moves).map_err(ConversationError::Opening)?;
+                continue;
+            }
+            let question = Question::parse(&line).ok_or_else(|| no_question(&line))?;
+            let reply: Reply = keeper.hear(question).unwrap_or_else(|| {
+                let played = player.choose(keeper.position(), &mut clock.deadline(asked));
+                keeper.play(played)
+            });
+            // The referee may freeze the engine as soon as it has the reply, so the time is read first.
+            clock.charge(asked.elapsed());
+            output.write_all(format!("{reply}\n").as_bytes())?;
+            output.flush()?;
+        }
+        Ok(())
+    }
+}
+
+/// The next line that is not blank.
+fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    loop {
+        let mut line = Vec::new();
+        if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+            return Ok(None);
+        }
+        if !line.trim_ascii().is_empty() {
+            return Ok(Some(line));
+        }
+    }
+}
+
+fn no_question(line: &[u8]) -> ConversationError {
+    let start: String = String::from_utf8_lossy(line.trim_ascii()).chars().take(60).collect();
+    ConversationError::NoQuestion(printable(&start).to_string())
+}
