@@ -1,0 +1,64 @@
+//! `[[engine]]`: who each engine is. How it runs is in `program`.
+
+use std::collections::HashMap;
+
+use super::fields::{Field, Table};
+use super::{FindBuiltin, MOST_ENGINES, keys, program};
+use crate::roster::{Engine, Source};
+
+pub(super) fn read(top: &Table, class_lisp: Option<&str>, builtin: FindBuiltin) -> Vec<Engine> {
+    let tables = top.tables("engine", keys::ENGINE);
+    if let Some(extra) = tables.get(MOST_ENGINES) {
+        extra.reject(format!("a roster may have at most {MOST_ENGINES} engines, and this has {}", tables.len()));
+        return Vec::new();
+    }
+    if tables.len() < 2 {
+        top.lacks(
+            "a tournament needs two engines or more; add an `[[engine]]` with a `name` and a `path` or `builtin`",
+        );
+    }
+    let mut engines: Vec<Engine> = tables.iter().map(|table| engine(table, builtin)).collect();
+    for engine in &mut engines {
+        engine.recipe.class_lisp = class_lisp.map(str::to_owned);
+    }
+    reject_repeats(&tables, "name", engines.iter().map(|engine| Some(&*engine.name)));
+    reject_repeats(&tables, "alias", engines.iter().map(|engine| engine.alias.as_deref()));
+    engines
+}
+
+fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
+    let label = |key: &str| table.get(key)?.label();
+    if table.get("name").is_none() {
+        table.lacks("this engine has no name; add a line such as `name = \"ada\"`");
+    }
+    let (manual, excused) = (table.is_on("manual"), table.is_on("excused"));
+    let (source, recipe) = program::read(table, builtin, !manual && !excused);
+    let openings = table.get("openings").and_then(Field::switch);
+    Engine {
+        name: label("name").unwrap_or_default(),
+        openings: openings.unwrap_or(matches!(source, Source::Builtin(_))),
+        source,
+        recipe,
+        submission: None,
+        baseline: table.is_on("baseline"),
+        manual,
+        excused,
+        group: label("group"),
+        ids: table.get("id").into_iter().flat_map(Field::items).filter_map(Field::label).collect(),
+        alias: label("alias"),
+    }
+}
+
+/// Letter case does not tell two names apart: people would mix them up, and so would a spreadsheet.
+fn reject_repeats<'a>(tables: &[Table], key: &str, values: impl Iterator<Item = Option<&'a str>>) {
+    let mut first_uses: HashMap<String, Field> = HashMap::new();
+    for (table, value) in tables.iter().zip(values) {
+        let Some((field, value)) = table.get(key).zip(value.filter(|value| !value.is_empty())) else { continue };
+        if let Some(first) = first_uses.get(&value.to_lowercase()) {
+            let line = first.line();
+            field.reject(format!("the {key} `{value}` is used twice, first on line {line}; give each engine its own"));
+        } else {
+            first_uses.insert(value.to_lowercase(), field);
+        }
+    }
+}
