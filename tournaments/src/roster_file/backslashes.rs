@@ -4,7 +4,7 @@ use referee_protocols::text::same_words;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-/// Turns the backslashes of paths into slashes. Every byte keeps its place, so errors still point at the right one.
+/// Turns the backslashes of paths into slashes. Every value keeps its place, so errors still point at it.
 pub(super) fn to_slashes(text: &str) -> String {
     let mut mended = text.to_owned();
     let (mut word, mut key) = ("", "");
@@ -17,11 +17,12 @@ pub(super) fn to_slashes(text: &str) -> String {
             TokenKind::Equals => key = word,
             TokenKind::BasicString | TokenKind::LiteralString => {
                 word = raw.trim_matches(['"', '\'']);
-                if raw.contains('\\') && key_is(&["path", "paths", "entry"]) {
-                    mended.replace_range(span, &in_path(raw));
-                } else if raw.contains('\\') && key_is(&["command", "build"]) {
-                    mended.replace_range(span, &in_command(raw));
-                }
+                let slashed = match raw.contains('\\') {
+                    true if key_is(&["path", "paths", "entry"]) => in_path(raw),
+                    true if key_is(&["command", "build"]) => in_command(raw),
+                    _ => continue,
+                };
+                mended.replace_range(span, &(slashed.clone() + &" ".repeat(raw.len() - slashed.len())));
             }
             _ => {}
         }
@@ -40,7 +41,7 @@ fn in_path(quoted: &str) -> String {
     let mut rest = quoted;
     while let Some((before, after)) = rest.split_once('\\') {
         let (mark, after) = match after.strip_prefix('\\') {
-            Some(after_pair) => ("//", after_pair),
+            Some(after_pair) => ("/", after_pair),
             None if quoted.starts_with('"') && is_escape(after) => ("\\", after),
             None => ("/", after),
         };

@@ -1,10 +1,30 @@
 //! `[[engine]]`: who each engine is. How it runs is in `program`.
 
 use std::collections::HashMap;
+use std::path::PathBuf;
 
 use super::fields::{Field, Table};
-use super::{FindBuiltin, MOST_ENGINES, keys, program};
+use super::{FindBuiltin, MOST_ENGINES, keys, paths, program};
 use crate::roster::{Engine, Source};
+
+/// An engine as the roster lists it, unchecked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedEngine {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub ids: Vec<String>,
+    pub excused: bool,
+}
+
+pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
+    let listed = |table: &Table| ListedEngine {
+        name: table.get("name").and_then(Field::label).unwrap_or_default(),
+        path: table.get("path").and_then(Field::text).map(|path| paths::tidy(&path)),
+        ids: ids(table),
+        excused: table.is_on("excused"),
+    };
+    top.tables("engine", keys::ENGINE).iter().map(listed).collect()
+}
 
 pub(super) fn read(top: &Table, class_lisp: Option<&str>, builtin: FindBuiltin) -> Vec<Engine> {
     let tables = top.tables("engine", keys::ENGINE);
@@ -44,9 +64,13 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         manual,
         excused,
         group: label("group"),
-        ids: table.get("id").into_iter().flat_map(Field::items).filter_map(Field::label).collect(),
+        ids: ids(table),
         alias: label("alias"),
     }
+}
+
+fn ids(table: &Table) -> Vec<String> {
+    table.get("id").into_iter().flat_map(Field::items).filter_map(Field::label).collect()
 }
 
 /// Letter case does not tell two names apart: people would mix them up, and so would a spreadsheet.

@@ -15,6 +15,7 @@ mod settings;
 mod spelling;
 mod stages;
 mod syntax;
+mod template;
 mod units;
 
 use std::fs::File;
@@ -23,8 +24,11 @@ use std::path::Path;
 
 use referee_protocols::text::size;
 
+pub use engines::ListedEngine;
 pub use errors::RosterErrors;
+pub use paths::shell_word;
 pub use schema::schema;
+pub use template::template;
 pub use units::parse_duration;
 
 use crate::roster::{Grants, Roster, Sandbox, Settings};
@@ -70,9 +74,9 @@ pub fn load_class_settings(path: &Path) -> Result<ClassSettings, RosterErrors> {
     read(path, |top| settings::class(top, settings::MissingGrant::IsDropped))
 }
 
-/// The roster's text in UTF-8 with LF line ends, and with slashes in its paths where Windows has backslashes.
-pub fn clean_text(path: &Path) -> Result<String, RosterErrors> {
-    Ok(backslashes::to_slashes(&read_text(path)?))
+/// Reads a roster that is still being put together: it may have too few engines, and their files may be missing.
+pub fn load_draft(path: &Path) -> Result<(Settings, Vec<ListedEngine>), RosterErrors> {
+    read(path, |top| (settings::class(top, settings::MissingGrant::IsDropped).settings, engines::list(top)))
 }
 
 fn read<T>(path: &Path, resolve: impl FnOnce(&Table) -> T) -> Result<T, RosterErrors> {

@@ -68,3 +68,9 @@ fn look_alike(folder: &Path, path: &Path) -> Option<PathBuf> {
     }
     Some(found)
 }
+
+/// A path as one word of a command that is suggested to the user.
+pub fn shell_word(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    shlex::try_quote(&path).unwrap_or_default().into_owned()
+}
