@@ -74,6 +74,11 @@ impl Deadline {
         self.nodes
     }
 
+    /// Whether so much of the time has gone that a deeper search would hardly get started.
+    pub(super) fn is_near(&self) -> bool {
+        self.start.elapsed() >= self.allowed / 4 * 3
+    }
+
     /// Counts a node, and says whether the search must stop.
     #[inline]
     pub(super) fn visit(&mut self) -> Result<(), OutOfTime> {

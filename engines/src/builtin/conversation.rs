@@ -4,7 +4,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::time::Instant;
 
 use referee_protocols::text::printable;
-use referee_protocols::{Briefing, Opening, Question, Reply, Scorekeeper};
+use referee_protocols::{Briefing, Opening, Question, Scorekeeper};
 
 use super::Builtin;
 use super::clock::Clock;
@@ -41,8 +41,8 @@ impl Builtin {
                 continue;
             }
             let question = Question::parse(&line).ok_or_else(|| no_question(&line))?;
-            let reply: Reply = keeper.hear(question).unwrap_or_else(|| {
-                let played = player.choose(keeper.position(), &mut clock.deadline(asked));
+            let reply = keeper.hear(question).unwrap_or_else(|| {
+                let played = player(keeper.position(), &mut clock.deadline(asked));
                 keeper.play(played)
             });
             // The referee may freeze the engine as soon as it has the reply, so the time is read first.

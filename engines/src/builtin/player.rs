@@ -3,53 +3,75 @@
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use referee_protocols::{Briefing, Move, Position};
+use referee_protocols::{Briefing, Move, Position, Rules};
 
 use super::clock::Deadline;
+use super::master::{Expert, Master};
 use super::node::{AnyGame, Node};
-use super::{Builtin, alphabeta};
+use super::{Builtin, FiveInARow, Konane, alphabeta};
 
 /// The depth of plain `alphabeta` when the rules advise none.
 const DEFAULT_DEPTH: u32 = 2;
 
-/// Chooses one side's moves for one game.
-pub trait Player {
-    /// A legal move. The game must not be over.
-    fn choose(&mut self, position: &dyn Position, deadline: &mut Deadline) -> Move;
-}
+/// Chooses one side's legal moves in one game, for as long as it is not over.
+pub type Player = Box<dyn FnMut(&dyn Position, &mut Deadline) -> Move>;
 
-impl<F: FnMut(&dyn Position, &mut Deadline) -> Move> Player for F {
-    fn choose(&mut self, position: &dyn Position, deadline: &mut Deadline) -> Move {
-        self(position, deadline)
-    }
-}
+/// Makes a search's own board from the referee's.
+type Reader<N> = fn(&Rules, &dyn Position) -> N;
 
 impl Builtin {
-    pub fn player(self, briefing: &Briefing) -> Box<dyn Player> {
-        self.textbook_player(briefing, AnyGame::new)
+    pub fn player(self, briefing: &Briefing) -> Player {
+        // The narrowest bitboard that holds the board is the fastest.
+        match briefing.rules.board() {
+            ..=8 => self.player_with_words::<1>(briefing),
+            9..=11 => self.player_with_words::<2>(briefing),
+            12..=16 => self.player_with_words::<4>(briefing),
+            17.. => self.player_with_words::<7>(briefing),
+        }
     }
 
-    /// A player that searches the nodes which `read` makes. `master` searches as deep as its time allows.
-    fn textbook_player<N: Node>(
-        self,
-        briefing: &Briefing,
-        read: impl Fn(&dyn Position) -> N + 'static,
-    ) -> Box<dyn Player> {
-        let mut random = ChaCha8Rng::seed_from_u64(briefing.seed.into());
+    /// A game gets its evaluation by a line here.
+    fn player_with_words<const W: usize>(self, briefing: &Briefing) -> Player {
+        match briefing.rules.game().name() {
+            "five-in-a-row" => self.expert_player(briefing, FiveInARow::<W>::new),
+            "konane" => self.expert_player(briefing, Konane::<W>::new),
+            _ => self.textbook_player(briefing, |_, position| AnyGame::new(position)),
+        }
+    }
+
+    fn expert_player<N: Expert + 'static>(self, briefing: &Briefing, read: Reader<N>) -> Player {
+        if self != Builtin::Master {
+            return self.textbook_player(briefing, read);
+        }
+        let (rules, mut random) = (briefing.rules.clone(), seeded(briefing));
+        let mut master = Master::new(briefing.clocks.move_limit().min(briefing.clocks.average_limit()));
+        Box::new(move |position, deadline| {
+            let root = read(&rules, position);
+            root.written(master.choose(&root, deadline, &mut random).played)
+        })
+    }
+
+    /// In a game that has no [`Expert`], `master` is the textbook search, as deep as its time allows.
+    fn textbook_player<N: Node + 'static>(self, briefing: &Briefing, read: Reader<N>) -> Player {
+        let (rules, mut random) = (briefing.rules.clone(), seeded(briefing));
         let plies = match self {
             Builtin::Random => {
-                return Box::new(move |position: &dyn Position, _: &mut Deadline| {
+                return Box::new(move |position, _| {
                     *position.legal_moves().choose(&mut random).expect("the game is not over")
                 });
             }
             Builtin::Greedy => 1,
-            Builtin::AlphaBeta(depth) => depth.or(briefing.rules.depth).unwrap_or(DEFAULT_DEPTH).saturating_mul(2),
+            Builtin::AlphaBeta(depth) => depth.or(rules.depth).unwrap_or(DEFAULT_DEPTH).saturating_mul(2),
             Builtin::Master => u32::MAX,
         };
-        let plies = plies.min(briefing.rules.game().longest_game(briefing.rules.board()));
-        Box::new(move |position: &dyn Position, deadline: &mut Deadline| {
-            let root = read(position);
+        let plies = plies.min(rules.game().longest_game(rules.board()));
+        Box::new(move |position, deadline| {
+            let root = read(&rules, position);
             root.written(alphabeta::choose(&root, plies, deadline, &mut random))
         })
     }
+}
+
+fn seeded(briefing: &Briefing) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(briefing.seed.into())
 }

@@ -1,0 +1,58 @@
+//! What `master` needs to know about a game, beyond what the textbook search does.
+
+use crate::builtin::node::{Node, Score};
+
+/// A position that `master` can search.
+///
+/// Its wins score `WIN` less a measure, under 1000, of how late in the game they come.
+pub trait Expert: Node {
+    /// The moves that may meet a threat.
+    type Defences: Copy;
+
+    const STYLE: Style;
+
+    /// A hash of the position.
+    fn key(&self) -> u64;
+
+    /// A number below 4096 by which a move is remembered. Moves that share one are merely tried in a worse order.
+    fn code(played: Self::Move) -> u16;
+
+    fn outlook(&self) -> Outlook<Self>;
+
+    /// Calls `found` with each move worth searching and how promising it is. No move left out may be better than all these.
+    fn candidates(&self, defences: Option<Self::Defences>, depth: i32, found: impl FnMut(Self::Move, i32));
+
+    /// The position with the other side to move, in a game where having the move does no harm.
+    fn after_pass(&self) -> Option<Self> {
+        None
+    }
+}
+
+/// What can be told about a position without searching it.
+pub enum Outlook<N: Expert> {
+    /// The result with best play is certain.
+    Decided(Score),
+    /// Every other move loses.
+    Forced(N::Move),
+    Open(Prospects<N>),
+}
+
+/// What is known of a position that needs searching.
+pub struct Prospects<N: Expert> {
+    pub(in crate::builtin) estimate: Score,
+    /// The true score is certain to lie between these.
+    pub(in crate::builtin) floor: Score,
+    pub(in crate::builtin) ceiling: Score,
+    /// Given if the opponent threatens to win, so that every other move loses.
+    pub(in crate::builtin) defences: Option<N::Defences>,
+}
+
+/// How boldly the search cuts corners in a game.
+pub struct Style {
+    /// How much less deeply late moves are searched, in hundredths.
+    pub(in crate::builtin) reduction: i32,
+    /// The most that one ply is expected to change an estimate by.
+    pub(in crate::builtin) margin: Score,
+    /// How many moves are tried for each ply of depth left, if not all.
+    pub(in crate::builtin) width: Option<i32>,
+}

@@ -1,0 +1,100 @@
+//! `master`: searches deeper and deeper until its time is up or the best move is certain.
+
+mod expert;
+mod search;
+mod table;
+
+use std::cmp::Reverse;
+use std::time::Duration;
+
+use rand::Rng;
+use rand::seq::SliceRandom;
+
+pub use expert::{Expert, Outlook, Prospects, Style};
+use search::{Search, Window};
+use table::Table;
+
+use super::clock::{Deadline, OutOfTime};
+use super::node::{Score, WIN};
+
+/// Depth is counted in parts of a ply, so that a move can cost more or less than one.
+pub(super) const PLY: i32 = 4;
+/// A score from here up is a proven win, and its negative a proven loss.
+pub const PROVEN: Score = WIN - 1000;
+/// Only a search that has run out of game gets this deep.
+const MOST_PLIES: i32 = 100;
+/// About how many positions a search stores in a millisecond.
+const POSITIONS_PER_MS: u128 = 1000;
+
+/// The strongest search, with what it remembers from turn to turn.
+pub struct Master<N: Expert> {
+    search: Search<N>,
+}
+
+/// A move and its score.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice<M> {
+    pub played: M,
+    pub score: Score,
+}
+
+impl<N: Expert> Master<N> {
+    /// A search with enough memory for moves of this length.
+    pub fn new(move_time: Duration) -> Self {
+        let positions = usize::try_from(move_time.as_millis() * POSITIONS_PER_MS).unwrap_or(usize::MAX);
+        Master { search: Search::new(Table::new(positions)) }
+    }
+
+    /// The best move that can be found in time. The game must not be over.
+    pub fn choose(&mut self, root: &N, deadline: &mut Deadline, random: &mut impl Rng) -> Choice<N::Move> {
+        let mut choices = first_impressions(root, random);
+        self.search.start_turn(deadline.clone());
+        for plies in 1..=MOST_PLIES {
+            if choices[0].score.abs() >= PROVEN {
+                break;
+            }
+            choices.retain(|choice| choice.score > -PROVEN);
+            if choices.len() == 1 || self.search.deadline.is_near() || self.deepen(root, &mut choices, plies).is_err() {
+                break;
+            }
+        }
+        *deadline = self.search.deadline.clone();
+        // Time may have run out just after the favourite was refuted. If all lose, it is the hardest to refute.
+        *choices.iter().find(|choice| choice.score > -PROVEN).unwrap_or(&choices[0])
+    }
+
+    /// Searches every choice, and keeps the best so far in front, so that an unfinished round still counts.
+    fn deepen(&mut self, root: &N, choices: &mut [Choice<N::Move>], plies: i32) -> Result<(), OutOfTime> {
+        let mut window = Window::FULL;
+        for rank in 0..choices.len() {
+            let score = self.search.try_move(&root.after(choices[rank].played), rank, plies * PLY, window)?;
+            choices[rank].score = score;
+            if score > window.alpha {
+                window.alpha = score;
+                choices[..=rank].rotate_right(1);
+            }
+            if score >= PROVEN {
+                break;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Every legal move, scored without a search, the best first. This finds the quickest of the plain wins.
+fn first_impressions<N: Expert>(root: &N, random: &mut impl Rng) -> Vec<Choice<N::Move>> {
+    let mut choices: Vec<_> =
+        root.moves().into_iter().map(|played| Choice { played, score: -glance(&root.after(played)) }).collect();
+    choices.shuffle(random);
+    // Where best play draws whatever we do, the plain evaluation still sets a weak opponent problems.
+    choices.sort_by_cached_key(|choice| (Reverse(choice.score), root.after(choice.played).evaluate()));
+    choices
+}
+
+fn glance<N: Expert>(node: &N) -> Score {
+    match node.outlook() {
+        Outlook::Decided(score) => score,
+        Outlook::Forced(played) => -glance(&node.after(played)),
+        Outlook::Open(prospects) => prospects.estimate,
+    }
+}
