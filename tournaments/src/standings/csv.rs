@@ -1,0 +1,82 @@
+//! The standings as one table for a spreadsheet: a row for each engine, with the crosstable in its last columns.
+
+use std::collections::HashMap;
+
+use super::text::counts;
+use super::{Entry, Standings};
+use crate::ranking::tidy;
+use crate::spreadsheet::{self, guard};
+
+const COLUMNS: [&str; 21] = [
+    "rank",
+    "name",
+    "points",
+    "games",
+    "wins",
+    "draws",
+    "losses",
+    "byes",
+    "stage",
+    "group",
+    "place",
+    "tie_break",
+    "tie_break_value",
+    "baseline",
+    "rating",
+    "rating_low",
+    "rating_high",
+    "faults",
+    "fault_reasons",
+    "mean_move_ms",
+    "longest_move_ms",
+];
+
+impl Standings {
+    pub fn to_csv(&self) -> String {
+        let mut against: HashMap<(&str, &str), f64> = HashMap::new();
+        for row in self.stages.iter().flat_map(|stage| &stage.groups).flat_map(|group| &group.rows) {
+            for (opponent, points) in &row.against {
+                *against.entry((&row.name, opponent)).or_default() += points;
+            }
+        }
+        let opponents = self.entries.iter().map(|entry| guard(&format!("vs {}", entry.name)).into_owned());
+        let header: Vec<String> = COLUMNS.into_iter().map(str::to_owned).chain(opponents).collect();
+        let rows = self.entries.iter().map(|entry| {
+            let points = |other: &Entry| blank_or(against.get(&(&*entry.name, &*other.name)).map(|&sum| tidy(sum)));
+            cells(entry).into_iter().chain(self.entries.iter().map(points)).collect()
+        });
+        spreadsheet::write([header].into_iter().chain(rows), b',')
+    }
+}
+
+fn cells(entry: &Entry) -> [String; COLUMNS.len()] {
+    let Entry { tally, rating, tie_break, conduct, .. } = entry;
+    let has_moved = conduct.moves.count > 0;
+    [
+        entry.rank.to_string(),
+        guard(&entry.name).into_owned(),
+        tally.points.to_string(),
+        tally.games.to_string(),
+        tally.wins.to_string(),
+        tally.draws.to_string(),
+        tally.losses.to_string(),
+        tally.byes.to_string(),
+        entry.stage.to_string(),
+        blank_or(entry.group.as_deref().map(guard)),
+        entry.place.to_string(),
+        blank_or(tie_break.map(|tie_break| tie_break.kind.name())),
+        blank_or(tie_break.map(|tie_break| tie_break.value)),
+        entry.baseline.to_string(),
+        blank_or(rating.map(|rating| rating.elo)),
+        blank_or(rating.map(|rating| rating.low)),
+        blank_or(rating.map(|rating| rating.high)),
+        conduct.faults.values().sum::<u32>().to_string(),
+        counts(&conduct.faults),
+        blank_or(has_moved.then_some(conduct.moves.mean_ms)),
+        blank_or(has_moved.then_some(conduct.moves.longest_ms)),
+    ]
+}
+
+fn blank_or(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
+}

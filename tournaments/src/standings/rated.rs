@@ -1,0 +1,79 @@
+//! The ratings in the standings, and the distinct games that they rest on.
+
+use std::collections::{HashMap, HashSet};
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use referee_protocols::Outcome;
+use serde::Serialize;
+
+use super::Entry;
+use crate::game_view::GameView;
+use crate::ratings::{Fit, RatedGame};
+use crate::tournament::Tournament;
+
+/// In whole Elo points, with the mean at 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Rating {
+    pub elo: i32,
+    /// The ends of the 95% interval.
+    pub low: i32,
+    pub high: i32,
+    /// Whether the games show that it differs from the next engine in the standings, if that one has a rating.
+    pub told_from_next: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct RatingFit {
+    /// The distinct games that somebody won or drew.
+    pub games: usize,
+    pub first_move_advantage: i32,
+    pub draw_margin: i32,
+}
+
+/// Deterministic engines play one game again and again, which is no more evidence than playing it once.
+pub(super) fn distinct<'a>(tournament: &'a Tournament) -> Vec<&'a GameView<'a>> {
+    let mut seen = HashSet::new();
+    tournament.counted().filter(|game| seen.insert(fingerprint(game))).collect()
+}
+
+fn fingerprint(game: &GameView) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (&game.fixture.names, &game.fixture.opening, game.result()).hash(&mut hasher);
+    match game.record {
+        Some(_) => game.moves().for_each(|timed| timed.played.hash(&mut hasher)),
+        // The moves of a game by hand are not known, so each is taken to be new.
+        None => game.fixture.id.hash(&mut hasher),
+    }
+    hasher.finish()
+}
+
+/// Fills in the ratings of `entries`, which are in their final order and under their real names.
+pub(super) fn rate(entries: &mut [Entry], distinct: &[&GameView]) -> Option<RatingFit> {
+    let mut numbers: HashMap<&str, usize> = HashMap::new();
+    let mut games = Vec::new();
+    for game in distinct {
+        let Some(result) = game.result().filter(|&result| result != Outcome::BothLose) else { continue };
+        let players = game.fixture.names.as_ref().map(|name| {
+            let next = numbers.len();
+            *numbers.entry(name).or_insert(next)
+        });
+        games.push(RatedGame { first: players.first, second: players.second, result });
+    }
+    if games.is_empty() {
+        return None;
+    }
+    let fit = Fit::of(numbers.len(), &games);
+    let whole = |elo: f64| elo.round() as i32;
+    let mut next = None;
+    for entry in entries.iter_mut().rev() {
+        let number = numbers.get(entry.name.as_str()).copied();
+        entry.rating = number.map(|number| {
+            let (elo, margin) = (whole(fit.rating(number)), whole(fit.margin(number)));
+            let told_from_next = next.map(|next| fit.tells_apart(number, next));
+            Rating { elo, low: elo - margin, high: elo + margin, told_from_next }
+        });
+        next = number;
+    }
+    let (first_move_advantage, draw_margin) = (whole(fit.first_move_advantage()), whole(fit.draw_margin()));
+    Some(RatingFit { games: games.len(), first_move_advantage, draw_margin })
+}

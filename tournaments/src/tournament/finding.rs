@@ -1,0 +1,28 @@
+//! Finding a game from what a person typed.
+
+use referee_protocols::text::{count, printable};
+
+use super::Tournament;
+use crate::game_view::GameView;
+
+impl<'h> Tournament<'h> {
+    /// Finds a game by its id, or by a start of it that no other id has. The error says what to type instead.
+    pub fn find(&self, id: &str) -> Result<&GameView<'h>, String> {
+        let start = id.trim().to_lowercase();
+        let found: Vec<&GameView<'h>> = self.games.iter().filter(|game| game.fixture.id.starts_with(&start)).collect();
+        match found.as_slice() {
+            [game] if !start.is_empty() => Ok(game),
+            [one, another, ..] => Err(format!(
+                "{} have an id that starts with `{}`, such as {} and {}; give more of it",
+                count(found.len(), "game"),
+                printable(id),
+                one.fixture.id,
+                another.fixture.id
+            )),
+            _ => Err(format!(
+                "no game of this tournament has the id `{}`; `referee games` lists the ids, and with --waiting those still to play",
+                printable(id)
+            )),
+        }
+    }
+}

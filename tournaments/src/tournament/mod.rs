@@ -1,0 +1,59 @@
+//! The tournament that a history describes: who meets whom in each stage, and how far they have got.
+//!
+//! Resuming, late entries, resubmissions and later stages all follow from [`Tournament::plan`].
+
+mod entrants;
+pub(crate) mod estimate;
+mod finding;
+pub(crate) mod fixtures;
+mod groups;
+mod line_ups;
+mod planner;
+mod swiss;
+
+use crate::game_view::GameView;
+use crate::history::History;
+use crate::journal::LineUp;
+use crate::ranking::StageTable;
+use crate::roster::{Engine, Roster};
+
+#[derive(Clone, Debug)]
+pub struct Tournament<'h> {
+    pub roster: &'h Roster,
+    /// The stages whose line-ups are known, in order.
+    pub stages: Vec<StageTable>,
+    /// Their games, with a result or not, by stage, round, group and match.
+    pub games: Vec<GameView<'h>>,
+    /// The line-ups that the journal does not hold yet.
+    pub new_line_ups: Vec<LineUp>,
+    /// About how many games the stages and rounds with no line-up yet will have.
+    pub later_games: usize,
+    /// For the instructor: they hold real names.
+    pub warnings: Vec<String>,
+    pub is_complete: bool,
+}
+
+impl<'h> Tournament<'h> {
+    /// Under the latest roster, with every line-up as it stands.
+    pub fn of(history: &'h History) -> Tournament<'h> {
+        Tournament::plan(history, history.roster(), false)
+    }
+
+    pub(crate) fn plan(history: &'h History, roster: &'h Roster, regroup: bool) -> Tournament<'h> {
+        planner::Planner::new(history, roster, regroup).plan()
+    }
+
+    /// The games that have a result.
+    pub fn counted(&self) -> impl Iterator<Item = &GameView<'h>> {
+        self.games.iter().filter(|game| game.result().is_some())
+    }
+}
+
+/// The engines that take part, in order of name.
+pub(crate) fn playing(roster: &Roster) -> impl Iterator<Item = &Engine> {
+    roster.engines.iter().filter(|engine| !engine.excused)
+}
+
+fn is_playing(roster: &Roster, name: &str) -> bool {
+    roster.engine(name).is_some_and(|engine| !engine.excused)
+}
