@@ -1,6 +1,6 @@
-//! Finding a game from what a person typed.
+//! Finding a game or an engine from what a person typed.
 
-use referee_protocols::text::{count, printable};
+use referee_protocols::text::{count, printable, same_words};
 
 use super::Tournament;
 use crate::game_view::GameView;
@@ -24,5 +24,17 @@ impl<'h> Tournament<'h> {
                 printable(id)
             )),
         }
+    }
+
+    /// The name of an engine in the roster, given in any letter case.
+    pub fn find_engine(&self, name: &str) -> Result<&'h str, String> {
+        let names = || self.roster.engines.iter().map(|engine| engine.name.as_str());
+        let found = names().find(|known| *known == name).or_else(|| names().find(|known| same_words(known, name)));
+        found.ok_or_else(|| {
+            let nearest = names().min_by_key(|known| strsim::levenshtein(known, name));
+            let hint =
+                nearest.map_or(String::new(), |nearest| format!("; the nearest name is `{}`", printable(nearest)));
+            format!("no engine in this tournament is called `{}`{hint}", printable(name))
+        })
     }
 }

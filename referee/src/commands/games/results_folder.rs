@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use referee_tournaments::game_view::GameView;
 use referee_tournaments::history::History;
 use referee_tournaments::journal::{Journal, JournalError};
+use referee_tournaments::tournament::Tournament;
 
 use crate::failure::{Doing, Failure};
 
@@ -22,19 +24,30 @@ impl From<JournalError> for Failure {
 }
 
 /// Locks and reads a folder that already holds a tournament.
-pub(crate) fn open_existing(folder: &Path) -> Result<(Journal, History), Failure> {
+pub(in crate::commands) fn open_existing(folder: &Path) -> Result<(Journal, History), Failure> {
     let (journal, history) = Journal::open_existing(folder)?;
     warn_of_torn_line(&journal);
     if history.has_roster() { Ok((journal, history)) } else { Err(JournalError::Empty(folder.to_owned()).into()) }
 }
 
-pub(crate) fn warn_of_torn_line(journal: &Journal) {
+pub(in crate::commands) fn warn_of_torn_line(journal: &Journal) {
     if let Some(path) = journal.set_aside() {
         tracing::warn!("the journal's last line was cut short, and has been set aside in {}", path.display());
     }
 }
 
 /// Seconds since 1970, as the journal gives times.
-pub(crate) fn now() -> u64 {
+pub(in crate::commands) fn now() -> u64 {
     SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs())
+}
+
+/// Where a game stands in its tournament: "stage 2, division 1".
+pub(in crate::commands) fn tell_stage(tournament: &Tournament, game: &GameView) -> String {
+    let stage = game.fixture.stage;
+    let format = tournament.roster.stages[stage as usize - 1].format;
+    match (&game.group, game.round) {
+        (Some(group), _) => format!("stage {stage}, {}", format.group_title(group)),
+        (None, Some(round)) => format!("stage {stage}, round {round}"),
+        (None, None) => format!("stage {stage}"),
+    }
 }
