@@ -1,0 +1,93 @@
+//! A folder to work in, and the commands run there.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use referee_tournaments::roster::Roster;
+use referee_tournaments::roster_file;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+pub(crate) struct Desk(TempDir);
+
+impl Desk {
+    pub(crate) fn new() -> Desk {
+        Desk(TempDir::new().unwrap())
+    }
+
+    pub(crate) fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    pub(crate) fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        fs::write(self.path(file), bytes).unwrap();
+    }
+
+    #[track_caller]
+    pub(crate) fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    #[track_caller]
+    pub(crate) fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = self.read(file);
+        assert!(text.contains(old), "{text}");
+        self.write(file, text.replacen(old, new, 1));
+    }
+
+    /// Everything but folders under a folder, in order.
+    pub(crate) fn files(&self, folder: &str) -> Vec<String> {
+        let root = self.path(folder);
+        let entries = WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
+        let files = entries.filter(|entry| !entry.file_type().is_dir());
+        files.map(|entry| entry.path().strip_prefix(&root).unwrap().display().to_string()).collect()
+    }
+
+    /// Gives standard output and standard error.
+    #[track_caller]
+    pub(crate) fn expect(&self, code: i32, words: &str) -> (String, String) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_referee"));
+        let output = command.args(words.split(' ')).current_dir(&self.0).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "referee {words}\n{out}{errors}");
+        (out, errors)
+    }
+
+    #[track_caller]
+    pub(crate) fn run(&self, words: &str) -> String {
+        self.expect(0, words).0
+    }
+
+    #[track_caller]
+    pub(crate) fn refusal(&self, words: &str) -> String {
+        let (out, errors) = self.expect(2, words);
+        assert_eq!(out, "");
+        errors
+    }
+
+    /// Imports a download into `class`.
+    #[track_caller]
+    pub(crate) fn import(&self, download: impl AsRef<[u8]>) -> String {
+        self.write("download.zip", download);
+        self.run("import download.zip --to class")
+    }
+
+    #[track_caller]
+    pub(crate) fn roster(&self) -> Roster {
+        let loaded = roster_file::load(&self.path("class/roster.toml"), &|name| Ok(name.to_owned()));
+        loaded.unwrap_or_else(|errors| panic!("{errors}"))
+    }
+
+    /// Each engine of the roster as `name id id`.
+    #[track_caller]
+    pub(crate) fn engines(&self) -> Vec<String> {
+        self.roster().engines.into_iter().map(|engine| [vec![engine.name], engine.ids].concat().join(" ")).collect()
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_says(text: &str, words: &str) {
+    assert!(text.contains(words), "expected {words:?} in:\n{text}");
+}

@@ -1,0 +1,20 @@
+use crate::desk::{Desk, assert_says};
+
+#[test]
+fn init_writes_a_roster_for_either_game() {
+    for game in referee_protocols::GAMES {
+        let desk = Desk::new();
+        assert_says(&desk.run(&format!("init class --game {}", game.name())), "referee run class/roster.toml");
+        assert_eq!(desk.roster().settings.rules.game().name(), game.name());
+        assert_eq!(desk.engines(), ["greedy", "random", "shallow", "staff"]);
+    }
+}
+
+#[test]
+fn init_never_overwrites() {
+    let desk = Desk::new();
+    desk.write("class/roster.toml", "mine");
+    assert_says(&desk.refusal("init class"), "exists already");
+    assert_says(&desk.refusal("init class/roster.toml"), "is a file");
+    assert_eq!(desk.read("class/roster.toml"), "mine");
+}

@@ -1,0 +1,9 @@
+//! From a course site's download to its gradebook: `init`, `import` and `grades`, run as an instructor runs them.
+
+mod archives;
+mod bad_archives;
+mod desk;
+mod files;
+mod import_again;
+mod init;
+mod sites;
