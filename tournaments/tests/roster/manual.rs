@@ -14,7 +14,7 @@ fn doc(name: &str) -> PathBuf {
 
 #[test]
 fn every_roster_in_the_manual_loads() {
-    for page in ["roster.md"] {
+    for page in ["roster.md", "grades.md"] {
         let text = fs::read_to_string(doc(page)).unwrap();
         let rosters: Vec<&str> = text.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next()).collect();
         assert!(!rosters.is_empty(), "{page}");
