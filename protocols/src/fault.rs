@@ -82,6 +82,11 @@ impl Fault {
         }
     }
 
+    /// Whether a slow machine could be to blame.
+    pub fn is_about_time(&self) -> bool {
+        matches!(self, Fault::TimedOut { .. } | Fault::NeverStarted { failure: StartFailure::ReadNothing { .. } })
+    }
+
     /// Blanks everything that the engine said, since it may hold a name or a path.
     pub fn withhold_quotes(&mut self) {
         match self {

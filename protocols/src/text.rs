@@ -105,6 +105,18 @@ pub fn exact_time(time: Duration) -> String {
     }
 }
 
+/// "40 s", "12 min", "3 h 20 min", "1259 h (52 days)": as closely as a plan needs it.
+pub fn rough_time(time: Duration) -> String {
+    let seconds = time.as_secs_f64().ceil();
+    let minutes = (seconds / 60.0).round() as u64;
+    match minutes {
+        0..2 => format!("{seconds} s"),
+        2..120 => format!("{minutes} min"),
+        120..2880 => format!("{} h {} min", minutes / 60, minutes % 60),
+        _ => format!("{} h ({:.0} days)", (seconds / 3600.0).round(), seconds / 86_400.0),
+    }
+}
+
 /// "512 KiB", "1.5 GiB".
 pub fn size(bytes: u64) -> String {
     let units = [("GiB", 30), ("MiB", 20), ("KiB", 10)];
