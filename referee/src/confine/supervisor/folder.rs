@@ -1,0 +1,143 @@
+//! The one place that a program may write to: a sized tmpfs in the full tier, and a watched folder in the others.
+
+use std::fs;
+use std::io;
+use std::os::fd::OwnedFd;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use referee_tournaments::record::Tier;
+
+#[cfg(target_os = "linux")]
+use crate::confine::linux;
+use crate::confine::message::Blueprint;
+
+/// Room past the limit, so that a program is seen to pass it rather than just refused.
+const HEADROOM: u64 = 1 << 20;
+/// What a file counts for, however small, so that their number is limited too.
+const BYTES_A_FILE: u64 = 4096;
+/// Walking the folder may take one part in this many of the program's time.
+const WALK_SHARE: u32 = 100;
+
+pub(super) struct PrivateFolder {
+    path: PathBuf,
+    is_tmpfs: bool,
+    limit: u64,
+    /// The limit and the size of the submission together.
+    allowance: u64,
+    next_walk: Instant,
+}
+
+impl PrivateFolder {
+    pub(super) fn create(blueprint: &Blueprint) -> io::Result<PrivateFolder> {
+        let mut folder = PrivateFolder {
+            path: blueprint.scratch.clone(),
+            is_tmpfs: blueprint.tier == Tier::Full,
+            limit: blueprint.limits.disk,
+            allowance: u64::MAX,
+            next_walk: Instant::now(),
+        };
+        #[cfg(target_os = "linux")]
+        if folder.is_tmpfs {
+            folder.path = linux::PRIVATE_FOLDER.into();
+        }
+        folder.wipe()?;
+        Ok(folder)
+    }
+
+    pub(super) fn work(&self) -> PathBuf {
+        self.path.join("work")
+    }
+
+    pub(super) fn temporary(&self) -> PathBuf {
+        self.path.join("tmp")
+    }
+
+    pub(super) fn seen_from_outside(&self, supervisor: i32) -> PathBuf {
+        if self.is_tmpfs { format!("/proc/{supervisor}/root{}", self.work().display()).into() } else { self.work() }
+    }
+
+    /// Leaves nothing of the last program's.
+    pub(super) fn wipe(&mut self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if self.is_tmpfs {
+            return linux::mount_private_folder();
+        }
+        fs::create_dir_all(&self.path)?;
+        fs::set_permissions(&self.path, fs::Permissions::from_mode(0o700))?;
+        for entry in fs::read_dir(&self.path)? {
+            remove(&entry?.path());
+        }
+        fs::create_dir(self.work())?;
+        fs::create_dir(self.temporary())
+    }
+
+    /// Gives the folder, now holding the submission, to the program. Says how large any one file may get.
+    pub(super) fn hand_over(&mut self, streams: &[OwnedFd]) -> io::Result<u64> {
+        self.allowance = u64::MAX;
+        self.allowance = self.usage().saturating_add(self.limit);
+        let cap = self.allowance.saturating_add(HEADROOM);
+        #[cfg(target_os = "linux")]
+        if self.is_tmpfs {
+            linux::hand_over_private_folder(cap, cap / BYTES_A_FILE, streams)?;
+        }
+        Ok(cap)
+    }
+
+    pub(super) fn measure_next_time(&mut self) {
+        self.next_walk = Instant::now();
+    }
+
+    pub(super) fn is_over_limit(&mut self) -> bool {
+        let started = Instant::now();
+        if !self.is_tmpfs && started < self.next_walk {
+            return false;
+        }
+        let usage = self.usage();
+        self.next_walk = started + started.elapsed() * WALK_SHARE;
+        usage > self.allowance
+    }
+
+    fn usage(&self) -> u64 {
+        if !self.is_tmpfs {
+            return self.walk();
+        }
+        rustix::fs::statvfs(&self.path).map_or(0, |room| {
+            ((room.f_blocks - room.f_bfree) * room.f_frsize).max((room.f_files - room.f_ffree) * BYTES_A_FILE)
+        })
+    }
+
+    fn walk(&self) -> u64 {
+        let mut usage = 0;
+        for entry in walkdir::WalkDir::new(&self.path) {
+            usage += match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
+                Ok(metadata) => (metadata.blocks() * 512).max(BYTES_A_FILE),
+                // A folder that is locked or too deep to see into could hide anything, so it is taken for full.
+                Err(error) if hides_its_contents(&error) => self.limit,
+                Err(_) => 0,
+            };
+            if usage > self.allowance {
+                break;
+            }
+        }
+        usage
+    }
+}
+
+fn hides_its_contents(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename)
+}
+
+/// Removes a file or folder, even one that a program has locked or nested very deep.
+pub(super) fn remove(path: &Path) {
+    let is_folder = path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
+    if !is_folder {
+        let _ = fs::remove_file(path);
+    } else if fs::remove_dir(path).is_err() && fs::remove_dir_all(path).is_err() {
+        for (tool, options) in [("/bin/chmod", ["-R", "u+rwx"]), ("/bin/rm", ["-r", "-f"])] {
+            let _ = Command::new(tool).args(options).arg(path).stdin(Stdio::null()).status();
+        }
+    }
+}
