@@ -32,6 +32,13 @@ impl Failure {
         Failure::Machine(message.to_string())
     }
 
+    /// Adds a line to the message.
+    pub(crate) fn and(mut self, sentence: &str) -> Failure {
+        let (Failure::Input(message) | Failure::Machine(message) | Failure::Interrupted(message)) = &mut self;
+        *message = format!("{message}\n{sentence}");
+        self
+    }
+
     pub(crate) fn exit_code(&self) -> ExitCode {
         ExitCode::from(match self {
             Failure::Input(_) => 2,
@@ -52,7 +59,8 @@ impl<T> Doing<T> for io::Result<T> {
     }
 }
 
-fn mend(error: &io::Error) -> &'static str {
+/// Words to add to an error of the machine's, if it has a known mend.
+pub(crate) fn mend(error: &io::Error) -> &'static str {
     match (error.kind(), error.raw_os_error()) {
         (io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded, _) => {
             "; free some disk space and run the command again"

@@ -19,7 +19,9 @@ mod show;
 mod standings;
 mod try_program;
 mod verify;
+mod worker;
 
+use crate::console;
 use crate::failure::Exit;
 
 /// Runs class tournaments between students' game-playing programs.
@@ -32,14 +34,14 @@ use crate::failure::Exit;
 )]
 pub(crate) struct CommandLine {
     #[command(subcommand)]
-    pub(crate) command: Command,
+    command: Command,
     /// Say more about what the referee is doing
     #[arg(short, long, global = true, display_order = 100)]
-    pub(crate) verbose: bool,
+    verbose: bool,
 }
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {
+enum Command {
     Run(run::Args),
     Standings(standings::Args),
     Games(games::Args),
@@ -59,11 +61,13 @@ pub(crate) enum Command {
     New(new::Args),
     Engine(engine::Args),
     Doctor(doctor::Args),
+    Worker(worker::Args),
 }
 
-impl Command {
+impl CommandLine {
     pub(crate) fn run(self) -> Exit {
-        match self {
+        console::start_logging(self.verbose);
+        match self.command {
             Command::Run(args) => run::run(args),
             Command::Standings(args) => standings::run(args),
             Command::Games(args) => games::run(args),
@@ -83,6 +87,7 @@ impl Command {
             Command::New(args) => new::run(args),
             Command::Engine(args) => engine::run(args),
             Command::Doctor(args) => doctor::run(args),
+            Command::Worker(args) => worker::run(args),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `referee run`.
+//! `referee worker`.
 
 use crate::failure::{Exit, Failure};
 
@@ -7,5 +7,5 @@ use crate::failure::{Exit, Failure};
 pub(super) struct Args {}
 
 pub(super) fn run(_args: Args) -> Exit {
-    Err(Failure::input("`referee run` is not built yet"))
+    Err(Failure::input("`referee worker` is not built yet"))
 }

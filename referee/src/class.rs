@@ -1,0 +1,141 @@
+//! A roster together with its files: everything that is checked before the first game, and then made ready to play.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use referee_engines::builtin::Builtin;
+use referee_protocols::text::printable;
+use referee_tournaments::digest::Digest;
+use referee_tournaments::roster::{Engine, Roster, Source};
+use referee_tournaments::roster_file;
+
+use crate::confine::Confinement;
+use crate::failure::{Doing, Failure};
+use crate::prepare::runtimes::Runtimes;
+use crate::prepare::{Plan, Workshop};
+use crate::program::Prepared;
+use crate::runner::{Crew, Report};
+use crate::submission::{Store, Submission};
+
+/// Each engine's program, by its version.
+pub(crate) type Programs = HashMap<Digest, Prepared>;
+
+pub(crate) struct Class {
+    /// With each submission's hash filled in.
+    pub(crate) roster: Roster,
+    /// By the engine's name.
+    submissions: BTreeMap<String, Submission>,
+    /// What no engine may see.
+    secrets: Vec<PathBuf>,
+    runtimes: Runtimes,
+}
+
+impl Class {
+    /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any that holds it.
+    pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, Failure> {
+        let roster = roster_file::load(path, &find_builtin).map_err(Failure::input)?;
+        let folder = roster_folder(path);
+        let mut class = Class::gather(roster, folder, &[path, results, &folder.join("results")])?;
+        class.secrets.push(folder.to_owned());
+        Ok(class)
+    }
+
+    /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes that they need.
+    pub(crate) fn gather(mut roster: Roster, folder: &Path, left_out: &[&Path]) -> Result<Class, Failure> {
+        let mut secrets: Vec<PathBuf> =
+            left_out.iter().map(|path| path.canonicalize().unwrap_or(path.to_path_buf())).collect();
+        let (mut submissions, runtimes, mut problems) = (BTreeMap::new(), Runtimes::default(), Vec::new());
+        for engine in roster.engines.iter_mut().filter(|engine| !engine.manual && !engine.excused) {
+            let read = Submission::named_by(&engine.source, folder, &secrets[..left_out.len()])
+                .and_then(|files| Ok((files.digest()?, files)));
+            let (digest, files) = match read {
+                Ok(read) => read,
+                Err(error) => {
+                    problems.push(format!("{}'s submission cannot be used: {error}", engine.name));
+                    continue;
+                }
+            };
+            match Plan::make(engine, &files, &roster.settings, &runtimes) {
+                Ok(plan) if plan.is_lisp() => {}
+                Ok(_) => engine.recipe.class_lisp = None,
+                Err(missing) => problems.push(format!("{} {missing}", engine.name)),
+            }
+            if let Source::Path(path) = &engine.source {
+                secrets.push(folder.join(path));
+            }
+            if !matches!(engine.source, Source::Builtin(_)) {
+                engine.submission = Some(digest);
+                submissions.insert(engine.name.clone(), files);
+            }
+        }
+        if !problems.is_empty() {
+            let lines: Vec<_> = problems.iter().map(|problem| printable(problem)).collect();
+            return Err(Failure::Input(lines.join("\nerror: ")));
+        }
+        Ok(Class { roster, submissions, secrets, runtimes })
+    }
+
+    /// A class whose submissions are kept in the results folder already.
+    pub(crate) fn from_results(roster: Roster) -> Class {
+        Class { roster, submissions: BTreeMap::new(), secrets: Vec::new(), runtimes: Runtimes::default() }
+    }
+
+    pub(crate) fn submission(&self, name: &str) -> Option<&Submission> {
+        self.submissions.get(name)
+    }
+
+    pub(crate) fn confinement(&self, results: &Path) -> Result<Confinement, Failure> {
+        Confinement::choose(
+            self.roster.sandbox,
+            &self.roster.grants,
+            &[&self.secrets[..], &[results.to_owned()]].concat(),
+        )
+    }
+
+    /// Copies each submission into the results folder, so that nothing that happens to the original can touch a game.
+    pub(crate) fn keep_submissions(&self, results: &Path) -> Result<(), Failure> {
+        let store = Store::submissions(results);
+        for engine in &self.roster.engines {
+            if let Some((files, digest)) = self.submission(&engine.name).zip(engine.submission) {
+                store
+                    .keep(files, digest)
+                    .doing(format_args!("keep a copy of {}'s submission", printable(&engine.name)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Builds these engines from the kept submissions, on all of the crew's cores, and gives their warnings.
+    pub(crate) fn prepare(&self, engines: &[&Engine], results: &Path, crew: &Crew) -> Result<Programs, Failure> {
+        let results = std::path::absolute(results).doing("find the results folder")?;
+        let (submissions, builds) = (Store::submissions(&results), Store::builds(&results));
+        let workshop = Workshop { settings: &self.roster.settings, runtimes: &self.runtimes, submissions, builds };
+        let distinct: BTreeMap<Digest, &Engine> = engines.iter().map(|&engine| (engine.version(), engine)).collect();
+        let waiting = Mutex::new(distinct.into_values());
+        let mut programs = Programs::new();
+        crew.work(
+            || waiting.lock().ok()?.next(),
+            async |engine: &&Engine, cells| workshop.prepare(engine, cells).await,
+            |report| {
+                if let Report::Done(engine, prepared) = report {
+                    programs.insert(engine.version(), prepared);
+                }
+                Ok(())
+            },
+        )?;
+        for engine in engines {
+            let warnings = programs.get(&engine.version()).into_iter().flatten().flat_map(|program| &program.warnings);
+            warnings.for_each(|warning| tracing::warn!("{}", printable(&format!("{} {warning}", engine.name))));
+        }
+        Ok(programs)
+    }
+}
+
+pub(crate) fn roster_folder(roster: &Path) -> &Path {
+    roster.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+fn find_builtin(name: &str) -> Result<String, String> {
+    name.parse::<Builtin>().map(|builtin| builtin.to_string()).map_err(|error| error.to_string())
+}

@@ -1,0 +1,76 @@
+//! `referee run --dry-run`: what would be played, and how long it can take.
+
+use std::path::Path;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use referee_protocols::text::{count, rough_time};
+use referee_tournaments::changes;
+use referee_tournaments::document::{Table, wrap};
+use referee_tournaments::history::History;
+use referee_tournaments::journal::{Follower, Record};
+use referee_tournaments::roster::{Roster, Settings};
+use referee_tournaments::schedule::Schedule;
+
+use crate::console;
+use crate::failure::{Exit, Failure};
+
+pub(super) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -> Exit {
+    let mut history = history_so_far(folder)?;
+    let notes = changes::review(&history, &roster).map_err(Failure::input)?;
+    history.add(Record::Roster(roster));
+    let Schedule { playable, waiting, counted, later_games, warnings, .. } = Schedule::of(&history, regroup);
+    notes.iter().for_each(|note| tracing::info!("{note}"));
+    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+
+    let mut games: Vec<_> = playable.iter().collect();
+    games.sort_by_key(|game| (game.stage, &game.names.first, &game.names.second, game.number));
+    if !games.is_empty() {
+        let table = Table::default()
+            .left("Game", games.iter().map(|game| &game.id))
+            .right("Stage", games.iter().map(|game| game.stage.to_string()))
+            .left("First", games.iter().map(|game| &game.names.first))
+            .left("Second", games.iter().map(|game| &game.names.second));
+        console::print(format_args!("{table}\n"))?;
+    }
+    let others = [
+        (later_games, "more in later rounds, or about that"),
+        (counted, "already played"),
+        (waiting.len(), "to be played by hand"),
+    ];
+    let others: String =
+        others.iter().filter(|(games, _)| *games > 0).map(|(games, what)| format!("; {games} {what}")).collect();
+    console::print(wrap(&format!("{} to play{others}.", count(games.len(), "game")), ""))?;
+    if games.len() + later_games > 0 {
+        console::print(wrap(&tell_length(&history.roster().settings, games.len() + later_games, jobs), ""))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn history_so_far(folder: &Path) -> Result<History, Failure> {
+    let mut follower = Follower::new(folder);
+    if folder.join("journal.jsonl").exists() {
+        follower.catch_up()?;
+    }
+    Ok(follower.into_history())
+}
+
+fn tell_length(settings: &Settings, games: usize, jobs: usize) -> String {
+    let turns = games.div_ceil(jobs) as u32;
+    format!(
+        "If every game fills the board at the average time limit, they take {} on one core, or {} with {} at once. \
+         If every engine also uses every other allowance, the longest they can take is {}.",
+        rough_time(settings.game_at_full_clocks().saturating_mul(games as u32)),
+        rough_time(settings.game_at_full_clocks().saturating_mul(turns)),
+        count(jobs, "game"),
+        rough_time(longest_game(settings).saturating_mul(turns)),
+    )
+}
+
+/// The average is judged only at the end, so every move may take the whole move limit.
+fn longest_game(Settings { rules, clocks, .. }: &Settings) -> Duration {
+    let game = rules.game();
+    let turns =
+        if game.illegal_moves_must_be_called(rules) { rules.turn_limit() } else { game.longest_game(rules.board()) };
+    clocks.move_limit() * turns + clocks.startup_limit() * 2 + clocks.last_word_limit()
+}

@@ -1,0 +1,130 @@
+//! `referee run`.
+
+mod dry_run;
+mod progress;
+mod session;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use referee_protocols::text::count;
+use referee_tournaments::changes;
+use referee_tournaments::journal::Journal;
+use referee_tournaments::roster::{Roster, Sandbox};
+
+pub(super) use session::Session;
+
+use super::games::results_folder::warn_of_torn_line;
+use super::serve;
+use crate::class::{Class, roster_folder};
+use crate::failure::{Exit, Failure};
+use crate::runner::live::Live;
+use crate::runner::{Crew, LocalRunner, Runner};
+use crate::{console, machine, slurm};
+
+/// Play the games that the results folder lacks, then print and write the standings
+///
+/// Stop it whenever you like, and run it again to go on. Ctrl-C stops at once. Ctrl-\ (or `kill -USR1`) stops after the
+/// games in progress.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  referee run roster.toml\n  referee run roster.toml --out results/trial --jobs 4")]
+pub(super) struct Args {
+    /// The roster, a TOML file; `referee init` writes one
+    roster: PathBuf,
+    /// The results folder [default: results/<the roster's name> beside the roster]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Print the games and how long they can take, and play none
+    #[arg(long)]
+    dry_run: bool,
+    /// Make later stages' groups again, where results have changed since they were made
+    #[arg(long)]
+    regroup: bool,
+    /// Show the report live while the games are played
+    #[arg(long)]
+    serve: bool,
+    /// Play the games as Slurm job arrays
+    #[arg(long)]
+    slurm: bool,
+    #[command(flatten)]
+    server: serve::Options,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Jobs {
+    /// How many games to play at once [default: one for each physical core, or fewer if memory is short]
+    #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
+    jobs: Option<NonZeroUsize>,
+}
+
+fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
+    const MOST_JOBS: usize = 1024;
+    text.parse()
+        .ok()
+        .filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS)
+        .ok_or(format!("give a number from 1 to {MOST_JOBS}"))
+}
+
+impl Jobs {
+    pub(super) fn choose(self, roster: &Roster) -> usize {
+        let jobs = self.jobs.map_or_else(|| machine::default_jobs(&roster.settings.limits), usize::from);
+        let cores = machine::physical_cores().len();
+        if jobs > cores && roster.sandbox != Sandbox::Off {
+            tracing::warn!(
+                "{jobs} games at once must share {}, so their engines will slow each other",
+                count(cores, "core")
+            );
+        }
+        jobs
+    }
+}
+
+pub(super) fn run(args: Args) -> Exit {
+    let folder = args.out.clone().unwrap_or_else(|| default_folder(&args.roster));
+    if folder.exists() && !folder.is_dir() {
+        return Err(Failure::Input(format!("{} is a file; give --out a folder", folder.display())));
+    }
+    let class = Class::load(&args.roster, &folder)?;
+    let jobs = args.jobs.choose(&class.roster);
+    if args.dry_run {
+        return dry_run::print(class.roster, &folder, args.regroup, jobs);
+    }
+
+    let crew = Crew::new(class.confinement(&folder)?, jobs)?;
+    let _server = args.serve.then(|| serve::start_beside_a_run(&folder, &args.server)).transpose()?;
+    let (journal, history) = Journal::open(&folder)?;
+    warn_of_torn_line(&journal);
+    for change in changes::review(&history, &class.roster).map_err(Failure::input)? {
+        tracing::info!("{change}");
+    }
+
+    let mut runner: Box<dyn Runner> = match args.slurm {
+        true => slurm::runner(&class.roster, &folder, crew.interrupts().clone())?,
+        false => Box::new(LocalRunner { crew: &crew, live: Some(Live::new(&folder, "local")) }),
+    };
+    let mut session = Session::begin(&class, &folder, journal, history)?;
+    let played = session.play(&crew, runner.as_mut(), args.regroup);
+    drop(runner);
+    let standings = session.end();
+
+    match played {
+        Ok(()) => {
+            console::print(standings?.to_table())?;
+            tracing::info!(
+                "The results are in {}. Open {} in a browser.",
+                folder.display(),
+                folder.join("report/index.html").display()
+            );
+            Ok(ExitCode::SUCCESS)
+        }
+        Err(failure) => Err(failure.and("Every finished game is kept, and the same command goes on from there.")),
+    }
+}
+
+fn default_folder(roster: &Path) -> PathBuf {
+    let folder = Some(roster_folder(roster)).filter(|&folder| folder != Path::new(".")).unwrap_or(Path::new(""));
+    folder.join("results").join(roster.file_stem().unwrap_or_default())
+}

@@ -1,0 +1,125 @@
+//! A run's work on its results folder: ask what to play, play it, write it down, and ask again.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use referee_protocols::Side;
+use referee_tournaments::history::History;
+use referee_tournaments::journal::{Journal, Record};
+use referee_tournaments::record::Fixture;
+use referee_tournaments::roster::Engine;
+use referee_tournaments::schedule::Schedule;
+use referee_tournaments::standings::Standings;
+use referee_tournaments::tournament::Tournament;
+
+use super::progress::Progress;
+use crate::class::{Class, Programs};
+use crate::commands::report;
+use crate::failure::{Doing, Failure};
+use crate::game::Played;
+use crate::runner::{Batch, Crew, Event, Pace, Runner};
+use crate::submission::Store;
+
+/// How stale the standings files may get during a run.
+const STANDINGS_LIFE: Duration = Duration::from_secs(30);
+
+pub(in crate::commands) struct Session<'a> {
+    class: &'a Class,
+    folder: &'a Path,
+    journal: Journal,
+    history: History,
+    standings_written: Instant,
+}
+
+impl<'a> Session<'a> {
+    /// Keeps the submissions, and then the roster that names them.
+    pub(in crate::commands) fn begin(
+        class: &'a Class,
+        folder: &'a Path,
+        journal: Journal,
+        history: History,
+    ) -> Result<Session<'a>, Failure> {
+        Store::submissions(folder).sweep();
+        Store::builds(folder).sweep();
+        class.keep_submissions(folder)?;
+        let mut session = Session { class, folder, journal, history, standings_written: Instant::now() };
+        if *session.history.roster() != class.roster {
+            session.write(Record::Roster(class.roster.clone()))?;
+        }
+        Ok(session)
+    }
+
+    /// Plays until nothing is left that can be played.
+    pub(in crate::commands) fn play(
+        &mut self,
+        crew: &Crew,
+        runner: &mut dyn Runner,
+        regroup: bool,
+    ) -> Result<(), Failure> {
+        let (mut programs, mut warned) = (Programs::new(), BTreeSet::new());
+        loop {
+            let Schedule { line_ups, playable, counted, later_games, warnings, .. } =
+                Schedule::of(&self.history, regroup);
+            for warning in warnings.into_iter().filter(|warning| warned.insert(warning.clone())) {
+                tracing::warn!("{warning}");
+            }
+            let unprepared = self.unprepared(&playable, &programs);
+            if !unprepared.is_empty() {
+                programs.extend(self.class.prepare(&unprepared, self.folder, crew)?);
+            }
+            line_ups.into_iter().try_for_each(|line_up| self.write(Record::LineUp(line_up)))?;
+            if playable.is_empty() {
+                return Ok(());
+            }
+            let mut progress = Progress::start(counted, playable.len(), later_games);
+            let pace = Pace::of(self.history.games());
+            let batch = Batch { fixtures: playable, settings: &self.class.roster.settings, programs: &programs, pace };
+            runner.play(batch, &mut |event| {
+                progress.show(&event);
+                match event {
+                    Event::Finished(played) => self.keep(*played),
+                    Event::Tick { .. } if self.standings_written.elapsed() > STANDINGS_LIFE => {
+                        self.write_standings().map(drop)
+                    }
+                    _ => Ok(()),
+                }
+            })?;
+        }
+    }
+
+    /// Writes everything that is derived from the journal, and closes it.
+    pub(in crate::commands) fn end(mut self) -> Result<Standings, Failure> {
+        let standings =
+            self.write_standings().and_then(|standings| report::write(self.folder, &self.history).map(|()| standings));
+        self.journal.close()?;
+        standings
+    }
+
+    fn unprepared(&self, fixtures: &[Fixture], programs: &Programs) -> Vec<&'a Engine> {
+        let names: BTreeSet<&str> =
+            fixtures.iter().flat_map(|fixture| Side::BOTH.map(|side| fixture.names[side].as_str())).collect();
+        let engines = names.into_iter().filter_map(|name| self.class.roster.engine(name));
+        engines.filter(|engine| !programs.contains_key(&engine.version())).collect()
+    }
+
+    /// The result is worth keeping even if its logs cannot be.
+    fn keep(&mut self, played: Played) -> Result<(), Failure> {
+        let logged = played.write_logs(self.folder);
+        self.write(Record::Game(played.record))?;
+        logged
+    }
+
+    fn write(&mut self, record: Record) -> Result<(), Failure> {
+        self.journal.append(&record)?;
+        self.history.add(record);
+        Ok(())
+    }
+
+    fn write_standings(&mut self) -> Result<Standings, Failure> {
+        let standings = Standings::of(&Tournament::of(&self.history));
+        self.standings_written = Instant::now();
+        standings.write_files(self.folder).doing("write the standings")?;
+        Ok(standings)
+    }
+}

@@ -1,0 +1,157 @@
+//! Playing one game: the driver feeds the judge, and does nothing else.
+//!
+//! Bytes, lines, words and meaning are four layers: [`pipes`], [`lines`], [`codec`] and the judge.
+
+mod codec;
+mod contention;
+mod gatherer;
+mod lines;
+mod log;
+mod output;
+mod pipes;
+mod player;
+mod process;
+
+use std::fs;
+use std::io;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use referee_protocols::{Answer, BySide, Cause, Exit, Fault, Prompt, Side, StartFailure, Symmetry};
+use referee_tournaments::record::{Exchange, Fixture, GameRecord, Tier, Venue};
+use referee_tournaments::roster::Settings;
+
+pub(crate) use gatherer::Gatherer;
+pub(crate) use player::{Entry, Player};
+
+use crate::confine::Cells;
+use crate::failure::{Doing, Failure};
+use crate::machine;
+use crate::program::Prepared;
+use crate::trouble::Trouble;
+
+/// How long a signal that has hit an engine may take to reach the referee too.
+const SIGNAL_LAG: Duration = Duration::from_millis(100);
+
+/// All that is needed to play one game.
+#[derive(Clone, Copy)]
+pub(crate) struct Game<'a> {
+    pub(crate) fixture: &'a Fixture,
+    pub(crate) settings: &'a Settings,
+    pub(crate) programs: BySide<&'a Prepared>,
+    pub(crate) venue: &'a Venue,
+}
+
+pub(crate) struct Played {
+    pub(crate) record: GameRecord,
+    pub(crate) logs: BySide<Vec<u8>>,
+}
+
+impl Played {
+    pub(crate) fn write_logs(&self, results: &Path) -> Result<(), Failure> {
+        for side in Side::BOTH.into_iter().filter(|&side| !self.logs[side].is_empty()) {
+            let path = self.record.log_path(results, side);
+            let written =
+                fs::create_dir_all(path.parent().unwrap_or(results)).and_then(|()| fs::write(&path, &self.logs[side]));
+            written.doing(format_args!("write {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+impl Game<'_> {
+    /// Plays the game, showing each exchange to `onlooker`. Dropping the future ends both engines.
+    pub(crate) async fn play(self, cells: &mut Cells, mut onlooker: impl FnMut(&Exchange)) -> Result<Played, Trouble> {
+        let mut judge = self.fixture.judge(self.settings).map_err(io::Error::other)?;
+        let mut players = BySide::new(self.seat(Side::First, cells).await?, self.seat(Side::Second, cells).await?);
+        let mut exchanges = Vec::new();
+        while let Some(prompt) = judge.prompt() {
+            let exchange = self.ask(&mut players, prompt).await?;
+            if let Answer::Fault(fault) = &exchange.answer
+                && !prompt.is_last_word
+            {
+                self.rule_out_the_machine(fault).await?;
+            }
+            judge.hear(&exchange.answer, exchange.time());
+            onlooker(&exchange);
+            exchanges.push(exchange);
+        }
+        let verdict = judge.verdict().ok_or_else(|| io::Error::other("the judge gave no verdict"))?.clone();
+        if let Cause::AverageTime { averages_us, .. } = verdict.cause {
+            for side in Side::BOTH.into_iter().filter(|&side| averages_us[side].is_some()) {
+                players[side].rule_out_overload_of_the_game()?;
+            }
+            tokio::time::sleep(SIGNAL_LAG).await;
+        }
+
+        tokio::join!(players.first.dismiss(), players.second.dismiss());
+        let (first, first_log) = players.first.leave(cells).await;
+        let (second, second_log) = players.second.leave(cells).await;
+        exchanges.shrink_to_fit();
+        let record = GameRecord {
+            fixture: self.fixture.clone(),
+            exchanges,
+            verdict,
+            players: BySide::new(first, second),
+            venue: self.venue.clone(),
+            finished_at: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
+            rerun: None,
+        };
+        Ok(Played { record, logs: BySide::new(first_log, second_log) })
+    }
+
+    async fn seat(self, side: Side, cells: &mut Cells) -> Result<Player, Trouble> {
+        let opening = self.fixture.opening.iter().map(|&played| self.view(side).apply(played, self.board())).collect();
+        let entry =
+            Entry { program: self.programs[side], settings: self.settings, seed: self.fixture.seeds[side], opening };
+        Player::seat(entry, cells).await
+    }
+
+    /// Asks in the engine's view of the board, and gives the answer in the referee's.
+    async fn ask(self, players: &mut BySide<Player>, prompt: Prompt) -> Result<Exchange, Trouble> {
+        let view = self.view(prompt.side);
+        let question = prompt.question.map(|played| view.apply(played, self.board()));
+        let (asked, waiting) = players.split_mut(prompt.side);
+        let mut exchange = tokio::select! {
+            biased;
+            exchange = asked.ask(Prompt { question, ..prompt }) => exchange?,
+            error = waiting.keep_draining() => return Err(error.into()),
+        };
+        if let Answer::Reply(reply) = &mut exchange.answer {
+            *reply = reply.map(|played| view.inverse().apply(played, self.board()));
+        }
+        Ok(exchange)
+    }
+
+    /// A fault may be the machine's doing: a full disk, no memory, or a signal that is on its way to the referee too.
+    async fn rule_out_the_machine(self, fault: &Fault) -> Result<(), Trouble> {
+        let exit = match fault {
+            Fault::Ended { exit, .. } | Fault::NeverStarted { failure: StartFailure::Ended { exit, .. } } => {
+                Some(*exit)
+            }
+            _ => None,
+        };
+        if exit == Some(Exit::Signal(libc::SIGKILL)) && machine::has_killed_for_memory() {
+            return Err(Trouble::OutOfMemory);
+        }
+        if self.venue.confinement < Tier::Full
+            && !matches!(fault, Fault::OverLimit { .. })
+            && machine::is_scratch_full()
+        {
+            return Err(io::Error::from(io::ErrorKind::StorageFull).into());
+        }
+        // A shell or a JVM that a signal ends gives 128 and its number.
+        if matches!(exit, Some(Exit::Signal(_) | Exit::Code(129..))) || fault.is_about_time() {
+            tokio::time::sleep(SIGNAL_LAG).await;
+        }
+        Ok(())
+    }
+
+    fn view(self, side: Side) -> Symmetry {
+        if side == Side::Second { self.fixture.symmetry } else { Symmetry::None }
+    }
+
+    fn board(self) -> u8 {
+        self.settings.rules.board()
+    }
+}

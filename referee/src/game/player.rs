@@ -1,0 +1,77 @@
+//! One side of one game: an engine's process, or the reason why it has none.
+
+use std::io;
+
+use referee_protocols::{Fault, Move, Prompt, StartFailure};
+use referee_tournaments::record::{Exchange, PlayerFacts};
+use referee_tournaments::roster::Settings;
+
+use super::process::Process;
+use crate::confine::Cells;
+use crate::program::Prepared;
+use crate::trouble::Trouble;
+
+/// An engine, and what it is told about the game that it is to play.
+pub(crate) struct Entry<'a> {
+    pub(crate) program: &'a Prepared,
+    pub(crate) settings: &'a Settings,
+    pub(crate) seed: u32,
+    /// As this engine sees the board.
+    pub(crate) opening: Vec<Move>,
+}
+
+/// Dropping a player ends its processes.
+pub(crate) struct Player(Result<Box<Process>, StartFailure>);
+
+impl Player {
+    /// Gives the engine its private copy. It is launched at its first question, so it never starts on its opponent's time.
+    pub(crate) async fn seat(entry: Entry<'_>, cells: &mut Cells) -> Result<Player, Trouble> {
+        Ok(Player(match entry.program {
+            Ok(program) => Ok(Box::new(Process::seat(program, entry, cells).await?)),
+            Err(failure) => Err(failure.clone()),
+        }))
+    }
+
+    pub(crate) async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, Trouble> {
+        match &mut self.0 {
+            Ok(process) => process.ask(prompt).await,
+            Err(failure) => Ok(Exchange {
+                side: prompt.side,
+                answer: Fault::never_started(failure.clone()).into(),
+                us: 0,
+                cpu_us: 0,
+            }),
+        }
+    }
+
+    /// Reads the engine's output while its opponent thinks. It returns only with an error.
+    pub(crate) async fn keep_draining(&mut self) -> io::Error {
+        let Ok(process) = &mut self.0 else { return std::future::pending().await };
+        loop {
+            if let Err(error) = process.read().await {
+                return error;
+            }
+        }
+    }
+
+    /// For an engine that is about to lose on its average.
+    pub(crate) fn rule_out_overload_of_the_game(&self) -> Result<(), Trouble> {
+        self.0.as_ref().map_or(Ok(()), |process| process.meter().rule_out_overload_of_the_game())
+    }
+
+    /// Tells the engine that the game is over, and gives it a moment to exit.
+    pub(crate) async fn dismiss(&mut self) {
+        if let Ok(process) = &mut self.0 {
+            // The game has its result, which nothing may cost us now.
+            let _ = process.dismiss().await;
+        }
+    }
+
+    /// Ends whatever is left of the engine, and gives what is known of it, with its log.
+    pub(crate) async fn leave(self, cells: &mut Cells) -> (PlayerFacts, Vec<u8>) {
+        match self.0 {
+            Ok(process) => process.leave(cells).await,
+            Err(_) => Default::default(),
+        }
+    }
+}

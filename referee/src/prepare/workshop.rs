@@ -1,0 +1,156 @@
+//! Carrying out a plan: builds run once, confined, and are kept under a hash.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use referee_protocols::Exit;
+use referee_tournaments::digest::Digest;
+use referee_tournaments::record::Tier;
+use referee_tournaments::roster::{Engine, Limits, Settings};
+
+use super::builder::Builder;
+use super::runtimes::Runtimes;
+use super::{Method, Plan, Steps};
+use crate::confine::{Cell, Cells, Launch, News};
+use crate::game::Gatherer;
+use crate::machine;
+use crate::program::{Invocation, Prepared, Program};
+use crate::submission::{OUR_FOLDER, Store, Submission};
+use crate::trouble::Trouble;
+
+/// A job may take this many times its CPU time by the clock, so that a busy machine fails none.
+const WALL_TIME_FACTOR: u32 = 3;
+
+pub(crate) struct Workshop<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) runtimes: &'a Runtimes,
+    pub(crate) submissions: Store,
+    pub(crate) builds: Store,
+}
+
+/// A command to run once, on a copy of a folder.
+pub(super) struct Job<'a> {
+    pub(super) invocation: &'a Invocation,
+    pub(super) limits: Limits,
+    pub(super) cpu_time: Duration,
+}
+
+pub(super) struct JobReport {
+    /// Nothing, if it ran out of time.
+    pub(super) end: Option<News>,
+    /// Both of its output streams, capped.
+    pub(super) output: Vec<u8>,
+}
+
+impl JobReport {
+    pub(super) fn has_succeeded(&self) -> bool {
+        self.end == Some(News::Exited(Exit::Code(0)))
+    }
+}
+
+impl Workshop<'_> {
+    /// Makes an engine ready from the copy of its submission that has been kept.
+    pub(crate) async fn prepare(&self, engine: &Engine, cells: &mut Cells) -> Result<Prepared, Trouble> {
+        let folder = engine.submission.map(|digest| self.submissions.path_of(digest));
+        let files = folder.as_deref().map(Submission::in_folder).transpose()?.unwrap_or_default();
+        let plan = Plan::make(engine, &files, self.settings, self.runtimes).map_err(io::Error::other)?;
+        Ok(match &plan.method {
+            Method::Builtin(name) => Ok(builtin(name)?),
+            Method::Broken(failure) => Err(failure.clone()),
+            Method::Steps(Steps { build: None, needs_unix_lines: None, run }) => {
+                Ok(Program { files: folder, ..plan.program(run) })
+            }
+            _ => self.build_once(engine, &files, &plan, cells).await?,
+        })
+    }
+
+    /// A failure is not kept, so that it is tried again once the machine has what it lacked.
+    async fn build_once(
+        &self,
+        engine: &Engine,
+        files: &Submission,
+        plan: &Plan,
+        cells: &mut Cells,
+    ) -> Result<Prepared, Trouble> {
+        let key =
+            Digest::of([&engine.version().to_string(), &self.settings.digest().to_string(), env!("CARGO_PKG_VERSION")]);
+        let kept = self.builds.path_of(key);
+        let with_files = |program| Ok(Ok(Program { files: Some(kept.join("files")), ..program }));
+        let found =
+            fs::read(kept.join("program.json")).ok().and_then(|json| serde_json::from_slice::<Program>(&json).ok());
+        // A relative path is in the build, and an absolute one is a runtime, which may have moved.
+        if let Some(program) = found.filter(|program| {
+            program.invocation.argv.first().is_some_and(|file| kept.join("files").join(file).exists())
+        }) {
+            return with_files(program);
+        }
+        let draft = self.builds.draft()?;
+        let folder = draft.path().join("files");
+        fs::create_dir_all(folder.join(OUR_FOLDER))?;
+        files.copy_to(&folder)?;
+        let builder = Builder { workshop: self, folder: &folder, log: kept.with_extension("log") };
+        match builder.build(engine, plan, cells).await? {
+            Ok(program) => {
+                fs::write(draft.path().join("program.json"), serde_json::to_vec(&program).map_err(io::Error::from)?)?;
+                self.builds.finish(draft, key)?;
+                with_files(program)
+            }
+            broken => Ok(broken),
+        }
+    }
+
+    /// Runs a job in a private copy of `folder`. If it succeeds, what it leaves replaces the folder.
+    pub(super) async fn run(&self, job: Job<'_>, folder: &Path, cells: &mut Cells) -> Result<JobReport, Trouble> {
+        let mut cell = cells.take(&job.invocation.readable, job.limits).await?;
+        Submission::in_folder(folder)?.copy_to(cell.folder())?;
+        let (mut gatherer, output) = Gatherer::open()?;
+        let streams = [File::open("/dev/null")?.into(), output.try_clone()?, output];
+        cell.launch(Launch { argv: job.invocation.argv.clone(), env: job.invocation.env.clone(), streams })?;
+        let end = gatherer.until(end_within(&mut cell, job.cpu_time)).await??;
+        cell.stop().await?;
+        let mut report = JobReport { end, output: gatherer.finish() };
+
+        if report.has_succeeded() {
+            match list_without_following(cell.folder()) {
+                Ok(left) => {
+                    fs::remove_dir_all(folder)?;
+                    fs::create_dir(folder)?;
+                    left.copy_to(folder)?;
+                }
+                Err(error) if machine::is_shortage(&error) => return Err(error.into()),
+                Err(error) => report.end = Some(News::Unlaunchable(format!("what it built cannot be used: {error}"))),
+            }
+        } else if cells.tier() < Tier::Full && machine::is_scratch_full() {
+            return Err(io::Error::from(io::ErrorKind::StorageFull).into());
+        }
+        cells.put_back(cell);
+        Ok(report)
+    }
+}
+
+/// A build could have swapped its whole folder for a link to one of the instructor's.
+fn list_without_following(folder: &Path) -> io::Result<Submission> {
+    if folder.symlink_metadata()?.is_dir() {
+        Submission::in_folder(folder)
+    } else {
+        Err(io::ErrorKind::NotADirectory.into())
+    }
+}
+
+async fn end_within(cell: &mut Cell, cpu_time: Duration) -> io::Result<Option<News>> {
+    let started = Instant::now();
+    while cell.family().cpu_time() < cpu_time && started.elapsed() < cpu_time * WALL_TIME_FACTOR {
+        if let Ok(news) = tokio::time::timeout(Duration::from_millis(100), cell.ended()).await {
+            return news.map(Some);
+        }
+    }
+    Ok(None)
+}
+
+pub(super) fn builtin(name: &str) -> io::Result<Program> {
+    let referee = std::env::current_exe()?;
+    let invocation = Invocation::new(referee.display().to_string()).with(["engine", name]);
+    Ok(Program { invocation: Invocation { readable: vec![referee], ..invocation }, ..Program::default() })
+}

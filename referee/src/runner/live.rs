@@ -1,0 +1,86 @@
+//! The games in progress, as a file that `serve` can read. A viewer never talks to a game, so it can never delay one.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use referee_tournaments::files;
+use referee_tournaments::record::{Exchange, Fixture};
+use serde::{Deserialize, Serialize};
+
+/// In a results folder. Each runner has a file in it, which holds a JSON list of [`InPlay`].
+pub(crate) const FOLDER: &str = "live";
+/// A file is written at least this often, so one that is much older was left by a runner that died.
+pub(crate) const HEARTBEAT: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct InPlay {
+    pub(crate) fixture: Fixture,
+    pub(crate) exchanges: Vec<Exchange>,
+}
+
+pub(crate) struct Live {
+    file: PathBuf,
+    board: Mutex<Board>,
+}
+
+struct Board {
+    games: BTreeMap<String, InPlay>,
+    has_changed: bool,
+    written: Instant,
+}
+
+impl Live {
+    /// `name` tells this runner's file from others'.
+    pub(crate) fn new(results: &Path, name: &str) -> Live {
+        let board = Board { games: BTreeMap::new(), has_changed: false, written: Instant::now() };
+        Live { file: results.join(FOLDER).join(format!("{name}.json")), board: Mutex::new(board) }
+    }
+
+    pub(super) fn start(&self, fixture: &Fixture) {
+        self.change().games.insert(fixture.id.clone(), InPlay { fixture: fixture.clone(), exchanges: Vec::new() });
+    }
+
+    pub(super) fn add(&self, fixture: &Fixture, exchange: &Exchange) {
+        if let Some(game) = self.change().games.get_mut(&fixture.id) {
+            game.exchanges.push(exchange.clone());
+        }
+    }
+
+    pub(super) fn finish(&self, fixture: &Fixture) {
+        self.change().games.remove(&fixture.id);
+    }
+
+    /// Writes the file if it is out of date. Nothing depends on it, so a failure is let pass.
+    pub(super) fn publish(&self) {
+        let games: Vec<InPlay> = {
+            let mut board = self.lock();
+            if !board.has_changed && board.written.elapsed() < HEARTBEAT {
+                return;
+            }
+            (board.has_changed, board.written) = (false, Instant::now());
+            board.games.values().cloned().collect()
+        };
+        let _ = self.file.parent().map(fs::create_dir_all);
+        let _ = serde_json::to_vec(&games).map(|json| files::replace(&self.file, &json));
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Board> {
+        self.board.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    fn change(&self) -> MutexGuard<'_, Board> {
+        let mut board = self.lock();
+        board.has_changed = true;
+        board
+    }
+}
+
+impl Drop for Live {
+    fn drop(&mut self) {
+        let _ = fs::remove_file(&self.file);
+        let _ = self.file.parent().map(fs::remove_dir);
+    }
+}

@@ -1,0 +1,48 @@
+//! Playing many games. A runner knows only its games in flight, and tells of them through [`Event`]s.
+
+mod crew;
+mod interrupts;
+pub(crate) mod live;
+mod local;
+mod queue;
+
+use std::time::Duration;
+
+use referee_tournaments::record::Fixture;
+use referee_tournaments::roster::Settings;
+
+pub(crate) use crew::{Crew, Report};
+pub(crate) use interrupts::Interrupts;
+pub(crate) use local::LocalRunner;
+pub(crate) use queue::Pace;
+
+use crate::class::Programs;
+use crate::failure::Failure;
+use crate::game::Played;
+
+/// Games that can be played in any order.
+pub(crate) struct Batch<'a> {
+    pub(crate) fixtures: Vec<Fixture>,
+    pub(crate) settings: &'a Settings,
+    pub(crate) programs: &'a Programs,
+    /// How long each engine's games have taken so far.
+    pub(crate) pace: Pace,
+}
+
+pub(crate) enum Event {
+    Finished(Box<Played>),
+    /// Something that the instructor should know, such as a game that is being played again.
+    Warning(String),
+    /// Comes a few times a second.
+    Tick {
+        time_left: Option<Duration>,
+    },
+}
+
+/// Takes each event in turn, on the caller's thread. An error stops the games.
+pub(crate) type Listener<'a> = &'a mut dyn FnMut(Event) -> Result<(), Failure>;
+
+pub(crate) trait Runner {
+    /// Plays every game of the batch, or says why not.
+    fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), Failure>;
+}

@@ -1,0 +1,113 @@
+//! The order of play: the games likely to be longest first, so that no core is left with one at the end.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use referee_protocols::Side;
+use referee_tournaments::digest::Digest;
+use referee_tournaments::record::{Fixture, GameRecord};
+
+/// How long each engine thinks in a game, as far as its games so far show.
+#[derive(Clone, Default)]
+pub(crate) struct Pace {
+    by_version: HashMap<Digest, Mean>,
+    everyone: Mean,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mean {
+    total: Duration,
+    count: u32,
+}
+
+impl Mean {
+    fn add(&mut self, time: Duration) {
+        (self.total, self.count) = (self.total.saturating_add(time), self.count + 1);
+    }
+
+    fn get(&self) -> Option<Duration> {
+        self.total.checked_div(self.count)
+    }
+}
+
+impl Pace {
+    pub(crate) fn of(records: &[GameRecord]) -> Pace {
+        let mut pace = Pace::default();
+        records.iter().for_each(|record| pace.note(record));
+        pace
+    }
+
+    fn note(&mut self, record: &GameRecord) {
+        for side in Side::BOTH {
+            let time = thinking_time(record, side);
+            self.by_version.entry(record.fixture.versions[side]).or_default().add(time);
+            self.everyone.add(time);
+        }
+    }
+
+    /// How many of a game's engines have yet to play, and how long it should take. Longer games compare as greater.
+    pub(crate) fn estimate(&self, fixture: &Fixture) -> (usize, Duration) {
+        let known = Side::BOTH.map(|side| self.by_version.get(&fixture.versions[side]).and_then(Mean::get));
+        let times = known.map(|time| time.or(self.everyone.get()).unwrap_or_default());
+        (known.iter().filter(|time| time.is_none()).count(), times[0].saturating_add(times[1]))
+    }
+}
+
+fn thinking_time(record: &GameRecord, side: Side) -> Duration {
+    let exchanges = record.exchanges.iter().filter(|exchange| exchange.side == side);
+    exchanges.fold(Duration::ZERO, |total, exchange| total.saturating_add(exchange.time()))
+}
+
+pub(super) struct Queue<'a> {
+    /// The next game is last.
+    waiting: Vec<&'a Fixture>,
+    pace: Pace,
+    /// The time that a game takes beyond its engines' thinking.
+    overhead: Mean,
+    unfinished: usize,
+    finished_since_sorting: usize,
+}
+
+impl<'a> Queue<'a> {
+    pub(super) fn new(fixtures: &'a [Fixture], pace: Pace) -> Queue<'a> {
+        let waiting = fixtures.iter().rev().collect();
+        let mut queue =
+            Queue { waiting, pace, overhead: Mean::default(), unfinished: fixtures.len(), finished_since_sorting: 0 };
+        queue.sort();
+        queue
+    }
+
+    pub(super) fn next(&mut self) -> Option<&'a Fixture> {
+        self.waiting.pop()
+    }
+
+    /// Learns from a game that took `elapsed` in all.
+    pub(super) fn note(&mut self, record: &GameRecord, elapsed: Duration) {
+        self.pace.note(record);
+        self.overhead
+            .add(Side::BOTH.iter().fold(elapsed, |left, &side| left.saturating_sub(thinking_time(record, side))));
+        self.unfinished -= 1;
+        self.finished_since_sorting += 1;
+        // Often while few are left, which is when the order matters, and seldom while sorting is dear.
+        if self.finished_since_sorting > self.waiting.len() / 50 {
+            self.sort();
+        }
+    }
+
+    /// The time that the unfinished games should take on one core. Those in progress count as half an average one.
+    pub(super) fn work_left(&self) -> Option<Duration> {
+        let overhead = self.overhead.get()?;
+        let sample = self.waiting.iter().step_by(self.waiting.len() / 200 + 1);
+        let mut waiting = Mean::default();
+        sample.for_each(|fixture| waiting.add(self.pace.estimate(fixture).1));
+        let in_progress = (self.unfinished - self.waiting.len()) as u32;
+        let for_waiting =
+            (waiting.get().unwrap_or_default().saturating_add(overhead)).saturating_mul(self.waiting.len() as u32);
+        Some(for_waiting.saturating_add(self.pace.everyone.get()?.saturating_mul(in_progress)))
+    }
+
+    fn sort(&mut self) {
+        self.waiting.sort_by_cached_key(|fixture| self.pace.estimate(fixture));
+        self.finished_since_sorting = 0;
+    }
+}
