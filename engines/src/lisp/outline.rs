@@ -51,7 +51,7 @@ pub(super) struct Outline {
     pub(super) text: String,
     /// Each top-level form's first character, counted from 0, and its line.
     pub(super) forms: Vec<(usize, usize)>,
-    /// The first definition of each name.
+    /// Each definition of a function, and the first of any other name.
     pub(super) definitions: Vec<Definition>,
     pub(super) defined: BTreeSet<(Kind, String)>,
     /// Names in the places where a function, a global or a package could stand.
@@ -161,7 +161,7 @@ impl Outline {
 
     fn define(&mut self, kind: Kind, name: String, line: usize) {
         let used_as = if kind == Kind::Generated { Kind::Function } else { kind };
-        if self.defined.insert((used_as, name.clone())) {
+        if self.defined.insert((used_as, name.clone())) || kind == Kind::Function {
             self.definitions.push(Definition { name, kind, place: self.place(line) });
         }
     }

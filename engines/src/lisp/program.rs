@@ -137,11 +137,11 @@ impl Program {
         self.files().any(|outline| outline.defines_function(function))
     }
 
-    fn files(&self) -> impl Iterator<Item = &Outline> {
+    fn files(&self) -> impl DoubleEndedIterator<Item = &Outline> {
         self.included.iter().map(|&file| &self.outlines[file])
     }
 
-    pub(super) fn definitions(&self) -> impl Iterator<Item = &Definition> {
+    pub(super) fn definitions(&self) -> impl DoubleEndedIterator<Item = &Definition> {
         self.files().flat_map(|outline| &outline.definitions)
     }
 }

@@ -11,6 +11,8 @@ const MOST_FILES: usize = 200;
 /// Of all the sources together.
 const MOST_BYTES: u64 = 4 << 20;
 const DEEPEST_FOLDER: usize = 16;
+/// Each definition holds its file's path.
+const LONGEST_PATH: usize = 255;
 
 /// Whether a file's name says that it is Lisp, and not an editor's or an archiver's litter.
 pub fn is_source(path: &Path) -> bool {
@@ -51,7 +53,7 @@ impl Sources {
         for path in paths {
             let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
             match room.checked_sub(fs::metadata(&path)?.len()) {
-                Some(left) if sources.files.len() < MOST_FILES => {
+                Some(left) if sources.files.len() < MOST_FILES && name.len() <= LONGEST_PATH => {
                     room = left;
                     sources.files.push((name, clean(&fs::read(&path)?)));
                 }
@@ -63,8 +65,8 @@ impl Sources {
 }
 
 fn past_the_limits(name: &str) -> String {
-    let limits = format!("{MOST_FILES} files and {} of Lisp", size(MOST_BYTES));
-    format!("{} is past the {limits} that are read, so it counts only if another file loads it", printable(name))
+    let limits = format!("{MOST_FILES} files, {} in all, paths of {LONGEST_PATH} bytes", size(MOST_BYTES));
+    format!("{} is past the limits on Lisp ({limits}), so it counts only if another file loads it", printable(name))
 }
 
 /// Follows no link to a folder, so it cannot go round in circles.
