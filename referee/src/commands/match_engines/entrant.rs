@@ -1,0 +1,192 @@
+//! Engines and rules given on the command line, with no roster. `match`, `check` and `play` share them.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::ValueEnum;
+use referee_engines::builtin::{Builtin, NameError};
+use referee_protocols::text::{one_of, printable};
+use referee_protocols::{Rules, RulesError};
+use referee_tournaments::roster::{Engine, Protocol, Recipe, Roster, Sandbox, Source};
+use referee_tournaments::roster_file::{self, parse_duration};
+use tempfile::TempDir;
+
+use crate::class::Class;
+use crate::failure::{Doing, Failure};
+
+/// Before a path, it says that the engine there speaks the Gomocup protocol.
+const GOMOCUP: &str = "gomocup:";
+/// The one game that the Gomocup protocol is for.
+const GOMOCUPS_GAME: &str = "five-in-a-row";
+
+/// An ENGINE argument: a built-in name, or a path that exists.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(in crate::commands) enum Entrant {
+    Builtin(Builtin),
+    Submitted(PathBuf, Protocol),
+}
+
+impl FromStr for Entrant {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Entrant, String> {
+        let (path, protocol) = match (text.parse::<Builtin>(), text.strip_prefix(GOMOCUP)) {
+            (Ok(builtin), _) => return Ok(Entrant::Builtin(builtin)),
+            (Err(error @ NameError::Depth(_)), _) => return Err(error.to_string()),
+            (_, Some(path)) => (path, Protocol::Gomocup),
+            (_, None) => (text, Protocol::Lines),
+        };
+        let shown = printable(path);
+        match fs::metadata(path) {
+            Ok(found) if found.is_file() || found.is_dir() => Ok(Entrant::Submitted(path.into(), protocol)),
+            Ok(_) => Err(format!("`{shown}` is neither a file nor a folder")),
+            Err(error) if error.kind() != ErrorKind::NotFound => Err(format!("cannot open `{shown}`: {error}")),
+            Err(_) if path.contains(['/', '.']) => Err(format!("there is no file or folder called `{shown}`")),
+            Err(_) => Err(format!("there is no such file or folder, and {}", NameError::Unknown(path.to_owned()))),
+        }
+    }
+}
+
+impl Entrant {
+    /// As a roster would list it, named after its file or folder.
+    pub(in crate::commands) fn to_engine(&self) -> Engine {
+        match self {
+            Entrant::Builtin(builtin) => {
+                let name = builtin.to_string();
+                if Path::new(&name).exists() {
+                    tracing::warn!("`{name}` means the built-in engine; write ./{name} for the one in this folder");
+                }
+                Engine { source: Source::Builtin(name.clone()), name, openings: true, ..Engine::default() }
+            }
+            Entrant::Submitted(path, protocol) => Engine {
+                name: name_of(path),
+                source: Source::Path(path.clone()),
+                recipe: Recipe { protocol: *protocol, ..Recipe::default() },
+                ..Engine::default()
+            },
+        }
+    }
+}
+
+fn name_of(path: &Path) -> String {
+    // `.` and `..` have no name of their own.
+    let named = path.canonicalize().ok().filter(|_| path.file_name().is_none()).unwrap_or(path.to_owned());
+    let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
+    printable(&name.map_or("engine".into(), |name| name.to_string_lossy())).into_owned()
+}
+
+/// The flags that stand in for a roster's settings. Each overrides the roster that `--rules` names.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Rules and limits")]
+pub(in crate::commands) struct Terms {
+    /// Take the game, rules, limits and sandbox from a class's roster; its engines need not be here
+    #[arg(long, value_name = "ROSTER")]
+    rules: Option<PathBuf>,
+    /// five-in-a-row or konane [default: five-in-a-row]
+    #[arg(long)]
+    pub(in crate::commands) game: Option<String>,
+    /// The board's size [default: 8]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    board: Option<i64>,
+    /// Set a key of a roster's [rules], such as exact_five=true or depth=4; may be repeated
+    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = parse_option)]
+    pub(in crate::commands) options: Vec<(String, String)>,
+    /// The longest that one move may take, such as 500ms [default: 30s]
+    #[arg(long = "move", value_name = "TIME", value_parser = parse_duration)]
+    move_ms: Option<u32>,
+    /// The longest that an engine's moves may take on average [default: 20s]
+    #[arg(long = "average", value_name = "TIME", value_parser = parse_duration)]
+    average_ms: Option<u32>,
+    /// How to confine the engines [default: auto]
+    #[arg(long, value_name = "LEVEL", ignore_case = true)]
+    sandbox: Option<SandboxFlag>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SandboxFlag {
+    Auto,
+    Full,
+    Off,
+}
+
+fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text.split_once('=').ok_or("write it as KEY=VALUE, such as depth=4")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl Terms {
+    /// A roster of these engines on these terms.
+    pub(in crate::commands) fn roster(&self, name: &str, engines: Vec<Engine>) -> Result<Roster, Failure> {
+        let mut roster = Roster::new(name, engines);
+        self.apply_to(&mut roster)?;
+        let game = roster.settings.rules.game().name();
+        match roster.engines.iter().find(|engine| engine.recipe.protocol == Protocol::Gomocup) {
+            Some(engine) if game != GOMOCUPS_GAME => Err(Failure::Input(format!(
+                "{} cannot play {game}, because the Gomocup protocol is for {GOMOCUPS_GAME} only",
+                engine.name
+            ))),
+            _ => Ok(roster),
+        }
+    }
+
+    /// Changes whatever the flags speak of, and leaves the rest.
+    pub(in crate::commands) fn apply_to(&self, roster: &mut Roster) -> Result<(), Failure> {
+        if let Some(path) = &self.rules {
+            let class = roster_file::load_class_settings(path).map_err(Failure::input)?;
+            (roster.settings, roster.sandbox, roster.grants) = (class.settings, class.sandbox, class.grants);
+            roster.engines.iter_mut().for_each(|engine| engine.recipe.class_lisp = class.lisp.clone());
+        }
+        self.change_rules(&mut roster.settings.rules)?;
+        let clocks = &mut roster.settings.clocks;
+        clocks.move_ms = self.move_ms.unwrap_or(clocks.move_ms);
+        clocks.average_ms = self.average_ms.unwrap_or(clocks.average_ms);
+        roster.sandbox = match self.sandbox {
+            Some(SandboxFlag::Auto) => Sandbox::Auto,
+            Some(SandboxFlag::Full) => Sandbox::Full,
+            Some(SandboxFlag::Off) => Sandbox::Off,
+            None => roster.sandbox,
+        };
+        Ok(())
+    }
+
+    fn change_rules(&self, rules: &mut Rules) -> Result<(), Failure> {
+        let named = self.game.as_deref().map(Rules::named).transpose().map_err(Failure::input)?;
+        if let Some(other) = named.filter(|named| named.game().name() != rules.game().name()) {
+            *rules = other;
+        }
+        self.board.map(|board| rules.set_board(board)).transpose().map_err(Failure::input)?;
+        self.options.iter().try_for_each(|(key, value)| set_option(rules, key, value))
+    }
+}
+
+fn set_option(rules: &mut Rules, key: &str, value: &str) -> Result<(), Failure> {
+    if key == "depth" {
+        let depth = value.parse().ok().filter(|&depth| depth > 0);
+        rules.depth = Some(depth.ok_or_else(|| Failure::input("`depth` must be a whole number from 1 up"))?);
+        return Ok(());
+    }
+    rules.set_option(key, value).map_err(|error| match error {
+        RulesError::UnknownOption { .. } => {
+            let keys = rules.game().options().iter().map(|option| option.key).chain(["depth"]);
+            Failure::Input(format!("{error}; choose {}", one_of(keys)))
+        }
+        error => Failure::input(error),
+    })
+}
+
+/// Stands in for the results folder of a command that keeps none.
+pub(in crate::commands) fn scratch_folder() -> Result<TempDir, Failure> {
+    tempfile::Builder::new().prefix("referee-").tempdir().doing("make a temporary folder")
+}
+
+/// Reads the submissions of a roster that [`Terms::roster`] made, whose paths start from the current folder.
+pub(in crate::commands) fn gather(roster: Roster, results: &Path) -> Result<Class, Failure> {
+    Class::gather(roster, Path::new("."), &[results])
+}
+
+/// "konane on 8×8".
+pub(in crate::commands) fn tell_game(rules: &Rules) -> String {
+    format!("{} on {board}×{board}", rules.game().name(), board = rules.board())
+}
