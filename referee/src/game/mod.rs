@@ -70,7 +70,7 @@ impl Game<'_> {
             if let Answer::Fault(fault) = &exchange.answer
                 && !prompt.is_last_word
             {
-                self.rule_out_the_machine(fault).await?;
+                rule_out_the_machine(fault, self.venue.confinement).await?;
             }
             judge.hear(&exchange.answer, exchange.time());
             onlooker(&exchange);
@@ -123,30 +123,6 @@ impl Game<'_> {
         Ok(exchange)
     }
 
-    /// A fault may be the machine's doing: a full disk, no memory, or a signal that is on its way to the referee too.
-    async fn rule_out_the_machine(self, fault: &Fault) -> Result<(), Trouble> {
-        let exit = match fault {
-            Fault::Ended { exit, .. } | Fault::NeverStarted { failure: StartFailure::Ended { exit, .. } } => {
-                Some(*exit)
-            }
-            _ => None,
-        };
-        if exit == Some(Exit::Signal(libc::SIGKILL)) && machine::has_killed_for_memory() {
-            return Err(Trouble::OutOfMemory);
-        }
-        if self.venue.confinement < Tier::Full
-            && !matches!(fault, Fault::OverLimit { .. })
-            && machine::is_scratch_full()
-        {
-            return Err(io::Error::from(io::ErrorKind::StorageFull).into());
-        }
-        // A shell or a JVM that a signal ends gives 128 and its number.
-        if matches!(exit, Some(Exit::Signal(_) | Exit::Code(129..))) || fault.is_about_time() {
-            tokio::time::sleep(SIGNAL_LAG).await;
-        }
-        Ok(())
-    }
-
     fn view(self, side: Side) -> Symmetry {
         if side == Side::Second { self.fixture.symmetry } else { Symmetry::None }
     }
@@ -154,4 +130,23 @@ impl Game<'_> {
     fn board(self) -> u8 {
         self.settings.rules.board()
     }
+}
+
+/// A fault may be the machine's doing: a full disk, no memory, or a signal that is on its way to the referee too.
+pub(crate) async fn rule_out_the_machine(fault: &Fault, tier: Tier) -> Result<(), Trouble> {
+    let exit = match fault {
+        Fault::Ended { exit, .. } | Fault::NeverStarted { failure: StartFailure::Ended { exit, .. } } => Some(*exit),
+        _ => None,
+    };
+    if exit == Some(Exit::Signal(libc::SIGKILL)) && machine::has_killed_for_memory() {
+        return Err(Trouble::OutOfMemory);
+    }
+    if tier < Tier::Full && !matches!(fault, Fault::OverLimit { .. }) && machine::is_scratch_full() {
+        return Err(io::Error::from(io::ErrorKind::StorageFull).into());
+    }
+    // A shell or a JVM that a signal ends gives 128 and its number.
+    if matches!(exit, Some(Exit::Signal(_) | Exit::Code(129..))) || fault.is_about_time() {
+        tokio::time::sleep(SIGNAL_LAG).await;
+    }
+    Ok(())
 }
