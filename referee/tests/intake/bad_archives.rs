@@ -61,12 +61,14 @@ fn a_download_s_own_stray_paths_are_listed() {
 fn one_student_s_bad_archive_keeps_out_only_that_student() {
     let nested = (0..3).fold(zip_of_names(&["a.lisp"]), |inner, _| zip(&[("p.zip", inner)]));
     let many: Vec<String> = (0..10_001).map(|number| format!("{number}.pdf")).collect();
+    let bushy: Vec<_> = (0..400).map(|number| (format!("{number}/{}a.c", "d/".repeat(30)), "")).collect();
     let long_name = [tar_header(GNULongName, "x", "", 1 << 40).as_bytes(), &vec![b'x'; 2 << 20][..]].concat();
     for (name, archive, words) in [
         ("p.zip", zip_claiming("a.lisp", 300 << 20), "unpacks to more than 256 MiB, the limit for a submission"),
         ("p.zip", zip_claiming("a.lisp", 10), "is damaged"),
         ("p.tar", tar_header(Regular, "a.pdf", "", 1 << 40).as_bytes().to_vec(), "more than 256 MiB"),
         ("p.tar", tar(&many.iter().map(|name| (Regular, &**name, "")).collect::<Vec<_>>()), "more than 10000 files"),
+        ("p.zip", zip(&bushy), "more than 10000 files"),
         ("p.tgz", gzip(&long_name), "a header in it is too large"),
         ("p.zip", zip_of_names(&["a.lisp"])[..40].to_vec(), "is damaged or cut short"),
         ("p.zip", zip_of_names(&[&format!("{}a.lisp", "d/".repeat(40))]), "more than 32 folders deep"),

@@ -7,3 +7,4 @@ mod files;
 mod import_again;
 mod init;
 mod sites;
+mod term;

@@ -33,7 +33,7 @@ Not placed (3):
   typedit (id 10006): handed in no program, only text.html
 
 A round robin of 4 engines is 12 games.
-If every engine used all its time, that would take 5 hours, divided by your cores.
+If every engine used all its time, that would take 4 h 16 min, divided by your cores.
 The limits and stages are in the roster. Next:
   referee check class/roster.toml
   referee run class/roster.toml

@@ -18,7 +18,8 @@ impl Grades {
         let columns = Columns::find(&sheet, column)?;
         let by_id = self.by_id()?;
         let owner = |row: &SheetRow| columns.participant(row).and_then(|id| by_id.get(id)).copied();
-        let rows: Vec<(&SheetRow, Option<&Grade>)> = sheet.rows.iter().map(|row| (row, owner(row))).collect();
+        let participants = sheet.rows.iter().filter(|row| columns.participant(row).is_some());
+        let rows: Vec<(&SheetRow, Option<&Grade>)> = participants.map(|row| (row, owner(row))).collect();
         if rows.iter().all(|(_, grade)| grade.is_none()) {
             return Err("none of its participants' numbers is an `id` in the roster; they differ from one assignment \
                 to the next, so use the worksheet of the assignment that was imported"
@@ -36,7 +37,7 @@ impl Grades {
     fn mismatches(&self, columns: &Columns, rows: &[(&SheetRow, Option<&Grade>)]) -> Vec<String> {
         let present: HashSet<&str> = rows.iter().filter_map(|(row, _)| columns.participant(row)).collect();
         let absent = self.members().filter(|(id, grade)| grade.points.is_some() && !present.contains(id));
-        let others = rows.iter().filter(|(row, grade)| grade.is_none() && columns.participant(row).is_some()).count();
+        let others = rows.iter().filter(|(_, grade)| grade.is_none()).count();
         let changed = rows.iter().filter_map(|&(row, grade)| {
             let (old, new) = (row.cell(columns.grade), grade?.points?);
             (!old.is_empty() && number(old) != Some(new)).then_some(&*grade?.name)

@@ -11,6 +11,7 @@ use referee_protocols::text::{one_of, printable, same_words};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use unicode_normalization::UnicodeNormalization;
 
 use super::errors::{Problem, line_number};
 use super::keys::{self, Key, Kind};
@@ -226,9 +227,9 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Text that is fit to show in a table.
+    /// Text that is fit to show in a table. Names fix the games, so ones that look alike are made the same.
     pub(super) fn label(self) -> Option<String> {
-        match self.text()? {
+        match self.text()?.replace('\u{a0}', " ").nfc().collect::<String>() {
             text if text.chars().count() > LONGEST_LABEL => {
                 self.expected(&format!("at most {LONGEST_LABEL} characters"))
             }

@@ -52,7 +52,7 @@ fn threshold(table: &Table, full_marks: f64, engines: &[Engine]) -> Option<Thres
         }
         field
     };
-    let against = required("against").and_then(|field| field.parse(|name| baseline(name, engines)));
+    let against = required("against").and_then(|field| field.check(baseline(&field.label()?, engines)));
     let share = required("share").and_then(|field| field.parse(units::parse_share));
     let points = required("points").and_then(|field| field.number(0.0..=full_marks));
     Some(Threshold { against: against?, share: share?, points: points? })

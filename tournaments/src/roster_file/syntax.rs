@@ -69,6 +69,9 @@ fn other_notation(said: &str, code: &str) -> Option<String> {
     if said.contains("recurs") {
         return Some("lists and tables are nested more than 80 deep, the limit; a roster needs 3 levels".into());
     }
+    if code.starts_with("```") {
+        return Some("this is the fence around an example, pasted with it; remove the line".into());
+    }
     if code.starts_with("//") || code.starts_with(';') {
         return Some("a comment starts with `#`".into());
     }

@@ -33,7 +33,7 @@ fn a_worksheet_saved_again_gives_the_same_file() {
     for saved in [
         format!("\u{feff}{}", ENGLISH.replace('\n', "\r\n")).into_bytes(),
         format!("sep=;\n{}", ENGLISH.replace(',', ";")).into_bytes(),
-        format!("Fall class,,,\n\n{ENGLISH},,,,,,\n").into_bytes(),
+        format!("Fall class,,,\n\n{ENGLISH},,,,,,\nTotal,,,0\n").into_bytes(),
         ENGLISH.replace('\n', ",,\n").into_bytes(),
         ENGLISH.replace("-,\n", "-\n").into_bytes(),
         ENGLISH.chars().map(|latin| latin as u8).collect(),

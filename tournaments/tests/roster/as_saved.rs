@@ -51,6 +51,7 @@ fn other_spellings_give_the_same_roster() {
     let class = Class::new();
     for (clean, spellings) in [
         ("five-in-a-row", &["Five in a Row", "Gomoku", " five_in_a_row "][..]),
+        ("Café", &["Cafe\u{301}", "Café\u{a0}"]),
         ("round-robin", &["Round Robin"]),
         ("9", &["\"9\"", "9.0", "\"9x9\""]),
         ("true", &["\"Yes\"", "1"]),

@@ -92,6 +92,7 @@ fn text_that_is_not_toml_has_its_cause_named() {
         ("[scoring]\ndraw = 0,5", 2, "such as 0.5"),
         ("[rules]\nexact_five = True", 2, "small letters"),
         ("name = \"Fall", 1, "no closing quote"),
+        ("```toml", 1, "remove the line"),
         ("name =", 1, "has no value"),
         ("seed = 1\nseed = 2", 2, "given twice"),
         ("[limits]\n[limits]", 2, "stands twice"),

@@ -1,6 +1,6 @@
 //! One student's files, made ready to play: archives opened, reports and litter dropped, wrapping folders taken off.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek};
 use std::os::unix::fs::OpenOptionsExt;
@@ -44,8 +44,7 @@ impl Submission {
             items.sort_by_key(|item| !item.path.starts_with(&folder));
             lift(&mut items, &folder);
         }
-        let mut budget = Budget::SUBMISSION;
-        items.iter().filter_map(stored).try_for_each(|file| budget.spend(file.size))?;
+        check_limits(&items)?;
         let (files, digest) = keep_files(items, &mut notes).doing("read the unpacked files")?;
         Ok(Submission { files, digest, notes, unpacker })
     }
@@ -74,6 +73,17 @@ impl Submission {
         }
         Ok(())
     }
+}
+
+/// A folder counts as a file, as it does when the submission is played.
+fn check_limits(items: &[Item]) -> Result<(), Refusal> {
+    let mut budget = Budget::SUBMISSION;
+    let mut folders = HashSet::new();
+    for (path, file) in items.iter().filter_map(|item| Some((&item.path, stored(item)?))) {
+        budget.spend(file.size)?;
+        path.match_indices('/').filter(|&(at, _)| folders.insert(&path[..at])).try_for_each(|_| budget.spend(0))?;
+    }
+    Ok(())
 }
 
 /// Goes by the content, since course sites and Windows lose the run bit.

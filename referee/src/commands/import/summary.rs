@@ -1,9 +1,8 @@
 //! What `import` tells the instructor.
 
 use std::fmt::{self, Display, Formatter};
-use std::time::Duration;
 
-use referee_protocols::text::{count, printable};
+use referee_protocols::text::{count, printable, rough_time};
 use referee_tournaments::roster_file::shell_word;
 
 use super::class::{Class, REPLACED, SUBMISSIONS};
@@ -64,7 +63,7 @@ impl Summary<'_> {
             return writeln!(f, "\nA tournament needs two engines. Add another to {}.", roster.display());
         }
         let games = engines * (engines - 1);
-        let longest = rough(self.class.settings.game_at_full_clocks().saturating_mul(games));
+        let longest = rough_time(self.class.settings.game_at_full_clocks().saturating_mul(games));
         writeln!(f, "\nA round robin of {engines} engines is {games} games.")?;
         writeln!(f, "If every engine used all its time, that would take {longest}, divided by your cores.")?;
         writeln!(f, "The limits and stages are in the roster. Next:")?;
@@ -109,12 +108,4 @@ fn section(f: &mut Formatter<'_>, title: &str, total: usize, rows: &[String]) ->
     }
     writeln!(f, "\n{title} ({total}):")?;
     rows.iter().try_for_each(|row| writeln!(f, "  {row}"))
-}
-
-fn rough(time: Duration) -> String {
-    match time.as_secs() {
-        seconds @ ..120 => count(seconds.max(1), "second"),
-        seconds @ ..7200 => count(seconds.div_ceil(60), "minute"),
-        seconds => count(seconds.div_ceil(3600), "hour"),
-    }
 }
