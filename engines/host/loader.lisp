@@ -2,11 +2,9 @@
 
 (defvar *loading* '() "The files that are being loaded, so that one which loads itself does so once.")
 
-(defvar *notes* '() "What was passed over while loading, the latest first.")
-
 (defun note (control &rest arguments)
-  (push (apply #'format nil control arguments) *notes*)
-  (say *log* "~&referee: ~a" (first *notes*)))
+  (fresh-line *screen*)
+  (say *screen* "referee: ~?" control arguments))
 
 (defun form-of-p (operator form)
   (and (consp form) (eq (first form) operator) (consp (rest form))))

@@ -13,7 +13,7 @@
   (:import-from #+sbcl :sb-gray #-sbcl :gray
                 #:fundamental-character-input-stream #:stream-read-char #:stream-unread-char
                 #:stream-read-char-no-hang #:stream-listen #:stream-clear-input #:stream-line-column)
-  (:export #:play #:trial #:compile-ahead #:demonstrate))
+  (:export #:play #:trial #:trial-load #:compile-ahead #:demonstrate))
 
 (in-package :referee-host)
 

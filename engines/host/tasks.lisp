@@ -119,22 +119,29 @@
                    (answer move question)))))
   (finish 0))
 
-(defun trial ()
-  (set-up-game)
-  (dolist (text (reverse *notes*))
-    (say *to-referee* "note ~a" text))
-  (dolist (flaw (reverse *flaws*))
-    (say *to-referee* "flaw ~a" (rest flaw)))
+(defun report-loaded ()
+  (when *init-stopped*
+    (say *to-referee* "note ~a" *init-stopped*))
+  (when *flaws*
+    (say *to-referee* "flaw ~a" (rest (first (last *flaws*)))))
   (say *to-referee* "loaded")
   (finish 0))
+
+(defun trial ()
+  (set-up-game)
+  (report-loaded))
+
+(defun trial-load ()
+  (start)
+  (speed-up)
+  (report-loaded))
 
 (defun compile-ahead ()
   (start)
   (multiple-value-bind (outcome detail) (attempt #'compile-program)
     (unless (eq outcome :returned)
       (fail "load" detail)))
-  (say *to-referee* "loaded")
-  (finish 0))
+  (report-loaded))
 
 (defun demonstrate (text show-value)
   "Evaluates the form in TEXT, with a person at the other end of the referee's streams."

@@ -4,8 +4,6 @@ use std::fmt;
 
 /// Where the host's files go, inside a copy of the submission.
 pub(super) const FOLDER: &str = ".referee";
-/// Moves the protocol to descriptors 3 and 4, out of the reach of whatever a program reads or prints.
-const MOVE_DESCRIPTORS: &str = r#"exec "$@" 3<&0 4>&1 0</dev/null 1>&2"#;
 const MIB: u64 = 1 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,7 +19,9 @@ pub enum Task<'a> {
     Play,
     /// Loads the program, calls its `init-`, and prints what [`Trial::parse`](super::Trial::parse) reads.
     Trial,
-    /// Leaves machine code in the folder for later tasks, if [`Lisp::compiles_ahead`]. Prints as a trial does.
+    /// A trial that only loads, for a program that need not be able to play.
+    Load,
+    /// Writes [`Lisp::compiled_path`], which later tasks use if they find it. Prints as a trial does.
     Compile,
     /// Evaluates a form with a person on the standard streams.
     Demonstrate { form: &'a str, show_value: bool },
@@ -44,9 +44,9 @@ impl Lisp {
         Lisp::ALL.into_iter().find(|lisp| lisp.name().eq_ignore_ascii_case(name))
     }
 
-    /// Whether its compiler is too slow to run at the start of each game.
-    pub fn compiles_ahead(self) -> bool {
-        self == Lisp::Ecl
+    /// Where [`Task::Compile`] leaves machine code, if this Lisp's compiler is too slow to run for each game.
+    pub fn compiled_path(self) -> Option<String> {
+        (self == Lisp::Ecl).then(|| format!("{FOLDER}/compiled.fas"))
     }
 
     /// The command for a task, to be run in a folder that holds the submission and its
@@ -63,7 +63,7 @@ impl Lisp {
             Lisp::Ecl => format!("--norc --nodebug -q --heap-size {heap} --load {host} --eval"),
             Lisp::Clisp => format!("-q -q -norc -E utf-8 -Efile iso-8859-1 -i {host} -x"),
         };
-        let words = ["/bin/sh", "-c", MOVE_DESCRIPTORS, "sh", executable].into_iter();
+        let words = ["/bin/sh", "-c", task.redirections(), "sh", executable].into_iter();
         words.chain(arguments.split(' ')).chain([call.as_str()]).map(str::to_owned).collect()
     }
 
@@ -108,10 +108,19 @@ impl fmt::Display for Lisp {
 }
 
 impl Task<'_> {
+    /// Moves the protocol to descriptors 3 and 4, out of the reach of whatever a program reads or prints.
+    fn redirections(self) -> &'static str {
+        match self {
+            Task::Play | Task::Demonstrate { .. } => r#"exec "$@" 3<&0 4>&1 0</dev/null 1>&2"#,
+            Task::Trial | Task::Load | Task::Compile => r#"exec "$@" 3<&0 4>&1 0</dev/null 1>/dev/null 2>&1"#,
+        }
+    }
+
     fn call(self) -> String {
         match self {
             Task::Play => "(referee-host:play)".to_owned(),
             Task::Trial => "(referee-host:trial)".to_owned(),
+            Task::Load => "(referee-host:trial-load)".to_owned(),
             Task::Compile => "(referee-host:compile-ahead)".to_owned(),
             Task::Demonstrate { form, show_value } => {
                 format!("(referee-host:demonstrate {} {})", string(form), if show_value { "t" } else { "nil" })

@@ -2,14 +2,15 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
-use std::io;
-use std::path::Path;
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 
 use referee_protocols::text::printable;
 
 use super::load_order::Files;
 use super::outline::{Definition, Kind, Outline};
-use super::sources::{Sources, clean};
+use super::sources::{Sources, clean, files_in};
 
 /// What the five required routines' names start with, the two that a game needs first.
 const ROUTINES: [&str; 5] = ["move-", "init-", "main-", "rules-", "display-board-"];
@@ -23,6 +24,12 @@ const ANY_SUFFIX: &str = "xyzzz";
 pub struct Hints<'a> {
     pub entry: Option<&'a Path>,
     pub suffix: Option<&'a str>,
+}
+
+impl<'a> Hints<'a> {
+    fn entry_path(self) -> Option<&'a Path> {
+        self.entry.map(|entry| entry.strip_prefix(".").unwrap_or(entry))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -39,7 +46,24 @@ pub struct Program {
 impl Program {
     /// Scans a source file, or a folder of them.
     pub fn read(submission: &Path, hints: Hints<'_>) -> io::Result<Program> {
-        let Sources { files, left_out } = Sources::read(submission, hints.entry)?;
+        let (folder, paths) = match submission.parent().zip(submission.file_name()) {
+            Some((folder, name)) if !submission.is_dir() => (folder, vec![name.into()]),
+            _ => (submission, files_in(submission)?),
+        };
+        let read = |path: &Path, most: u64| {
+            let mut bytes = Vec::new();
+            File::open(folder.join(path))?.take(most).read_to_end(&mut bytes).map(|_| bytes)
+        };
+        Program::gather(paths.iter().map(PathBuf::as_path).collect(), hints, read)
+    }
+
+    /// Scans the sources among a submission's `paths`. `read` gives up to so many bytes of one.
+    pub fn gather(
+        paths: Vec<&Path>,
+        hints: Hints<'_>,
+        read: impl Fn(&Path, u64) -> io::Result<Vec<u8>>,
+    ) -> io::Result<Program> {
+        let Sources { files, left_out } = Sources::gather(paths, hints.entry_path(), read)?;
         let outlines = files.iter().map(|(path, text)| Outline::new(path, text)).collect();
         Ok(Program { left_out, ..Program::from_outlines(outlines, hints) })
     }
@@ -50,8 +74,7 @@ impl Program {
     }
 
     fn from_outlines(outlines: Vec<Outline>, hints: Hints<'_>) -> Program {
-        let entry_path = hints.entry.map(|entry| entry.strip_prefix(".").unwrap_or(entry));
-        let is_named = |outline: &Outline| entry_path == Some(Path::new(&outline.path));
+        let is_named = |outline: &Outline| hints.entry_path() == Some(Path::new(&outline.path));
         let named_entry = outlines.iter().position(is_named);
         let suffix = (hints.suffix.map(|suffix| suffix.trim_start_matches('-').to_lowercase()))
             .or_else(|| find_suffix(std::slice::from_ref(&outlines[named_entry?])))
@@ -92,6 +115,14 @@ impl Program {
     /// Whether it has `playKonane` for a person to play against, but nothing to ask for one move.
     pub fn has_only_play_konane(&self) -> bool {
         self.defines(PLAY_KONANE) && !self.has_pair()
+    }
+
+    /// The call that starts its own dialogue with a person, if it has one.
+    pub fn dialogue(&self) -> Option<String> {
+        let main = self.suffix().map(|suffix| format!("main-{suffix}")).filter(|name| self.defines(name));
+        // The bars keep the name whole, whatever is in it.
+        let call = main.map(|name| format!("(|{}|)", name.to_uppercase()));
+        call.or_else(|| self.defines(PLAY_KONANE).then(|| "(playKonane 8 4 0)".to_owned()))
     }
 
     /// Why no Lisp could play it, with the mend.

@@ -1,5 +1,6 @@
 //! Finding a submission's Lisp files, and reading them however they were saved.
 
+use std::ffi::OsStr;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,18 +11,14 @@ const EXTENSIONS: [&str; 3] = ["lisp", "lsp", "cl"];
 const MOST_FILES: usize = 200;
 /// Of all the sources together.
 const MOST_BYTES: u64 = 4 << 20;
-const DEEPEST_FOLDER: usize = 16;
 /// Each definition holds its file's path.
 const LONGEST_PATH: usize = 255;
 
-/// Whether a file's name says that it is Lisp, and not an editor's or an archiver's litter.
+/// Whether a file's path in a submission says that it is Lisp, and not an editor's or an archiver's litter.
 pub fn is_source(path: &Path) -> bool {
-    let is_lisp = |extension: &std::ffi::OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
-    path.extension().is_some_and(is_lisp) && !is_litter(path)
-}
-
-fn is_litter(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX")
+    let is_lisp = |extension: &OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    let is_litter = |name: &OsStr| name.len() > 2 && name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX";
+    path.extension().is_some_and(is_lisp) && !path.iter().any(is_litter)
 }
 
 #[derive(Default)]
@@ -33,29 +30,25 @@ pub(super) struct Sources {
 }
 
 impl Sources {
-    /// Reads a file, or every source in a folder. `entry` counts as a source whatever it is called.
-    pub(super) fn read(submission: &Path, entry: Option<&Path>) -> io::Result<Sources> {
-        let mut paths = Vec::new();
-        let folder = if submission.is_dir() {
-            find(submission, 0, &mut paths)?;
-            paths.extend(entry.map(|entry| submission.join(entry)).filter(|entry| entry.is_file()));
-            submission
-        } else {
-            paths.push(submission.to_owned());
-            submission.parent().unwrap_or(submission)
-        };
+    /// Reads the sources among `paths`. `entry` counts as one whatever it is called.
+    pub(super) fn gather(
+        mut paths: Vec<&Path>,
+        entry: Option<&Path>,
+        read: impl Fn(&Path, u64) -> io::Result<Vec<u8>>,
+    ) -> io::Result<Sources> {
+        paths.retain(|&path| is_source(path) || Some(path) == entry);
         // A library in a subfolder must not crowd out the student's own files.
-        paths.sort_by_key(|path| (path.components().count(), path.clone()));
-        paths.dedup();
+        paths.sort_by_key(|&path| (Some(path) != entry, path.components().count(), path));
 
         let mut sources = Sources::default();
         let mut room = MOST_BYTES;
-        for path in paths {
-            let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-            match room.checked_sub(fs::metadata(&path)?.len()) {
-                Some(left) if sources.files.len() < MOST_FILES && name.len() <= LONGEST_PATH => {
-                    room = left;
-                    sources.files.push((name, clean(&fs::read(&path)?)));
+        for (index, path) in paths.into_iter().enumerate() {
+            let name = path.to_string_lossy().into_owned();
+            let is_wanted = index < MOST_FILES && name.len() <= LONGEST_PATH;
+            match is_wanted.then(|| read(path, room + 1)).transpose()? {
+                Some(bytes) if bytes.len() as u64 <= room => {
+                    room -= bytes.len() as u64;
+                    sources.files.push((name, clean(&bytes)));
                 }
                 _ => _ = sources.left_out.get_or_insert_with(|| past_the_limits(&name)),
             }
@@ -69,18 +62,20 @@ fn past_the_limits(name: &str) -> String {
     format!("{} is past the limits on Lisp ({limits}), so it counts only if another file loads it", printable(name))
 }
 
-/// Follows no link to a folder, so it cannot go round in circles.
-fn find(folder: &Path, depth: usize, found: &mut Vec<PathBuf>) -> io::Result<()> {
-    for entry in fs::read_dir(folder)? {
-        let entry = entry?;
-        let path = entry.path();
-        if entry.file_type()?.is_dir() && depth < DEEPEST_FOLDER && !is_litter(&path) {
-            find(&path, depth + 1, found)?;
-        } else if is_source(&path) && path.is_file() {
-            found.push(path);
+/// The plain files in a folder, by their paths from it. A link could lead to the instructor's own, and is left out.
+pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let (mut files, mut unread) = (Vec::new(), vec![PathBuf::new()]);
+    while let Some(subfolder) = unread.pop() {
+        for entry in fs::read_dir(folder.join(&subfolder))? {
+            let entry = entry?;
+            match entry.file_type()? {
+                kind if kind.is_dir() => unread.push(subfolder.join(entry.file_name())),
+                kind if kind.is_file() => files.push(subfolder.join(entry.file_name())),
+                _ => {}
+            }
         }
     }
-    Ok(())
+    Ok(files)
 }
 
 /// The text as every Lisp can read it, with each line where it was.

@@ -35,7 +35,11 @@ fn load_errors(lisp: Lisp) {
 
 fn errors_in_a_move(lisp: Lisp) {
     let cases = [
-        ("(list (mapcar (lambda (x) (/ 1 (- (car x) 1))) squares))", "in `pick-ada` (ada.lisp:27): ", "division by zero"),
+        (
+            "(list (mapcar (lambda (x) (/ 1 (- (car x) 1))) squares))",
+            "in `pick-ada` (ada.lisp:27): ",
+            "division by zero",
+        ),
         ("(list (score-ada 'x))", "in `score-ada` (ada.lisp:28): ", "X"),
         ("(break) squares", "in `pick-ada` (ada.lisp:27): ", ""),
         ("(ignore-errors (read))", "`move-ada` asked for input", ""),
@@ -45,7 +49,7 @@ fn errors_in_a_move(lisp: Lisp) {
         let more = format!("(defun pick-ada (squares) {body})\n(defun score-ada (square) (1+ square))");
         let hosted = Hosted::player_and(lisp, &more);
         assert_says(&hosted, &format!("fault move {start}"), part);
-        if lisp.compiles_ahead() && !part.is_empty() {
+        if lisp.compiled_path().is_some() && !part.is_empty() {
             hosted.compile();
             assert_says(&hosted, &format!("fault move {start}"), part);
         }

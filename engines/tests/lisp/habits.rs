@@ -58,7 +58,7 @@ fn quitting_at_top_level(lisp: Lisp) {
     let habit = "(quit)\n(exit 0)\n(bye)\n#+sbcl (sb-ext:exit :code 1) #-sbcl (ext:quit 1)\n";
     let hosted = Hosted::file(lisp, format!("{habit}{PLAYER}"));
     assert_eq!(hosted.plays().matches("would have quit").count(), 4);
-    assert!(matches!(hosted.trial(), Trial::Loaded { notes, flaw: None } if notes.len() == 4));
+    assert_eq!(hosted.trial(), Trial::Loaded { note: None, flaw: None });
 }
 
 fn standard_names_as_functions(lisp: Lisp) {

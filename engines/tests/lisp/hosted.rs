@@ -72,7 +72,7 @@ impl Hosted {
     /// Plays a whole game, as it is and then, where that differs, compiled ahead. Returns the log of the first.
     pub(crate) fn plays(&self) -> String {
         let log = self.game();
-        if self.lisp.compiles_ahead() {
+        if self.lisp.compiled_path().is_some() {
             self.compile();
             self.game();
         }

@@ -52,7 +52,10 @@ fn missing_routines_and_unsuffixed_names_are_listed() {
 #[test]
 fn an_obstacle_says_what_to_add() {
     let cases = [
-        ("(defun playKonane (a b c)) (defun init-board ()) (defun jump ())", "it has only `playKonane`, so add `(init-xyzzz)`"),
+        (
+            "(defun playKonane (a b c)) (defun init-board ()) (defun jump ())",
+            "it has only `playKonane`, so add `(init-xyzzz)`",
+        ),
         ("(defun main-ada ()) (defun init-ada ())", "it needs `(move-ada move)`"),
         ("(defun main-ada ()) (defun move-ada ())", "it needs `(init-ada)`"),
         ("", "it defines no pair"),
@@ -69,7 +72,8 @@ fn an_obstacle_says_what_to_add() {
 #[test]
 fn the_entry_is_the_file_that_brings_in_the_rest() {
     let uses_helper = format!("{PAIR}(helper)");
-    let files = [("go.lisp", "(load \"util\") (load \"ai\")"), ("ai.lisp", &uses_helper), ("util.lisp", "(defun helper ())")];
+    let files =
+        [("go.lisp", "(load \"util\") (load \"ai\")"), ("ai.lisp", &uses_helper), ("util.lisp", "(defun helper ())")];
     assert_eq!(scan_folder(&files, Hints::default()).load_order(), ["go.lisp"]);
     assert_eq!(scan_folder(&files[1..], Hints::default()).load_order(), ["util.lisp", "ai.lisp"]);
     let with_driver = [("ai.lisp", PAIR), ("tournament.lisp", "(load \"ai\") (loop)")];
@@ -79,7 +83,8 @@ fn the_entry_is_the_file_that_brings_in_the_rest() {
 #[test]
 fn another_version_is_named_and_the_roster_can_choose_it() {
     let longer = format!("{PAIR};;; more");
-    let files = [("ada.lisp", PAIR), ("old/ada2.lisp", &longer), ("bob.lisp", "(defun init-bob ()) (defun move-bob ())")];
+    let files =
+        [("ada.lisp", PAIR), ("old/ada2.lisp", &longer), ("bob.lisp", "(defun init-bob ()) (defun move-bob ())")];
     let program = scan_folder(&files[..2], Hints::default());
     assert_eq!(program.load_order(), ["ada.lisp"]);
     assert!(program.warnings()[0].starts_with("old/ada2.lisp defines `move-ada` too, but ada.lisp plays"));
@@ -102,7 +107,9 @@ fn files_past_the_limit_are_named_and_left() {
     std::fs::write(folder.path().join("ada.lisp"), PAIR).unwrap();
     std::fs::write(folder.path().join("book.lisp"), vec![b' '; 5 << 20]).unwrap();
     std::os::unix::fs::symlink(".", folder.path().join("circle")).unwrap();
+    std::os::unix::fs::symlink("ada.lisp", folder.path().join("link.lisp")).unwrap();
     let program = Program::read(folder.path(), Hints::default()).unwrap();
+    assert!(!program.host_files(Lisp::Sbcl)[1].1.contains("link.lisp"));
     assert_eq!(program.obstacle(), None);
     assert!(program.warnings()[0].starts_with("book.lisp is past the limits on Lisp (200 files, 4 MiB"));
 }
