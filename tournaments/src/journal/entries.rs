@@ -11,7 +11,7 @@ use crate::roster::{Format, Roster};
 use crate::tournament::estimate;
 
 /// Far more than a roster file may ask for. It keeps an edited journal from filling memory with fixtures.
-const MOST_GAMES: usize = 5_000_000;
+const MOST_GAMES: usize = 2_000_000;
 
 /// The first line. Its other fields are left for later formats to choose.
 #[derive(Deserialize)]

@@ -18,7 +18,8 @@ const ELO: f64 = 400.0 / LN_10;
 /// Standard deviations in half a 95% interval.
 const Z_95: f64 = 1.96;
 /// The priors' standard deviations, in Elo points. They keep a perfect score finite.
-pub const RATING_PRIOR: f64 = 500.0;
+const WIDE_PRIOR: f64 = 1500.0;
+const NARROW_PRIOR: f64 = 200.0;
 const ADVANTAGE_PRIOR: f64 = 200.0;
 const MARGIN_PRIOR: f64 = 400.0;
 const MOST_STEPS: usize = 100;
@@ -42,8 +43,17 @@ pub struct Fit {
 }
 
 impl Fit {
+    /// Fits twice: the first fit shows how widely this field's ratings spread, which is the prior for the second.
     pub fn of(engines: usize, games: &[RatedGame]) -> Fit {
-        let model = Model::new(engines, games);
+        let first = Fit::with_prior(engines, games, WIDE_PRIOR);
+        let square = |engine| first.rating(engine).powi(2) + (first.margin(engine) / Z_95).powi(2);
+        let variance = (0..engines).map(square).sum::<f64>() / (engines as f64 - 1.0).max(1.0);
+        Fit::with_prior(engines, games, variance.sqrt().clamp(NARROW_PRIOR, WIDE_PRIOR))
+    }
+
+    /// `spread` is the standard deviation of the ratings' prior.
+    pub fn with_prior(engines: usize, games: &[RatedGame], spread: f64) -> Fit {
+        let model = Model::new(engines, games, spread);
         let mut values = vec![0.0; engines + 2];
         values[engines + 1] = if model.draws > 0.0 { 0.5 } else { 0.0 };
         for _ in 0..MOST_STEPS {
@@ -85,6 +95,7 @@ impl Fit {
 /// more for draws, since a draw's chance factors into f(Δ + A + D) · f(−Δ − A + D) · (1 − e^(−2D)).
 struct Model {
     engines: usize,
+    spread: f64,
     terms: Vec<Term>,
     draws: f64,
 }
@@ -96,7 +107,7 @@ struct Term {
 }
 
 impl Model {
-    fn new(engines: usize, games: &[RatedGame]) -> Model {
+    fn new(engines: usize, games: &[RatedGame], spread: f64) -> Model {
         let mut weights: BTreeMap<(usize, usize, i8, i8), f64> = BTreeMap::new();
         for game in games {
             let signs: &[(i8, i8)] = match game.result {
@@ -114,7 +125,7 @@ impl Model {
             let (sign, margin) = (f64::from(sign), if draws > 0.0 { f64::from(margin) } else { 0.0 });
             Term { weight, parts: [(first, sign), (second, -sign), (engines, sign), (engines + 1, margin)] }
         });
-        Model { engines, terms: terms.collect(), draws }
+        Model { engines, spread, terms: terms.collect(), draws }
     }
 
     /// One step of Newton's method, halved until it gains. At the top there is none.
@@ -164,7 +175,7 @@ impl Model {
 
     fn precision(&self, index: usize) -> f64 {
         let deviation = match index.checked_sub(self.engines) {
-            None => RATING_PRIOR,
+            None => self.spread,
             Some(0) => ADVANTAGE_PRIOR,
             Some(_) => MARGIN_PRIOR,
         };

@@ -64,10 +64,11 @@ fn read_result(game: &GameView, text: &str) -> Result<Outcome, String> {
 
 /// Such as `Jan-00`, `01/01/2000`, `36526` or `-1`.
 fn is_mangled(text: &str) -> bool {
-    let has_month = text.contains(['-', '/', '.', ' ']) && text.chars().filter(|c| c.is_alphabetic()).count() <= 4;
-    let is_numeric =
-        text.parse::<f64>().is_ok() || (has_month && text.chars().filter(char::is_ascii_digit).count() >= 2);
-    is_numeric && text.len() != 3 && text.len() > 1
+    let parts: Vec<&str> = text.split(['-', '/', '.', ' ']).filter(|part| !part.is_empty()).collect();
+    let numbers = parts.iter().filter(|part| part.parse::<u32>().is_ok()).count();
+    let months = parts.iter().filter(|part| part.chars().count() == 3 && part.chars().all(char::is_alphabetic)).count();
+    let is_a_score = matches!(text.as_bytes(), [_, b'-', _]);
+    numbers > 0 && numbers + months == parts.len() && !is_a_score
 }
 
 impl fmt::Display for Request<'_> {

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use super::text::counts;
-use super::{Entry, Standings};
+use super::{Entry, RulingNote, Standings};
 use crate::ranking::tidy;
 use crate::spreadsheet::{self, guard};
 
-const COLUMNS: [&str; 21] = [
+const COLUMNS: [&str; 22] = [
     "rank",
     "name",
     "points",
@@ -27,6 +27,7 @@ const COLUMNS: [&str; 21] = [
     "rating_high",
     "faults",
     "fault_reasons",
+    "rulings",
     "mean_move_ms",
     "longest_move_ms",
 ];
@@ -39,17 +40,24 @@ impl Standings {
                 *against.entry((&row.name, opponent)).or_default() += points;
             }
         }
+        let mut rulings: HashMap<&str, Vec<&RulingNote>> = HashMap::new();
+        for note in &self.rulings {
+            [&note.first, &note.second].into_iter().for_each(|name| rulings.entry(name).or_default().push(note));
+        }
         let opponents = self.entries.iter().map(|entry| guard(&format!("vs {}", entry.name)).into_owned());
         let header: Vec<String> = COLUMNS.into_iter().map(str::to_owned).chain(opponents).collect();
         let rows = self.entries.iter().map(|entry| {
             let points = |other: &Entry| blank_or(against.get(&(&*entry.name, &*other.name)).map(|&sum| tidy(sum)));
-            cells(entry).into_iter().chain(self.entries.iter().map(points)).collect()
+            cells(entry, rulings.get(&*entry.name).map_or(&[], Vec::as_slice))
+                .into_iter()
+                .chain(self.entries.iter().map(points))
+                .collect()
         });
         spreadsheet::write([header].into_iter().chain(rows), b',')
     }
 }
 
-fn cells(entry: &Entry) -> [String; COLUMNS.len()] {
+fn cells(entry: &Entry, rulings: &[&RulingNote]) -> [String; COLUMNS.len()] {
     let Entry { tally, rating, tie_break, conduct, .. } = entry;
     let has_moved = conduct.moves.count > 0;
     [
@@ -72,6 +80,7 @@ fn cells(entry: &Entry) -> [String; COLUMNS.len()] {
         blank_or(rating.map(|rating| rating.high)),
         conduct.faults.values().sum::<u32>().to_string(),
         counts(&conduct.faults),
+        rulings.iter().map(|note| guard(&note.to_string()).into_owned()).collect::<Vec<_>>().join(" "),
         blank_or(has_moved.then_some(conduct.moves.mean_ms)),
         blank_or(has_moved.then_some(conduct.moves.longest_ms)),
     ]

@@ -1,16 +1,17 @@
 //! The standings for people: on a terminal, and as Markdown.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use referee_protocols::text::count;
 
-use super::{Entry, Progress, Standings};
+use super::{Entry, Progress, RulingNote, Standings};
 use crate::document::{self, Block, Table};
 use crate::ranking::{GroupTable, Row, StageTable, TieBreak};
 use crate::roster::Format;
 
 /// A crosstable with more columns than this would wrap on a terminal.
-const WIDEST_CROSSTABLE: usize = 14;
+const WIDEST_CROSSTABLE: usize = 12;
 const MOST_RULINGS_ON_A_TERMINAL: usize = 10;
 
 impl Standings {
@@ -158,16 +159,19 @@ impl Standings {
     }
 
     fn ruling_blocks(&self, most: usize) -> Vec<Block> {
-        let mut items: Vec<String> = (self.rulings.iter().take(most))
-            .map(|note| {
-                let id = note.id.as_ref().map_or(String::new(), |id| format!(" {id}"));
-                format!("Game{id}, {} v {}, {}. {}", note.first, note.second, note.result, note.explanation)
-            })
-            .collect();
+        let mut items: Vec<String> = self.rulings.iter().take(most).map(RulingNote::to_string).collect();
         if self.rulings.len() > most {
             items.push(format!("And {} more, in standings.md.", self.rulings.len() - most));
         }
         if items.is_empty() { Vec::new() } else { vec![Block::Heading("Rulings".to_owned()), Block::List(items)] }
+    }
+}
+
+impl fmt::Display for RulingNote {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let RulingNote { id, first, second, result, explanation } = self;
+        let id = id.as_ref().map_or(String::new(), |id| format!(" {id}"));
+        write!(f, "Game{id}, {first} v {second}, {result}. {explanation}")
     }
 }
 

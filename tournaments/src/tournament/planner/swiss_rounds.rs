@@ -49,6 +49,7 @@ impl<'h> Planner<'h> {
             }
             break;
         }
+        self.warn_of_late_entrants(stage, &progress);
         let table = GroupTable { name: None, rows: self.rows(stage, &progress) };
         Some(stage.table(is_finished && self.are_all_played(progress.first_game), vec![table]))
     }
@@ -80,6 +81,22 @@ impl<'h> Planner<'h> {
         for pairing in line_ups::present(line_up, self.roster) {
             self.add_matches(step, &pairing);
             progress.pairings.push(pairing);
+        }
+    }
+
+    fn warn_of_late_entrants(&mut self, stage: Step, progress: &Progress) {
+        let mut seats: HashMap<&String, u32> = HashMap::new();
+        progress
+            .pairings
+            .iter()
+            .flat_map(|pairing| &pairing.members)
+            .for_each(|name| *seats.entry(name).or_default() += 1);
+        let paired = seats.values().copied().max().unwrap_or(0);
+        for name in &progress.field {
+            let missed = paired - seats.get(name).unwrap_or(&0);
+            if missed > 0 {
+                self.warn(format!("{name} entered {stage} late, and misses {}", count(missed, "round")));
+            }
         }
     }
 

@@ -1,0 +1,13 @@
+//! The journal, the schedule, standings and ratings, tried on simulated classes.
+
+mod changes;
+mod class;
+mod formats;
+mod journal;
+mod line_ups;
+mod ratings;
+mod rulings;
+mod tables;
+mod tie_breaks;
+mod variety;
+mod verify;
