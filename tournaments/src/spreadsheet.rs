@@ -29,7 +29,6 @@ pub(crate) fn write<Cell: AsRef<str>>(
 
 /// A table, without the titles above it and the blank rows in it.
 pub(crate) struct Sheet {
-    pub(crate) delimiter: u8,
     pub(crate) header: Vec<String>,
     pub(crate) rows: Vec<SheetRow>,
 }
@@ -51,7 +50,7 @@ impl Sheet {
         let sheets = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let mut rows = rows_of(&text, delimiter).skip_while(|row| !is_header(&row.cells));
             let header = rows.next()?.cells;
-            Some(Sheet { delimiter, rows: rows.filter(|row| row.cells != header).collect(), header })
+            Some(Sheet { rows: rows.filter(|row| row.cells != header).collect(), header })
         });
         Ok(sheets.max_by_key(|sheet| sheet.header.len()))
     }

@@ -13,6 +13,7 @@ use referee_tournaments::standings::Standings;
 use referee_tournaments::tournament::Tournament;
 
 use super::games::results_folder;
+use super::report;
 use crate::console;
 use crate::failure::{Doing, Exit, Failure};
 
@@ -102,6 +103,7 @@ fn refresh(folder: &Path, history: &History) -> Result<(), Failure> {
     let tournament = Tournament::of(history);
     let standings = Standings::of(&tournament);
     standings.write_files(folder).doing("write the standings, though the results are recorded")?;
+    report::write(folder, history)?;
     tournament.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     let next = if standings.progress.to_play > 0 { " `referee run` plays on." } else { "" };
     tracing::info!("{}{next}", standings.tell_progress());

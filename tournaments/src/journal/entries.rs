@@ -6,6 +6,7 @@ use referee_protocols::Outcome;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, LONGEST_LINE};
+use crate::digest::Digest;
 use crate::record::{Fixture, GameRecord};
 use crate::roster::{Format, Roster};
 use crate::tournament::estimate;
@@ -41,6 +42,9 @@ pub struct LineUp {
     /// The engines that did not go on to this stage, which tells them from late entrants.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub out: Vec<String>,
+    /// For a Swiss round, a hash of the scores and meetings that it was paired from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub basis: Option<Digest>,
     /// Made by `--regroup`, so the line-ups that followed from the old one fall with it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub regrouped: bool,

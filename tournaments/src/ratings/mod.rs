@@ -22,6 +22,8 @@ const WIDE_PRIOR: f64 = 1500.0;
 const NARROW_PRIOR: f64 = 200.0;
 const ADVANTAGE_PRIOR: f64 = 200.0;
 const MARGIN_PRIOR: f64 = 400.0;
+/// A prior as narrow as the field pulls its best and worst in so far that their intervals miss too often.
+const PRIOR_SLACK: f64 = 1.25;
 const MOST_STEPS: usize = 100;
 
 /// A game between two engines, numbered from 0. One that both lost says nothing of which is stronger.
@@ -48,7 +50,7 @@ impl Fit {
         let first = Fit::with_prior(engines, games, WIDE_PRIOR);
         let square = |engine| first.rating(engine).powi(2) + (first.margin(engine) / Z_95).powi(2);
         let variance = (0..engines).map(square).sum::<f64>() / (engines as f64 - 1.0).max(1.0);
-        Fit::with_prior(engines, games, variance.sqrt().clamp(NARROW_PRIOR, WIDE_PRIOR))
+        Fit::with_prior(engines, games, (variance.sqrt() * PRIOR_SLACK).clamp(NARROW_PRIOR, WIDE_PRIOR))
     }
 
     /// `spread` is the standard deviation of the ratings' prior.

@@ -49,8 +49,8 @@ impl Standings {
         let runs = self.entries.chunk_by(|upper, _| is_close(upper)).filter(|run| run.len() > 1);
         let runs: Vec<String> = runs
             .map(|run| match run {
-                [upper, lower] => format!("{} from {}", upper.name, lower.name),
-                _ => format!("each from the next, from {} down to {}", run[0].name, run[run.len() - 1].name),
+                [upper, lower] => format!("{} and {}", upper.name, lower.name),
+                _ => format!("each adjacent pair from {} down to {}", run[0].name, run[run.len() - 1].name),
             })
             .collect();
         let neighbours = match runs.as_slice() {
@@ -125,7 +125,7 @@ impl Standings {
 
     fn conduct_table(&self) -> Table {
         let conduct = || self.entries.iter().map(|entry| &entry.conduct);
-        let time = |moves: u64, ms: f64| if moves == 0 { String::new() } else { rough_time(ms) };
+        let time = |moves: u64, ms: f64| if moves == 0 { String::new() } else { move_time(ms) };
         Table::default()
             .left("Engine", self.entries.iter().map(|entry| &entry.name))
             .right("Moves", conduct().map(|conduct| conduct.moves.count))
@@ -222,7 +222,7 @@ pub(super) fn counts(counts: &BTreeMap<&str, u32>) -> String {
     counts.iter().map(|(kind, number)| format!("{number} {kind}")).collect::<Vec<_>>().join(", ")
 }
 
-fn rough_time(ms: f64) -> String {
+fn move_time(ms: f64) -> String {
     match ms {
         ..9.995 => format!("{ms:.2} ms"),
         ..999.5 => format!("{ms:.0} ms"),

@@ -47,16 +47,21 @@ fn check_swiss(engines: usize, seed: i64, rounds: Option<u32>, expected_rounds: 
     }
 }
 
+/// Small classes have the most odd cases, and large ones take longest.
+fn class_size() -> impl Strategy<Value = usize> {
+    prop_oneof![3 => 2..=20usize, 1 => 2..=200usize]
+}
+
 fn any_stages() -> impl Strategy<Value = Vec<Format>> {
     let stages = [vec![GROUPS, Format::Divisions], vec![SWISS], vec![GROUPS, SWISS], vec![SWISS, Format::Divisions]];
     prop::sample::select(stages.to_vec())
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(16))]
 
     #[test]
-    fn a_gauntlet_sets_every_student_against_every_baseline(engines in 2..=200usize, baselines in 1..5usize) {
+    fn a_gauntlet_sets_every_student_against_every_baseline(engines in class_size(), baselines in 1..5usize) {
         let baselines = baselines.min(engines - 1);
         let mut roster = roster(engines, 0, &[Format::Gauntlet]);
         roster.engines[..baselines].iter_mut().for_each(|engine| engine.baseline = true);
@@ -69,13 +74,13 @@ proptest! {
     }
 
     #[test]
-    fn a_swiss_repeats_no_pairing_or_bye(engines in 2..=200usize, seed: i64) {
+    fn a_swiss_repeats_no_pairing_or_bye(engines in class_size(), seed: i64) {
         check_swiss(engines, seed, None, (engines as f64).log2().ceil() as usize);
     }
 
     #[test]
     fn the_order_of_the_roster_decides_nothing(
-        order in (2..=200usize).prop_flat_map(|engines| Just((0..engines).collect::<Vec<_>>()).prop_shuffle()),
+        order in class_size().prop_flat_map(|engines| Just((0..engines).collect::<Vec<_>>()).prop_shuffle()),
         formats in any_stages(),
         seed: i64,
     ) {
@@ -86,7 +91,7 @@ proptest! {
     }
 
     #[test]
-    fn a_stop_at_any_point_changes_nothing(engines in 2..=200usize, formats in any_stages(), seed: i64, stop in 0.0..1.0) {
+    fn a_stop_at_any_point_changes_nothing(engines in class_size(), formats in any_stages(), seed: i64, stop in 0.0..1.0) {
         let (unbroken, played) = play(roster(engines, seed, &formats));
         let mut resumed = Class::default();
         let kept = 1 + ((unbroken.records.len() - 1) as f64 * stop) as usize;

@@ -118,5 +118,5 @@ fn the_standings_say_which_neighbours_cannot_be_told_apart() {
     let standings = class.standings();
     let told: Vec<_> = standings.entries.iter().map(|entry| entry.rating.unwrap().told_from_next).collect();
     assert_eq!(told, [Some(false), Some(true), None]);
-    assert!(standings.tell_ratings().unwrap().ends_with("These neighbours cannot be told apart: a from b."));
+    assert!(standings.tell_ratings().unwrap().ends_with("These neighbours cannot be told apart: a and b."));
 }

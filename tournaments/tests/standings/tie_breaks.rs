@@ -95,6 +95,7 @@ fn a_swiss_goes_by_buchholz() {
             format,
             groups,
             out: vec![],
+            basis: None,
             regrouped: false,
         }));
     }

@@ -40,7 +40,7 @@ fn each_opening_is_new_and_played_from_both_sides_by_engines_that_take_them() {
     assert!(plain.iter().all(|fixture| fixture.opening.is_empty() && fixture.symmetry.is_none()));
     for pair in opened.chunks(2) {
         assert_eq!((&pair[0].opening, &pair[0].names.first), (&pair[1].opening, &pair[1].names.second));
-        assert!(pair[0].opening.len() == 4 && pair[0].judge(&settings).is_ok());
+        assert!(pair[0].opening.len() == settings.rules.game().opening_length() && pair[0].judge(&settings).is_ok());
     }
     assert_eq!(opened.iter().map(|fixture| &fixture.opening).collect::<HashSet<_>>().len(), 20);
 }

@@ -180,7 +180,15 @@ impl<'h> Planner<'h> {
 
 impl Step<'_> {
     fn line_up(self, groups: Vec<Group>, out: Vec<String>) -> LineUp {
-        LineUp { stage: self.number, round: self.round, format: self.stage.format, groups, out, regrouped: false }
+        LineUp {
+            stage: self.number,
+            round: self.round,
+            format: self.stage.format,
+            groups,
+            out,
+            basis: None,
+            regrouped: false,
+        }
     }
 
     fn table(self, complete: bool, groups: Vec<GroupTable>) -> StageTable {

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use referee_protocols::text::count;
 
 use super::{Planner, Step};
+use crate::digest::Digest;
 use crate::journal::{Group, LineUp};
 use crate::ranking::{GroupTable, Ranker, Row, StageTable};
 use crate::tournament::entrants::Entrants;
@@ -65,8 +66,10 @@ impl<'h> Planner<'h> {
         let mut progress = Progress { first_game: self.tournament.games.len(), ..Progress::default() };
         progress.field.extend(entrants.into_iter().flat_map(Entrants::names).map(str::to_owned));
         let wanted = entrants.and_then(|entrants| {
-            let pairings = if progress.field.len() < 2 { Vec::new() } else { self.pair_round(step, &progress)?.groups };
-            Some(step.line_up(pairings, entrants.out.clone()))
+            let is_pairable = progress.field.len() > 1;
+            let paired =
+                if is_pairable { self.pair_round(step, &progress)? } else { step.line_up(Vec::new(), Vec::new()) };
+            Some(LineUp { out: entrants.out.clone(), ..paired })
         });
         let line_up = self.settle(step, self.standing(step).cloned(), wanted)?;
         progress.field.retain(|name| !line_up.out.contains(name));
@@ -116,6 +119,13 @@ impl<'h> Planner<'h> {
         rows.sort_by_cached_key(|row| lot(self.roster.seed, &["swiss", &step.to_string(), &row.name]));
         rows.sort_by(|a, b| b.tally.points.total_cmp(&a.tally.points));
 
+        // Pairing is slow, and is not done again while nothing that it rested on has changed.
+        let scores = rows.iter().map(|row| format!("{} {}", row.tally.points, row.name));
+        let basis = Some(Digest::of(scores.chain(progress.pairings.iter().map(|pairing| pairing.members.join("\n")))));
+        if let Some(standing) = self.standing(step).filter(|standing| standing.basis == basis) {
+            return Some(standing.clone());
+        }
+
         let order: HashMap<&str, usize> = rows.iter().map(|row| row.name.as_str()).zip(0..).collect();
         let pair_of = |pairing: &Group| {
             let [one, other] = [0, 1].map(|seat| pairing.members.get(seat).map_or(rows.len(), |name| order[&**name]));
@@ -129,6 +139,6 @@ impl<'h> Planner<'h> {
             name: None,
             members: [high, low].into_iter().filter_map(|index| Some(rows.get(index)?.name.clone())).collect(),
         };
-        Some(step.line_up(pairs.into_iter().map(pairing).collect(), Vec::new()))
+        Some(LineUp { basis, ..step.line_up(pairs.into_iter().map(pairing).collect(), Vec::new()) })
     }
 }
