@@ -75,7 +75,7 @@ impl Deadline {
     }
 
     /// Whether so much of the time has gone that a deeper search would hardly get started.
-    pub(super) fn is_near(&self) -> bool {
+    pub fn is_near(&self) -> bool {
         self.start.elapsed() >= self.allowed / 4 * 3
     }
 
@@ -85,5 +85,49 @@ impl Deadline {
         self.nodes += 1;
         let is_late = self.nodes.is_multiple_of(Self::NODES_PER_LOOK) && self.start.elapsed() >= self.allowed;
         if is_late { Err(OutOfTime) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allowed(clock: &Clock) -> Duration {
+        clock.deadline(Instant::now()).allowed
+    }
+
+    fn clock(move_ms: u32, average_ms: u32) -> Clock {
+        Clock::new(&Clocks { move_ms, average_ms, ..Clocks::default() })
+    }
+
+    #[test]
+    fn both_limits_hold_whenever_the_game_ends_even_if_every_move_is_30_ms_late() {
+        for (move_ms, average_ms) in [(50, 50), (50, 20_000), (1000, 50), (1000, 1000), (30_000, 20_000)] {
+            let (mut clock, mut total) = (clock(move_ms, average_ms), Duration::ZERO);
+            for moves in 1..=200 {
+                let thought = if moves % 7 < 3 { Duration::ZERO } else { allowed(&clock) };
+                let spent = thought + Duration::from_millis(30);
+                clock.charge(spent);
+                total += spent;
+                assert!(spent.as_millis() < move_ms.into() && (total / moves).as_millis() < average_ms.into());
+            }
+        }
+    }
+
+    #[test]
+    fn time_saved_on_a_forced_move_goes_to_later_ones() {
+        let mut clock = clock(30_000, 20_000);
+        assert_eq!(allowed(&clock), Duration::from_millis(17_940));
+        clock.charge(Duration::ZERO);
+        assert_eq!(allowed(&clock), Duration::from_millis(26_940));
+    }
+
+    #[test]
+    fn an_overrun_is_repaid() {
+        let mut clock = clock(30_000, 1000);
+        clock.charge(Duration::from_millis(2000));
+        assert_eq!(allowed(&clock), Duration::ZERO);
+        clock.charge(Duration::ZERO);
+        assert_eq!(allowed(&clock), Duration::from_millis(3 * 840 - 2000));
     }
 }

@@ -11,6 +11,14 @@ use crate::builtin::node::{Score, WIN};
 #[derive(Clone, Copy)]
 pub struct Defences<const W: usize>(Bits<W>);
 
+impl<const W: usize> Camp<W> {
+    /// How many open windows hold no piece, one, two and three.
+    #[inline(always)]
+    fn census(&self) -> [i32; 4] {
+        [self.windows(0), self.windows(1), self.windows(2), self.windows(3)]
+    }
+}
+
 impl<const W: usize> FiveInARow<W> {
     /// The score of a win so many plies from here. The fewer pieces it takes, the better.
     fn win_in(&self, plies: i32) -> Score {
@@ -38,7 +46,7 @@ impl<const W: usize> FiveInARow<W> {
 
         // Erdős and Selfridge: let a window with k pieces weigh 2^k. A side whose open windows weigh less than one full
         // window, or half of one if it is to move, can be blocked for ever.
-        let windows = [&self.mine, &self.theirs].map(|camp| array::from_fn(|count| camp.windows(count)));
+        let windows = [self.mine.census(), self.theirs.census()];
         let weight = |side: usize| windows[side].iter().zip(0..).map(|(count, pieces)| count << pieces).sum::<i32>();
         let ceiling = if weight(0) < 16 { 0 } else { WIN };
         let floor = if weight(1) < 32 { 0 } else { -WIN };
@@ -61,7 +69,7 @@ impl<const W: usize> FiveInARow<W> {
 impl<const W: usize> Expert for FiveInARow<W> {
     type Defences = Defences<W>;
 
-    const STYLE: Style = Style { reduction: 50, margin: 80, width: Some(4) };
+    const STYLE: Style = Style { reduction: 80, margin: 25, width: Some(3) };
 
     fn key(&self) -> u64 {
         self.mine.pieces.hash_with(self.theirs.pieces)
@@ -89,6 +97,12 @@ impl<const W: usize> Expert for FiveInARow<W> {
 
     fn candidates(&self, defences: Option<Defences<W>>, _depth: i32, found: impl FnMut(usize, i32)) {
         self.rate(defences.map_or_else(|| self.live_squares(), |Defences(squares)| squares), found);
+    }
+
+    /// The game opens in the middle.
+    fn book_move(&self) -> Option<usize> {
+        let board = usize::from(self.layout.board);
+        (self.empty.len() as usize == board * board).then_some(board / 2 * (board + 1))
     }
 
     fn after_pass(&self) -> Option<Self> {

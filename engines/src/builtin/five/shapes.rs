@@ -5,8 +5,6 @@ use super::{Camp, FiveInARow, union};
 use crate::builtin::bits::Bits;
 use crate::builtin::node::Score;
 
-/// The most squares on a board.
-const MOST_SQUARES: usize = 400;
 const SHAPES: usize = 12;
 
 /// Weights for one side's open windows with one, two and three pieces, and for its [`FiveInARow::shapes`].
@@ -17,21 +15,21 @@ struct Weights {
 
 /// What each is worth to the side to move, and to the side that waits.
 const WORTH: [Weights; 2] = [
-    Weights { windows: [3, 10, 15], shapes: [0, 10, 2, 40, 20, 10, 60, 20, 5, 10, 3, 3] },
-    Weights { windows: [3, 8, 12], shapes: [0, 5, 2, 20, 10, 5, 30, 10, 3, 5, 2, 2] },
+    Weights { windows: [8, 18, 5], shapes: [13, 3, 0, -36, 7, 19, 225, 13, -4, 40, -1, 11] },
+    Weights { windows: [7, 16, 62], shapes: [-19, 1, -1, 34, -3, 12, 73, 1, -3, 20, 2, 7] },
 ];
 /// What having the move is worth, for each window that is still empty.
-const TEMPO: Score = 0;
+const TEMPO: Score = 1;
 /// What it costs to be threatened with a chain of fours.
-const THREATENED: Score = 50;
+const THREATENED: Score = 39;
 
 /// How much each commends a square: as the mover's own, and as the opponent's to be blocked.
 const URGENCY: [Weights; 2] = [
-    Weights { windows: [20, 50, 30], shapes: [0, 60, 20, 100, 50, 30, 200, 60, 30, 40, 20, 20] },
-    Weights { windows: [15, 40, 50], shapes: [0, 30, 10, 100, 30, 20, 100, 30, 20, 20, 10, 10] },
+    Weights { windows: [62, 101, 92], shapes: [101, -13, -12, -10, 13, 79, 286, 88, 29, 83, 29, 64] },
+    Weights { windows: [59, 123, 230], shapes: [33, 91, 13, -35, 27, 71, 36, 27, 18, 21, 27, 69] },
 ];
 /// How much each window that is still empty commends its squares.
-const ROOM: i32 = 5;
+const ROOM: i32 = 71;
 
 impl<const W: usize> FiveInARow<W> {
     /// The empty squares on which a camp would make each shape, or two shapes at once.
@@ -43,7 +41,7 @@ impl<const W: usize> FiveInARow<W> {
         let three = self.layout.cover(&camp.holding[2]);
         let open_three = self.layout.cover_open_ended(&camp.holding[2], self.empty);
         let open_two = self.layout.cover_open_ended(&camp.holding[1], self.empty);
-        [
+        let mut shapes = [
             union(four),
             union(open_three),
             union(open_two),
@@ -56,8 +54,9 @@ impl<const W: usize> FiveInARow<W> {
             crossings(&open_three, &open_two),
             crossings(&three, &open_two),
             crossings(&open_two, &open_two),
-        ]
-        .map(|squares| squares & self.empty)
+        ];
+        shapes.iter_mut().for_each(|squares| *squares &= self.empty);
+        shapes
     }
 
     /// A guess at the score of a position with no four. `windows` counts each side's, by the pieces that they hold.
@@ -73,22 +72,36 @@ impl<const W: usize> FiveInARow<W> {
     }
 
     /// Calls `found` with each of `squares` and how promising a move it is.
+    #[inline]
     pub(super) fn rate(&self, squares: Bits<W>, mut found: impl FnMut(usize, i32)) {
-        let mut urgency = [0; MOST_SQUARES];
+        let mut urgency = self.urgency_of_windows();
+        let urgency = urgency.as_flattened_mut();
         for (camp, weights) in [&self.mine, &self.theirs].into_iter().zip(&URGENCY) {
-            for (windows, weight) in camp.holding[1..].iter().zip(weights.windows) {
-                for (starts, stride) in windows.iter().zip(self.layout.strides) {
-                    starts.squares().for_each(|start| (0..5).for_each(|at| urgency[start + at * stride] += weight));
-                }
-            }
             for (shape, weight) in self.shapes(camp).into_iter().zip(weights.shapes) {
-                (shape & squares).squares().for_each(|square| urgency[square] += weight);
+                (shape & squares).squares().for_each(|square| urgency[square] += weight as i16);
             }
         }
-        for square in squares.squares() {
-            let room: i32 =
-                super::common(&self.mine.holding[0], &self.layout.through[square]).map(Bits::len).iter().sum();
-            found(square, urgency[square] + ROOM * room);
+        squares.squares().for_each(|square| found(square, urgency[square].into()));
+    }
+
+    /// For each square, the total weight of the open windows that it lies in.
+    #[inline]
+    fn urgency_of_windows(&self) -> [[i16; 64]; W] {
+        let mut urgency = [[0; 64]; W];
+        for (line, stride) in self.layout.strides.into_iter().enumerate() {
+            // Each window's weight is noted at its first square, after a margin that stands for the squares below 0.
+            let mut noted = [[[0; 64]; W]; 2];
+            let noted = noted.as_flattened_mut().as_flattened_mut();
+            let mut note = |starts: Bits<W>, weight| starts.squares().for_each(|at| noted[64 * W + at] = weight as i16);
+            note(self.mine.holding[0][line], ROOM);
+            for (camp, weights) in [&self.mine, &self.theirs].into_iter().zip(&URGENCY) {
+                (1..4).for_each(|count| note(camp.holding[count][line], weights.windows[count - 1]));
+            }
+            for steps in 0..5 {
+                let behind = &noted[64 * W - steps * stride..][..64 * W];
+                urgency.as_flattened_mut().iter_mut().zip(behind).for_each(|(total, weight)| *total += weight);
+            }
         }
+        urgency
     }
 }

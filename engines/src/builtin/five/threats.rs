@@ -127,3 +127,57 @@ impl<const W: usize> Hunt<'_, W> {
         Some(Chain { plies: rest.plies + 2, weak_spots: rest.weak_spots | played | would_counter | counter_fives })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IndexedRandom;
+    use rand_chacha::ChaCha8Rng;
+    use referee_protocols::Rules;
+
+    use super::*;
+    use crate::builtin::Node;
+
+    type Board = FiveInARow<1>;
+
+    fn has_four(camp: &Camp<1>) -> bool {
+        union(camp.holding[4]).any()
+    }
+
+    /// Tries every four and every block, with no short cut.
+    fn wins_by_fours(board: &Board, fours: i32) -> bool {
+        let wins_after = |four: Board| {
+            let blocks = four.layout.gaps(&four.theirs.holding[4], four.empty);
+            blocks.any()
+                && !has_four(&four.mine)
+                && blocks.squares().all(|at| wins_by_fours(&four.after(at), fours - 1))
+        };
+        has_four(&board.mine) || fours > 0 && board.empty.squares().any(|square| wins_after(board.after(square)))
+    }
+
+    /// Checks the threat against the side to move, and gives its length.
+    fn check_threat(board: &Board) -> Option<i32> {
+        let chain = board.chain_of_fours(&board.theirs, &board.mine)?;
+        for square in (board.empty & !chain.weak_spots).squares() {
+            let ignored = board.after(square);
+            assert!(has_four(&ignored.theirs) || wins_by_fours(&ignored, chain.plies / 2));
+        }
+        Some(chain.plies)
+    }
+
+    #[test]
+    fn a_chain_wins_unless_the_defender_takes_a_weak_spot_or_makes_a_four() {
+        let mut random = ChaCha8Rng::seed_from_u64(0);
+        let mut long_chains = 0;
+        for exact_five in ["false", "true"].repeat(400) {
+            let mut rules = Rules::default();
+            rules.set_option("exact_five", exact_five).unwrap();
+            let mut board = Board::new(&rules, rules.start().as_ref());
+            while board.empty.any() && !has_four(&board.theirs) {
+                long_chains += u32::from(check_threat(&board).is_some_and(|plies| plies >= 7));
+                board = board.after(*board.moves().choose(&mut random).unwrap());
+            }
+        }
+        assert!(long_chains > 100, "only {long_chains} chains were long");
+    }
+}

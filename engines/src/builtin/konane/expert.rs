@@ -2,63 +2,83 @@
 
 use super::{DIRECTIONS, Jump, Konane};
 use crate::builtin::bits::Bits;
-use crate::builtin::master::{Expert, Outlook, Prospects, Style};
+use crate::builtin::master::{Expert, Outlook, PLY, Prospects, Style};
 use crate::builtin::node::{Node, Score, WIN};
 
-/// What each of [`Mobility::features`] is worth to the side to move, and to the side that waits.
-const WEIGHTS: [[Score; FEATURES]; 2] = [[1000, 500, 500, 0], [1000, 500, 500, 0]];
-const FEATURES: usize = 4;
+/// What each of [`Konane::features`] is worth.
+const WEIGHTS: [Score; FEATURES] = [430, 500, 840, 340, -470, -570, 450, 690];
+const FEATURES: usize = 8;
 /// What having the move is worth.
-const TEMPO: Score = 0;
-/// Added to the count of movable pieces that the score is divided by.
-const DAMPING: Score = 4;
+const TEMPO: Score = 300;
+/// A lead means more when few moves are left, so it is divided by the number of movable pieces plus this.
+const DAMPING: Score = 6;
 /// From this depth it pays to evaluate every move in order to sort them.
-const K_SORTING_DEPTH: i32 = 12;
+const SORTING_DEPTH: i32 = 5 * PLY;
+/// About how long a game lasts, for a hundred pieces that stand next to an enemy.
+const PLIES_PER_HUNDRED: i32 = 60;
 
-/// One side's single hops.
+/// What one side could do if it were to move.
 struct Mobility<const W: usize> {
-    /// The pieces that can hop in each direction.
-    hoppers: [Bits<W>; 4],
-    /// The pieces that can hop at all.
+    pieces: Bits<W>,
+    /// How many jumps of one hop it has, and how many of two.
+    singles: i32,
+    doubles: i32,
     movable: Bits<W>,
-    /// The enemy pieces that they can take.
+    /// The enemy pieces that it can take with a first hop.
     targets: Bits<W>,
+    /// Its pieces that could hop if the square beyond a neighbour were empty.
+    in_contact: Bits<W>,
 }
 
 impl<const W: usize> Konane<W> {
     #[inline(always)]
-    fn mobility(&self, hunters: Bits<W>, prey: Bits<W>) -> Mobility<W> {
-        let mut mobility = Mobility { hoppers: [Bits::NONE; 4], movable: Bits::NONE, targets: Bits::NONE };
+    fn mobility(&self, pieces: Bits<W>, prey: Bits<W>) -> Mobility<W> {
+        let layout = &*self.layout;
+        let mut all = Mobility {
+            pieces,
+            singles: 0,
+            doubles: 0,
+            movable: Bits::NONE,
+            targets: Bits::NONE,
+            in_contact: Bits::NONE,
+        };
         for direction in DIRECTIONS {
-            let hoppers = hunters & self.layout.takeoffs(direction, prey, self.empty());
-            mobility.hoppers[direction as usize] = hoppers;
-            mobility.movable |= hoppers;
-            mobility.targets |= self.layout.ahead(hoppers, direction, 1);
+            let takeoffs = layout.takeoffs(direction, prey, self.empty());
+            let hoppers = pieces & takeoffs;
+            all.singles += hoppers.len();
+            all.doubles += (layout.ahead(hoppers, direction, 2) & takeoffs).len();
+            all.movable |= hoppers;
+            all.targets |= layout.ahead(hoppers, direction, 1);
+            all.in_contact |= pieces & layout.takeoffs(direction, prey, layout.squares);
         }
-        mobility
+        all
     }
 
-    /// Counts a side's movable pieces, its targets, its movable pieces that cannot be taken, and those of them whose
-    /// target cannot run away either. The last are moves in the bank.
+    /// A piece on the edge can be taken only along it, and one in a corner never, so their moves tend to keep.
     #[inline(always)]
     fn features(&self, own: &Mobility<W>, enemy: &Mobility<W>) -> [i32; FEATURES] {
-        let mut sure = Bits::NONE;
-        for direction in DIRECTIONS {
-            let unthreatened = own.hoppers[direction as usize] & !enemy.targets;
-            sure |= self.layout.ahead(unthreatened, direction, 1) & !enemy.movable;
-        }
-        [own.movable, own.targets, own.movable & !enemy.targets, sure].map(Bits::len)
+        [
+            own.singles,
+            own.doubles,
+            (own.movable & self.layout.edge).len(),
+            (own.targets & !enemy.movable).len(),
+            own.in_contact.len(),
+            own.pieces.len(),
+            (own.pieces & self.layout.edge).len(),
+            (own.pieces & self.layout.corners).len(),
+        ]
     }
 
-    #[inline]
+    /// A guess at the score, unless the game is lost.
+    #[inline(always)]
     fn estimate(&self) -> Option<Score> {
         let (mine, theirs) = (self.mobility(self.mine, self.theirs), self.mobility(self.theirs, self.mine));
         if !mine.movable.any() {
             return self.is_opening().then_some(0);
         }
-        let counts = [self.features(&mine, &theirs), self.features(&theirs, &mine)];
-        let worth = |side: usize| (0..FEATURES).map(|at| WEIGHTS[side][at] * counts[side][at]).sum::<Score>();
-        Some((TEMPO + worth(0) - worth(1)) / (DAMPING + counts[0][0] + counts[1][0]))
+        let (ours, others) = (self.features(&mine, &theirs), self.features(&theirs, &mine));
+        let lead: Score = (0..FEATURES).map(|at| WEIGHTS[at] * (ours[at] - others[at])).sum();
+        Some(((TEMPO + lead) / (DAMPING + (mine.movable | theirs.movable).len())).clamp(-WIN / 2, WIN / 2))
     }
 }
 
@@ -66,7 +86,7 @@ impl<const W: usize> Expert for Konane<W> {
     /// No threat in Konane narrows the choice of moves.
     type Defences = ();
 
-    const STYLE: Style = Style { reduction: 40, margin: 150, width: None };
+    const STYLE: Style = Style { reduction: 70, margin: 80, width: None };
 
     fn key(&self) -> u64 {
         self.mine.hash_with(self.theirs)
@@ -86,6 +106,19 @@ impl<const W: usize> Expert for Konane<W> {
 
     fn candidates(&self, _: Option<()>, depth: i32, mut found: impl FnMut(Jump, i32)) {
         let promise = |jump| self.after(jump).estimate().map_or(WIN, |estimate| -estimate);
-        self.for_each_move(|jump| found(jump, if depth >= K_SORTING_DEPTH { promise(jump) } else { 0 }));
+        self.for_each_move(|jump| found(jump, if depth >= SORTING_DEPTH { promise(jump) } else { 0 }));
+    }
+
+    fn may_end_within(&self, plies: i32) -> bool {
+        let in_contact =
+            self.mobility(self.mine, self.theirs).in_contact | self.mobility(self.theirs, self.mine).in_contact;
+        in_contact.len() * PLIES_PER_HUNDRED <= plies * 100
+    }
+
+    #[inline]
+    fn freedom(&self) -> i32 {
+        let mobility = self.mobility(self.mine, self.theirs);
+        let lasting = mobility.movable & self.layout.edge;
+        mobility.singles + mobility.doubles + mobility.movable.len() + lasting.len() + i32::from(self.is_opening())
     }
 }

@@ -24,6 +24,8 @@ pub struct Konane<const W: usize> {
 struct Layout<const W: usize> {
     board: u8,
     squares: Bits<W>,
+    edge: Bits<W>,
+    corners: Bits<W>,
     first_removals: Bits<W>,
     /// The squares with two more to their right, and those with two more to their left.
     room_right: Bits<W>,
@@ -83,9 +85,12 @@ impl<const W: usize> Konane<W> {
     pub fn new(rules: &Rules, position: &dyn Position) -> Self {
         let board = rules.board();
         let first_removals = rules.start().legal_moves();
+        let is_outer = |line: i32| line == 1 || line == i32::from(board);
         let layout = Layout {
             board,
             squares: Bits::wherever(board, |_| true),
+            edge: Bits::wherever(board, |square| is_outer(square.row) || is_outer(square.column)),
+            corners: Bits::wherever(board, |square| is_outer(square.row) && is_outer(square.column)),
             first_removals: Bits::wherever(board, |square| first_removals.contains(&Move::At(square))),
             room_right: Bits::wherever(board, |square| square.column + 2 <= board.into()),
             room_left: Bits::wherever(board, |square| square.column > 2),

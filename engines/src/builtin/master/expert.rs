@@ -22,9 +22,24 @@ pub trait Expert: Node {
     /// Calls `found` with each move worth searching and how promising it is. No move left out may be better than all these.
     fn candidates(&self, defences: Option<Self::Defences>, depth: i32, found: impl FnMut(Self::Move, i32));
 
+    /// A move that is known to be as good as any, so that no search is needed.
+    fn book_move(&self) -> Option<Self::Move> {
+        None
+    }
+
     /// The position with the other side to move, in a game where having the move does no harm.
     fn after_pass(&self) -> Option<Self> {
         None
+    }
+
+    /// Whether the end is likely to come in about so many plies. Only for a game that is lost by having no move.
+    fn may_end_within(&self, _plies: i32) -> bool {
+        false
+    }
+
+    /// In an endgame, a measure of the choice that the side to move has, which is 0 only if it has no move.
+    fn freedom(&self) -> i32 {
+        self.moves().len() as i32
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod expert;
 mod search;
+mod solver;
 mod table;
 
 use std::cmp::Reverse;
@@ -23,6 +24,8 @@ pub(super) const PLY: i32 = 4;
 pub const PROVEN: Score = WIN - 1000;
 /// Only a search that has run out of game gets this deep.
 const MOST_PLIES: i32 = 100;
+/// In an endgame, the solver gets so many nodes for each that the last round of deepening took.
+const SOLVER_SHARE: u64 = 3;
 /// About how many positions a search stores in a millisecond.
 const POSITIONS_PER_MS: u128 = 1000;
 
@@ -47,20 +50,33 @@ impl<N: Expert> Master<N> {
 
     /// The best move that can be found in time. The game must not be over.
     pub fn choose(&mut self, root: &N, deadline: &mut Deadline, random: &mut impl Rng) -> Choice<N::Move> {
+        if let Some(played) = root.book_move() {
+            return Choice { played, score: 0 };
+        }
         let mut choices = first_impressions(root, random);
         self.search.start_turn(deadline.clone());
         for plies in 1..=MOST_PLIES {
-            if choices[0].score.abs() >= PROVEN {
+            let nodes_before = self.search.deadline.nodes();
+            if self.is_settled(&mut choices) || self.deepen(root, &mut choices, plies).is_err() {
                 break;
             }
-            choices.retain(|choice| choice.score > -PROVEN);
-            if choices.len() == 1 || self.search.deadline.is_near() || self.deepen(root, &mut choices, plies).is_err() {
-                break;
+            if root.may_end_within(plies) && !self.is_settled(&mut choices) {
+                let nodes = self.search.deadline.nodes() - nodes_before;
+                self.search.solve_choices(root, &mut choices, SOLVER_SHARE * nodes);
             }
         }
         *deadline = self.search.deadline.clone();
         // Time may have run out just after the favourite was refuted. If all lose, it is the hardest to refute.
         *choices.iter().find(|choice| choice.score > -PROVEN).unwrap_or(&choices[0])
+    }
+
+    /// Drops the choices that lose, unless all do, and says whether it is time to play.
+    fn is_settled(&self, choices: &mut Vec<Choice<N::Move>>) -> bool {
+        if choices.iter().all(|choice| choice.score <= -PROVEN) {
+            return true;
+        }
+        choices.retain(|choice| choice.score > -PROVEN);
+        choices.len() == 1 || choices[0].score >= PROVEN || self.search.deadline.is_near()
     }
 
     /// Searches every choice, and keeps the best so far in front, so that an unfinished round still counts.

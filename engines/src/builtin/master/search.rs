@@ -9,16 +9,17 @@ use super::{Expert, Outlook, PLY, PROVEN, Prospects};
 use crate::builtin::clock::{Deadline, OutOfTime};
 use crate::builtin::node::{Score, WIN};
 
-/// A defence costs less depth than a free move, so that a run of threats is followed further.
-const DEFENCE_COST: i32 = 2;
 /// How far past the horizon a threat is still answered.
-const THREAT_OVERRUN: i32 = 2;
-/// Up to this depth, an estimate far above beta is trusted.
-const FUTILITY_DEPTH: i32 = 16;
-const PASS_DEPTH: i32 = 8;
-const PASS_REDUCTION: i32 = 12;
+const THREAT_OVERRUN: i32 = 3 * PLY / 2;
+/// Up to this depth, an estimate well above beta is trusted.
+const FUTILITY_DEPTH: i32 = 8 * PLY;
+/// From this depth a pass is tried, with a search that is a quarter and this much shallower.
+const PASS_DEPTH: i32 = 2 * PLY;
+const PASS_REDUCTION: i32 = 4 * PLY;
+/// A move's history stays within this, and is divided by that before it is added to the move's promise.
 const HISTORY_LIMIT: i32 = 4096;
 const HISTORY_DIVISOR: i32 = 32;
+/// How many move codes there are.
 const CODES: usize = 4096;
 
 /// The scores that matter: those above `alpha` and below `beta`.
@@ -48,7 +49,7 @@ pub(super) struct Search<N: Expert> {
     /// For each side and move code, how well the move has done lately.
     history: Vec<[i32; 2]>,
     /// The candidates of every position on the current line, each with its priority.
-    stack: Vec<(N::Move, i32)>,
+    pub(super) stack: Vec<(N::Move, i32)>,
     /// Sixteen times the natural logarithm.
     logarithms: [i32; 64],
     /// Which side is to move: 0 for the root's.
@@ -194,7 +195,8 @@ impl<N: Expert> Search<N> {
         mut window: Window,
     ) -> Result<(u16, Score), OutOfTime> {
         let count = self.stack.len() - first;
-        let cost = if prospects.defences.is_some() || count == 1 { DEFENCE_COST } else { PLY };
+        // A forced move costs no depth, so that a run of threats is followed twice as far as quiet play.
+        let cost = if prospects.defences.is_some() || count == 1 { 0 } else { PLY };
         let width = N::STYLE.width.map_or(count, |width| (2 + width * depth.max(0) / PLY) as usize);
         let mut best = (0, -WIN);
         for rank in 0..count {
@@ -218,7 +220,7 @@ impl<N: Expert> Search<N> {
 
     /// Swaps the most promising untried candidate into `place`. Most searches stop too early for a full sort to pay.
     #[inline]
-    fn bring_forward(&mut self, place: usize) -> N::Move {
+    pub(super) fn bring_forward(&mut self, place: usize) -> N::Move {
         let untried = &mut self.stack[place..];
         let top = (0..untried.len()).max_by_key(|&at| untried[at].1).unwrap_or(0);
         untried.swap(0, top);
