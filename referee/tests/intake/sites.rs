@@ -158,3 +158,18 @@ fn the_class_may_lie_inside_the_folder_or_around_it() {
     }
     assert_says(&desk.refusal("import class --to class"), "give --to another folder");
 }
+
+#[test]
+fn nobody_who_handed_something_in_is_passed_over_in_silence() {
+    let desk = Desk::new();
+    for file in ["ada.lisp", "ada.lisp~", ".ada.lisp.swp", "bob.fasl", "cy/five.lisp~"] {
+        desk.write(&format!("handed-in/{file}"), "");
+    }
+    std::fs::create_dir(desk.path("handed-in/dee")).unwrap();
+    let expected = "Not placed (3):
+  bob: handed in no program, only bob.fasl
+  cy: handed in no program, only five.lisp~
+  dee: handed in no program, only an empty folder";
+    assert_says(&desk.run("import handed-in --to class"), expected);
+    assert_eq!(desk.files("class/submissions"), ["ada/ada.lisp"]);
+}

@@ -3,7 +3,8 @@
 /// Folders and files that editors, archivers and build tools leave behind.
 const LITTER_NAMES: &str = "__macosx .ds_store thumbs.db desktop.ini .git .svn .hg .idea .vscode .vs __pycache__ \
     .ipynb_checkpoints .mypy_cache .pytest_cache .venv venv";
-const LITTER: &str = "swp swo bak orig tmp fasl fas";
+/// Backups and compiled files.
+const LEFTOVERS: &str = "swp swo bak orig tmp fasl fas";
 const DOCUMENTS: &str = "pdf doc docx odt rtf pages ppt pptx odp xls xlsx ods mp4 mov avi mkv webm";
 const ARCHIVES: &str = "zip tar tgz gz";
 const CLOSED_ARCHIVES: &str = "rar 7z bz2 xz zst";
@@ -12,8 +13,8 @@ const DATA: &str = "txt md markdown rst tex html htm log out csv tsv json yml ya
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FileKind {
     Litter,
-    /// A report or a video.
-    Document,
+    /// A report, a video or a backup. Unlike litter, it shows that somebody handed something in.
+    Unwanted,
     Archive,
     /// An archive of a kind that we cannot open.
     ClosedArchive,
@@ -29,10 +30,11 @@ impl FileKind {
         let name = path.rsplit('/').next().unwrap_or_default();
         let is_in = |list: &str| name.rsplit_once('.').is_some_and(|(_, extension)| is_listed(list, extension));
         let is_built = ["/target/debug/", "/target/release/"].iter().any(|built| format!("/{path}").contains(built));
-        if path.split('/').any(is_litter) || is_built || is_in(LITTER) {
+        let is_leftover = is_in(LEFTOVERS) || name.ends_with('~');
+        if path.split('/').any(is_litter) || is_built || (is_leftover && name.starts_with('.')) {
             FileKind::Litter
-        } else if is_in(DOCUMENTS) {
-            FileKind::Document
+        } else if is_in(DOCUMENTS) || is_leftover {
+            FileKind::Unwanted
         } else if is_in(ARCHIVES) {
             FileKind::Archive
         } else if is_in(CLOSED_ARCHIVES) {
@@ -49,7 +51,6 @@ impl FileKind {
 pub(super) fn is_litter(name: &str) -> bool {
     is_listed(LITTER_NAMES, name)
         || ["._", ".#", "~$"].iter().any(|start| name.starts_with(start))
-        || name.ends_with('~')
         || (name.starts_with('#') && name.ends_with('#'))
 }
 

@@ -20,8 +20,8 @@ pub(super) enum Content {
     File(Stored),
     /// Where a link points, from the link's own folder.
     Link(String),
-    /// A report or a video, which was never unpacked.
-    Document,
+    /// It was never unpacked, since no program needs it.
+    Unwanted,
     /// Why it was left out, in words that follow its name.
     Unusable(String),
 }

@@ -190,7 +190,7 @@ fn keep_files(items: Vec<Item>, notes: &mut Vec<String>) -> io::Result<(BTreeMap
                 notes.push(format!("{path} was left out: it {why}"));
                 continue;
             }
-            Content::Link(_) | Content::Document => continue,
+            Content::Link(_) | Content::Unwanted => continue,
         };
         let hash = blake3::Hasher::new().update_reader(File::open(&file.at)?)?.finalize();
         match kept.get(&path) {

@@ -12,7 +12,7 @@ use std::path::Path;
 use flate2::read::MultiGzDecoder;
 use referee_protocols::text::decode;
 use tempfile::TempDir;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -49,6 +49,9 @@ impl Unpacker {
         for entry in walk.filter_entry(|it| Some(it.path()) != except && !is_litter(&it.file_name().to_string_lossy()))
         {
             let (at, content) = match entry {
+                Ok(entry) if entry.depth() == 1 && is_empty_folder(&entry) => {
+                    (entry.path().join("an empty folder"), Ok(Content::Unwanted))
+                }
                 Ok(entry) if entry.file_type().is_dir() => continue,
                 Ok(entry) => (entry.path().to_owned(), on_disk(entry.path())),
                 Err(error) => (error.path().unwrap_or(folder).to_owned(), Err(error.into())),
@@ -163,7 +166,7 @@ impl Unpacker {
                 let path = path.chars().take(200).collect();
                 return Ok(Some(Item { path, content: Content::Unusable(fault) }));
             }
-            (FileKind::Document, None) => self.budget.spend(0).map(|()| Content::Document)?,
+            (FileKind::Unwanted, None) => self.budget.spend(0).map(|()| Content::Unwanted)?,
             (_, None) => read(self)?,
         };
         Ok(Some(Item { path, content }))
@@ -204,6 +207,11 @@ fn copy(mut stream: impl Read, to: &Path) -> Result<u64, Refusal> {
             }
         }
     }
+}
+
+/// It is listed all the same, so that its student is not passed over in silence.
+fn is_empty_folder(entry: &DirEntry) -> bool {
+    entry.file_type().is_dir() && fs::read_dir(entry.path()).is_ok_and(|mut inside| inside.next().is_none())
 }
 
 fn on_disk(path: &Path) -> io::Result<Content> {
