@@ -27,7 +27,7 @@ pub(crate) struct Class {
     /// By the engine's name.
     submissions: BTreeMap<String, Submission>,
     /// What no engine may see.
-    secrets: Vec<PathBuf>,
+    pub(crate) secrets: Vec<PathBuf>,
     runtimes: Runtimes,
 }
 

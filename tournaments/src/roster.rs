@@ -222,6 +222,18 @@ impl Settings {
     pub fn game_at_full_clocks(&self) -> Duration {
         self.clocks.average_limit().min(self.clocks.move_limit()) * self.rules.game().longest_game(self.rules.board())
     }
+
+    /// The longest that a game can take. The average is judged only at the end, so every move may take the move limit.
+    pub fn longest_game(&self) -> Duration {
+        let Settings { rules, clocks, .. } = self;
+        let game = rules.game();
+        let turns = if game.illegal_moves_must_be_called(rules) {
+            rules.turn_limit()
+        } else {
+            game.longest_game(rules.board())
+        };
+        clocks.move_limit() * turns + clocks.startup_limit() * 2 + clocks.last_word_limit()
+    }
 }
 
 impl Engine {

@@ -22,6 +22,8 @@ struct State {
     is_winding_down: bool,
     /// Games in progress are given up.
     is_stopping: bool,
+    /// Of the signals that stop a run, only this one shows that a person wants the games to end.
+    has_had_ctrl_c: bool,
     is_paused: bool,
     /// Counts the times that this process has stood still. A game that sees it change has lost track of time.
     pauses: u64,
@@ -47,7 +49,11 @@ impl Interrupts {
 
     fn on_signal(&self, signal: i32) {
         match signal {
-            SIGINT | SIGTERM | SIGHUP => self.stop(),
+            SIGINT => {
+                self.0.send_modify(|state| state.has_had_ctrl_c = true);
+                self.stop();
+            }
+            SIGTERM | SIGHUP => self.stop(),
             SIGQUIT | SIGUSR1 => {
                 self.wind_down();
                 tracing::info!("Stopping after the games in progress. Ctrl-C stops at once.");
@@ -77,6 +83,10 @@ impl Interrupts {
 
     pub(crate) fn is_stopping(&self) -> bool {
         self.0.borrow().is_stopping
+    }
+
+    pub(crate) fn has_had_ctrl_c(&self) -> bool {
+        self.0.borrow().has_had_ctrl_c
     }
 
     /// The failure to end with, if the run has been told to stop.

@@ -1,12 +1,16 @@
 //! Playing games on a Slurm cluster.
 
+use std::num::NonZeroUsize;
 use std::path::Path;
 
-use referee_tournaments::roster::Roster;
-
+use crate::class::Class;
 use crate::failure::Failure;
-use crate::runner::{Interrupts, Runner};
+use crate::runner::{Crew, LocalRunner, Runner};
 
-pub(crate) fn runner(_roster: &Roster, _results: &Path, _interrupts: Interrupts) -> Result<Box<dyn Runner>, Failure> {
+pub(crate) fn runner(_: &Class, _: &Path, _: &Crew, _: Option<NonZeroUsize>) -> Result<Box<dyn Runner>, Failure> {
     Err(Failure::input("--slurm is not built yet"))
+}
+
+pub(crate) fn after_collecting<'a>(_: &Path, local: LocalRunner<'a>) -> Box<dyn Runner + 'a> {
+    Box::new(local)
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 use std::process::ExitCode;
-use std::time::Duration;
 
 use referee_protocols::text::{count, rough_time};
 use referee_tournaments::changes;
@@ -63,14 +62,6 @@ fn tell_length(settings: &Settings, games: usize, jobs: usize) -> String {
         rough_time(settings.game_at_full_clocks().saturating_mul(games as u32)),
         rough_time(settings.game_at_full_clocks().saturating_mul(turns)),
         count(jobs, "game"),
-        rough_time(longest_game(settings).saturating_mul(turns)),
+        rough_time(settings.longest_game().saturating_mul(turns)),
     )
-}
-
-/// The average is judged only at the end, so every move may take the whole move limit.
-fn longest_game(Settings { rules, clocks, .. }: &Settings) -> Duration {
-    let game = rules.game();
-    let turns =
-        if game.illegal_moves_must_be_called(rules) { rules.turn_limit() } else { game.longest_game(rules.board()) };
-    clocks.move_limit() * turns + clocks.startup_limit() * 2 + clocks.last_word_limit()
 }

@@ -46,7 +46,7 @@ pub(super) struct Args {
     /// Show the report live while the games are played
     #[arg(long)]
     serve: bool,
-    /// Play the games as Slurm job arrays
+    /// Play the games as Slurm job arrays; --jobs then limits the tasks that run at once
     #[arg(long)]
     slurm: bool,
     #[command(flatten)]
@@ -88,7 +88,8 @@ pub(super) fn run(args: Args) -> Exit {
         return Err(Failure::Input(format!("{} is a file; give --out a folder", folder.display())));
     }
     let class = Class::load(&args.roster, &folder)?;
-    let jobs = args.jobs.choose(&class.roster);
+    // On a cluster --jobs counts tasks, and this machine only builds.
+    let jobs = if args.slurm && !args.dry_run { Jobs { jobs: None } } else { args.jobs }.choose(&class.roster);
     if args.dry_run {
         return dry_run::print(class.roster, &folder, args.regroup, jobs);
     }
@@ -102,8 +103,8 @@ pub(super) fn run(args: Args) -> Exit {
     }
 
     let mut runner: Box<dyn Runner> = match args.slurm {
-        true => slurm::runner(&class.roster, &folder, crew.interrupts().clone())?,
-        false => Box::new(LocalRunner { crew: &crew, live: Some(Live::new(&folder, "local")) }),
+        true => slurm::runner(&class, &folder, &crew, args.jobs.jobs)?,
+        false => slurm::after_collecting(&folder, LocalRunner { crew: &crew, live: Some(Live::new(&folder, "local")) }),
     };
     let mut session = Session::begin(&class, &folder, journal, history)?;
     let played = session.play(&crew, runner.as_mut(), args.regroup);
