@@ -1,0 +1,7 @@
+#!/bin/sh
+# One task of a job array. The arguments are the referee's executable and the array's folder.
+if [ ! -x "$1" ]; then
+    printf 'error: this node has no %s; install the referee in a folder that the nodes share\n' "$1" >&2
+    exit 3
+fi
+exec "$1" worker "$2" "$SLURM_ARRAY_TASK_ID"
