@@ -1,0 +1,110 @@
+//! Timing an engine fairly on any machine, and ending the check on time.
+//!
+//! A tournament plays an overloaded game again, and stops if the machine stays busy. An autograder is always busy and
+//! must give an answer, so once the machine is seen to hold an engine back, the engine is timed by its CPU time.
+
+use std::time::{Duration, Instant};
+
+use referee_protocols::{Answer, Clocks, Fault, Prompt};
+use referee_tournaments::record::{Exchange, Tier};
+use rustix::time::{ClockId, clock_gettime};
+
+use crate::game::{Player, rule_out_the_machine};
+use crate::trouble::Trouble;
+
+/// On a slow machine, a move may take this many times its limit by the clock.
+const STRETCH: u32 = 4;
+/// Longer than the period over which a container's CPU quota is shared out.
+const PROBE: Duration = Duration::from_millis(400);
+
+/// Why a game was left unfinished, through no fault of the engine's.
+#[derive(Debug)]
+pub(super) enum Cut {
+    OutOfTime,
+    SlowMachine,
+    OutOfMemory,
+    /// The check cannot go on.
+    Trouble(Trouble),
+}
+
+impl From<Trouble> for Cut {
+    fn from(trouble: Trouble) -> Cut {
+        match trouble {
+            Trouble::Overloaded { .. } => Cut::SlowMachine,
+            Trouble::OutOfMemory => Cut::OutOfMemory,
+            trouble => Cut::Trouble(trouble),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Timekeeper {
+    pub(super) clocks: Clocks,
+    pub(super) tier: Tier,
+    pub(super) deadline: Instant,
+    pub(super) goes_by_cpu_time: bool,
+}
+
+impl Timekeeper {
+    /// Even a last word gets the time of a move, so that a slow one can be told from none. A late reply is a fault.
+    pub(super) async fn ask(&self, player: &mut Player, prompt: Prompt) -> Result<Exchange, Cut> {
+        let limit = self.clocks.move_limit();
+        let patience = if self.goes_by_cpu_time { limit * STRETCH } else { limit };
+        let asked = player.ask(Prompt { limit: patience, is_last_word: false, ..prompt });
+        let mut exchange = tokio::time::timeout_at(self.deadline.into(), asked).await.map_err(|_| Cut::OutOfTime)??;
+        if matches!(exchange.answer, Answer::Reply(_)) && self.charge(&exchange) > limit {
+            exchange.answer = Fault::TimedOut { near_miss: None }.into();
+        }
+        if let Answer::Fault(fault) = &exchange.answer {
+            rule_out_the_machine(fault, self.tier).await?;
+            if fault.is_about_time() && cpu_time(&exchange) < limit && was_held_back(std::slice::from_ref(&exchange)) {
+                return Err(Cut::SlowMachine);
+            }
+        }
+        Ok(exchange)
+    }
+
+    /// The time that counts against the engine.
+    pub(super) fn charge(&self, exchange: &Exchange) -> Duration {
+        if self.goes_by_cpu_time { cpu_time(exchange).min(exchange.time()) } else { exchange.time() }
+    }
+
+    /// For an engine whose `moves` are about to lose on their average.
+    pub(super) fn rule_out_a_slow_machine(&self, player: &Player, moves: &[Exchange]) -> Result<(), Cut> {
+        let allowed = self.clocks.average_limit() * moves.len() as u32;
+        if moves.iter().map(cpu_time).sum::<Duration>() > allowed {
+            return Ok(());
+        }
+        let taken: Duration = moves.iter().map(Exchange::time).sum();
+        match player.rule_out_overload_of_the_game() {
+            // It would have been far too slow on a quiet machine too.
+            Err(Trouble::Overloaded { percent }) if taken * 100u32.saturating_sub(percent) / 100 > allowed * 2 => {
+                Ok(())
+            }
+            Err(trouble) => Err(trouble.into()),
+            Ok(()) if was_held_back(moves) => Err(Cut::SlowMachine),
+            Ok(()) => Ok(()),
+        }
+    }
+}
+
+fn cpu_time(exchange: &Exchange) -> Duration {
+    Duration::from_micros(exchange.cpu_us)
+}
+
+/// A CPU quota leaves the core idle, so it does not show as overload. It shows when an engine that was computing got
+/// only part of a core, and so does this thread.
+fn was_held_back(exchanges: &[Exchange]) -> bool {
+    let total = |time: fn(&Exchange) -> Duration| exchanges.iter().map(time).sum::<Duration>();
+    let is_partial = |share: f64| (0.1..0.9).contains(&share);
+    is_partial(total(cpu_time).div_duration_f64(total(Exchange::time))) && share_of_a_core() < 0.9
+}
+
+fn share_of_a_core() -> f64 {
+    let used = || Duration::try_from(clock_gettime(ClockId::ThreadCPUTime)).unwrap_or_default();
+    let (started, before) = (Instant::now(), used());
+    while started.elapsed() < PROBE {
+        std::hint::spin_loop();
+    }
+    used().saturating_sub(before).div_duration_f64(started.elapsed())
+}
