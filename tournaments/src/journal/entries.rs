@@ -9,6 +9,7 @@ use super::{FORMAT, LONGEST_LINE};
 use crate::digest::Digest;
 use crate::record::{Fixture, GameRecord};
 use crate::roster::{Format, Roster};
+use crate::roster_file::MOST_ENGINES;
 use crate::tournament::estimate;
 
 /// Far more than a roster file may ask for. It keeps an edited journal from filling memory with fixtures.
@@ -89,6 +90,7 @@ impl Record {
         match self {
             Record::Roster(roster) => {
                 require(!roster.stages.is_empty(), "the roster has no stage")?;
+                require(roster.engines.len() <= MOST_ENGINES, "the roster has too many engines")?;
                 let is_in_order = roster.engines.is_sorted_by(|a, b| a.name < b.name);
                 require(is_in_order, "the roster's engines are not in order of name, each once")?;
                 require(roster.stages.iter().all(|stage| stage.games > 0), "a stage has no games")?;

@@ -1,0 +1,97 @@
+//! The commands that work on a results folder, tried on one that a real run wrote.
+//!
+//! `format-1/` holds every kind of record, and must be read the same by every later release: never write it again.
+//! In it ada, bob, cy (which crashes, and was handed in twice) and dee (by hand) play a group, and then three a Swiss.
+
+mod games;
+mod record;
+mod show;
+mod standings;
+mod verify;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+
+/// A copy of `format-1/`.
+struct Folder(TempDir);
+
+struct Printed {
+    out: String,
+    err: String,
+}
+
+impl Folder {
+    fn finished() -> Folder {
+        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/results/format-1");
+        let folder = Folder(TempDir::new().unwrap());
+        fs::copy(source.join("journal.jsonl"), folder.path("journal.jsonl")).unwrap();
+        fs::create_dir(folder.path("logs")).unwrap();
+        for log in source.join("logs").read_dir().unwrap().map(Result::unwrap) {
+            fs::copy(log.path(), folder.path("logs").join(log.file_name())).unwrap();
+        }
+        folder
+    }
+
+    /// As it was before the first ruling, with dee's six games waiting.
+    fn waiting() -> Folder {
+        let folder = Folder::finished();
+        folder.edit(|journal| journal[..journal.find("{\"ruling\"").unwrap()].to_owned());
+        folder
+    }
+
+    fn path(&self, file: &str) -> PathBuf {
+        self.0.path().join(file)
+    }
+
+    fn journal(&self) -> String {
+        fs::read_to_string(self.path("journal.jsonl")).unwrap()
+    }
+
+    fn edit(&self, edit: impl FnOnce(&str) -> String) {
+        let (old, path) = (self.journal(), self.path("journal.jsonl"));
+        let new = edit(&old);
+        assert_ne!(old, new);
+        fs::write(path, new).unwrap();
+    }
+
+    /// Runs `referee COMMAND . REST…` in the folder, and requires this exit code.
+    #[track_caller]
+    fn exits(&self, code: i32, words: &[&str]) -> Printed {
+        self.finish(code, Command::new(REFEREE).args([words[0], "."]).args(&words[1..]))
+    }
+
+    #[track_caller]
+    fn finish(&self, code: i32, command: &mut Command) -> Printed {
+        let output = command.current_dir(self.0.path()).output().unwrap();
+        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(code), "{out}{err}");
+        Printed { out, err }
+    }
+
+    #[track_caller]
+    fn prints(&self, words: &[&str]) -> String {
+        self.exits(0, words).out
+    }
+
+    fn games(&self, flags: &[&str]) -> Vec<Value> {
+        let lines = self.prints(&[&["games", "--json"], flags].concat());
+        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    fn game(&self, id: &str) -> Value {
+        self.games(&[]).into_iter().find(|game| game["id"] == id).unwrap()
+    }
+}
+
+#[track_caller]
+fn assert_holds(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "`{part}` is not in:\n{text}");
+    }
+}
