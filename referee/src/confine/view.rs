@@ -1,13 +1,13 @@
 //! Which files a confined program may read.
 
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 /// The `PATH` of a confined program.
 pub(crate) const SYSTEM_PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
-pub(super) const SYSTEM_FOLDERS: [&str; 8] =
+const SYSTEM_FOLDERS: [&str; 8] =
     ["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu"];
 
 /// How the names begin of what runtimes need from `/etc`. The rest may hold secrets.
@@ -41,11 +41,13 @@ pub(crate) fn is_system_path(path: &Path) -> bool {
     SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
-/// Where the two lists nest, the deeper path decides.
+/// Both lists hold real paths, with no link in them. Where they nest, the deeper path decides.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct View {
     pub(super) readable: Vec<PathBuf>,
     pub(super) hidden: Vec<PathBuf>,
+    /// Other names for readable paths, such as `/bin` for `/usr/bin`, each with the real one.
+    pub(super) aliases: Vec<(PathBuf, PathBuf)>,
 }
 
 impl View {
@@ -56,10 +58,12 @@ impl View {
             SYSTEM_SETTINGS.iter().any(|start| name.as_encoded_bytes().starts_with(start.as_bytes()))
         });
         let system = SYSTEM_FOLDERS.map(PathBuf::from).into_iter().chain(settings.map(|entry| entry.path()));
-        // A program may reach a granted path by the name that it was given, or through a link by its real one.
-        let granted = granted.into_iter().flat_map(|path| [path.canonicalize().ok(), Some(path)]).flatten();
-        let mut readable: Vec<PathBuf> =
-            system.chain(granted).filter(|path| path.exists() && path.to_str().is_some()).collect();
+        let named = system.chain(granted).filter_map(|name| Some((name.clone(), name.canonicalize().ok()?)));
+        let mut aliases: Vec<(PathBuf, PathBuf)> =
+            named.filter(|(name, real)| name.to_str().and(real.to_str()).is_some()).collect();
+        let mut readable: Vec<PathBuf> = aliases.iter().map(|(_, real)| real.clone()).collect();
+        aliases.retain(|(name, real)| name != real && !name.components().any(|part| part == Component::ParentDir));
+        aliases.sort();
         readable.sort();
         readable.dedup();
 
@@ -70,14 +74,14 @@ impl View {
             |secret: &&PathBuf| SYSTEM_PATH.split(':').any(|folder| Path::new(folder).starts_with(secret));
         let secrets: Vec<PathBuf> = secrets.iter().filter_map(|secret| secret.canonicalize().ok()).collect();
         let hidden = secrets.iter().filter(is_exposed).filter(|secret| !holds_programs(secret)).cloned().collect();
-        View { readable, hidden }
+        View { readable, hidden, aliases }
     }
 
     /// The same view as a list of paths that are readable whole, for Landlock, which can only allow.
     #[cfg(target_os = "linux")]
     pub(super) fn allow_list(&self) -> Vec<PathBuf> {
         let mut allowed = Vec::new();
-        let mut waiting: Vec<PathBuf> = self.readable.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let mut waiting = self.readable.clone();
         while let Some(path) = waiting.pop() {
             if self.hidden.contains(&path) || path.is_symlink() {
                 continue;

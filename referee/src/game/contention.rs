@@ -33,7 +33,7 @@ struct Sample {
     referee: ThreadTimes,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Tally {
     /// The time that the engine was charged.
     charged: Duration,
@@ -54,17 +54,21 @@ impl Meter {
         self.last.as_ref().map_or_else(Instant::now, |last| last.at + self.period)
     }
 
+    fn is_due(&self) -> bool {
+        self.next_sample() <= Instant::now()
+    }
+
     /// Starts on a move, or on the start-up, whose tally is dropped when the first move starts.
     pub(super) fn start(&mut self, family: &mut Family) {
         self.this_move = Tally::default();
-        if Instant::now() >= self.next_sample() {
+        if self.is_due() {
             self.last = Some(Sample::take(family));
         }
     }
 
     /// Call it whenever the referee wakes during a move. `is_last` is true when the move has ended.
     pub(super) fn sample_if_due(&mut self, family: &mut Family, is_last: bool) -> Result<(), Trouble> {
-        if Instant::now() < self.next_sample() {
+        if !self.is_due() {
             return Ok(());
         }
         let now = Sample::take(family);
@@ -105,6 +109,7 @@ impl Meter {
     }
 
     fn rule_out_overload(&self, tally: Tally) -> Result<(), Trouble> {
+        tracing::debug!("an engine is about to lose on time: {tally:?}");
         // The kernel gives idle time in ticks, so one of them proves nothing.
         let foreign = tally.foreign - ticks(1).as_secs_f64();
         let share = |foreign: f64| foreign.min(tally.waited.as_secs_f64()) / tally.charged.as_secs_f64();

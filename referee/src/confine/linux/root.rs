@@ -11,7 +11,7 @@ use rustix::fs::{FileType, StatVfsMountFlags};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::namespaces::stand_in_for_root;
-use crate::confine::view::{DEVICES, SYSTEM_FOLDERS, View};
+use crate::confine::view::{DEVICES, View};
 
 /// Holds the private folder. Landlock's rule is on this, because it outlasts each game's mount.
 pub(super) const WRITABLE_AREA: &str = "/game";
@@ -62,20 +62,21 @@ pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
     rustix::process::pivot_root(".", ".")?;
     mount::unmount(".", UnmountFlags::DETACH)?;
     std::env::set_current_dir("/")?;
+    // Only now, when no link can lead back out. An alias within something that is shown is there already.
+    for (name, real) in view.aliases.iter().map(|(name, real)| (place(name), place(real))) {
+        if name.symlink_metadata().is_err() {
+            fs::create_dir_all(name.parent().unwrap_or(&name)).and_then(|()| symlink(real, &name))?;
+        }
+    }
     make_read_only(layers.iter().map(|(path, _)| place(path)))
 }
 
 fn show(source: &Path, target: &Path) -> io::Result<()> {
-    fs::create_dir_all(target.parent().unwrap_or(target))?;
-    if source.is_symlink() && SYSTEM_FOLDERS.iter().any(|folder| source == Path::new(folder)) {
-        return symlink(fs::read_link(source)?, target);
-    }
-    match target.symlink_metadata() {
-        // The link came with a folder that is shown already, and what it leads to is in the view by its real name.
-        Ok(metadata) if metadata.is_symlink() => return Ok(()),
-        Ok(_) => {}
-        Err(_) if source.is_dir() => fs::create_dir(target)?,
-        Err(_) => drop(File::create_new(target)?),
+    if source.is_dir() {
+        fs::create_dir_all(target)?;
+    } else if !target.exists() {
+        fs::create_dir_all(target.parent().unwrap_or(target))?;
+        File::create_new(target)?;
     }
     Ok(mount::mount_bind_recursive(source, target)?)
 }
@@ -111,7 +112,7 @@ fn make_read_only(mounts: impl Iterator<Item = PathBuf>) -> io::Result<()> {
         return Ok(());
     }
     // Before Linux 5.12 each mount is changed by itself, and must keep the flags that it came with.
-    for path in mounts.filter(|path| path.exists() && !path.is_symlink()).chain(["/".into()]) {
+    for path in mounts.filter(|path| path.exists()).chain(["/".into()]) {
         let kept = StatVfsMountFlags::NOSUID | StatVfsMountFlags::NODEV | StatVfsMountFlags::NOEXEC;
         let kept = MountFlags::from_bits_retain((rustix::fs::statvfs(&path)?.f_flag & kept).bits() as u32);
         mount::mount_remount(&path, kept | MountFlags::BIND | MountFlags::RDONLY, "")?;
