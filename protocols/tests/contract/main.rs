@@ -1,0 +1,8 @@
+//! The rules, the protocol and the judge, held to the manual.
+
+mod cases;
+mod judge;
+mod konane_counts;
+mod naive_rules;
+mod verdicts;
+mod wire;

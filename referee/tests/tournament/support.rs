@@ -1,0 +1,252 @@
+//! A class in a temporary folder, and the referee run on it.
+
+use std::fs;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output, Stdio};
+use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::{Duration, Instant};
+
+use rustix::process::{Pid, Signal};
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub(crate) const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+pub(crate) const TIERS: [&str; 3] = ["full", "no-namespaces", "basic"];
+/// An engine that answers whatever it is asked with one move.
+pub(crate) const ONE_MOVE: &str = "read -r q; echo '(4 4 nil)'; read -r q; echo loss";
+
+/// A test whose engine loses on time while it computes needs the machine to itself, or it would be called overloaded.
+static MACHINE: RwLock<()> = RwLock::new(());
+
+#[allow(dead_code, reason = "each is only held")]
+enum Turn {
+    Shared(RwLockReadGuard<'static, ()>),
+    Alone(RwLockWriteGuard<'static, ()>),
+}
+
+pub(crate) struct Class {
+    folder: TempDir,
+    pub(crate) env: Vec<(&'static str, String)>,
+    _turn: Turn,
+}
+
+impl Class {
+    /// `settings` is the roster above its engines.
+    pub(crate) fn new(settings: &str) -> Class {
+        Class::with_turn(settings, Turn::Shared(MACHINE.read().unwrap_or_else(|poisoned| poisoned.into_inner())))
+    }
+
+    pub(crate) fn alone(settings: &str) -> Class {
+        Class::with_turn(settings, Turn::Alone(MACHINE.write().unwrap_or_else(|poisoned| poisoned.into_inner())))
+    }
+
+    fn with_turn(settings: &str, turn: Turn) -> Class {
+        let class = Class { folder: tempfile::tempdir().unwrap(), env: Vec::new(), _turn: turn };
+        class.write("class/roster.toml", format!("{settings}\n"));
+        fs::create_dir(class.path("tmp")).unwrap();
+        class
+    }
+
+    /// `tier` is one of [`TIERS`], or "off".
+    pub(crate) fn in_tier(tier: &str, settings: &str) -> Class {
+        let mut class = Class::new(&format!("sandbox = '{}'\n{settings}", if tier == "off" { "off" } else { "auto" }));
+        class.env.push(("REFEREE_BEST_TIER", tier.to_owned()));
+        class
+    }
+
+    pub(crate) fn path(&self, relative: &str) -> PathBuf {
+        self.folder.path().join(relative)
+    }
+
+    pub(crate) fn results(&self) -> PathBuf {
+        self.path("class/results/roster")
+    }
+
+    pub(crate) fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(relative);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub(crate) fn edit_roster(&self, edit: impl FnOnce(String) -> String) {
+        self.write("class/roster.toml", edit(fs::read_to_string(self.path("class/roster.toml")).unwrap()));
+    }
+
+    pub(crate) fn engine(&self, name: &str, keys: &str) -> &Class {
+        self.edit_roster(|roster| format!("{roster}[[engine]]\nname = '{name}'\n{keys}\n"));
+        self
+    }
+
+    pub(crate) fn builtin(&self, name: &str, builtin: &str) -> &Class {
+        self.engine(name, &format!("builtin = '{builtin}'"))
+    }
+
+    /// An engine that is one file, named after it.
+    pub(crate) fn file(&self, file: &str, contents: impl AsRef<[u8]>) -> &Class {
+        self.write(&format!("class/{file}"), contents);
+        self.engine(Path::new(file).file_stem().unwrap().to_str().unwrap(), &format!("path = '{file}'"))
+    }
+
+    pub(crate) fn script(&self, name: &str, body: &str) -> &Class {
+        self.file(&format!("{name}.sh"), format!("#!/bin/sh\n{body}\n"))
+    }
+
+    /// `program` in the roster's folder, with this class's own temporary folder and process group.
+    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+        let mut command = Command::new(program);
+        command.current_dir(self.path("class")).env("TMPDIR", self.path("tmp")).envs(self.env.clone()).process_group(0);
+        command.stdin(Stdio::null());
+        command
+    }
+
+    pub(crate) fn referee(&self, arguments: &[&str]) -> Ran {
+        self.command(REFEREE).args(arguments).output().unwrap().into()
+    }
+
+    pub(crate) fn start(&self) -> Child {
+        let mut command = self.command(REFEREE);
+        command
+            .args(["run", "roster.toml", "--jobs", "1"])
+            .stdout(Stdio::null())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap()
+    }
+
+    /// Runs to the end. Like an instructor, it tries again if the machine was too busy.
+    pub(crate) fn run(&self) -> Ran {
+        let mut runs = std::iter::repeat_with(|| self.referee(&["run", "roster.toml", "--jobs", "1"])).take(10);
+        runs.find(|ran| !(ran.code == 3 && ran.stderr.contains("overloaded")))
+            .expect("the machine stayed overloaded")
+            .ok()
+    }
+
+    /// The games that count.
+    pub(crate) fn games(&self) -> Vec<Value> {
+        self.referee(&["games", "results/roster", "--json"])
+            .ok()
+            .stdout
+            .lines()
+            .map(|line| line.parse().unwrap())
+            .collect()
+    }
+
+    pub(crate) fn game(&self, first: &str, second: &str) -> Value {
+        self.games().into_iter().find(|game| game["first"] == first && game["second"] == second).unwrap()
+    }
+
+    /// Every game record in the journal, whether or not it counts.
+    pub(crate) fn journalled(&self) -> Vec<Value> {
+        let journal = fs::read_to_string(self.results().join("journal.jsonl")).unwrap_or_default();
+        journal.lines().filter_map(|line| line.parse::<Value>().ok()?.get("game").cloned()).collect()
+    }
+
+    /// The logs of the games that an engine started.
+    pub(crate) fn log_of(&self, name: &str) -> String {
+        let games = self.games().into_iter().filter(|game| game["first"] == name);
+        let ids: Vec<String> = games.map(|game| game["id"].as_str().unwrap().to_owned()).collect();
+        let files = fs::read_dir(self.results().join("logs")).into_iter().flatten().map(|entry| entry.unwrap());
+        let is_its = |file: &str| file.ends_with(".first.log") && ids.iter().any(|id| file.starts_with(id));
+        let logs =
+            files.filter(|file| is_its(file.file_name().to_str().unwrap())).map(|file| fs::read(file.path()).unwrap());
+        logs.map(|log| String::from_utf8_lossy(&log).into_owned()).collect()
+    }
+
+    /// A number of seconds for `sleep` that is this class's own, so that its processes can be told from all others.
+    pub(crate) fn mark(&self) -> String {
+        format!(
+            "600.{}",
+            self.path("")
+                .to_str()
+                .unwrap()
+                .bytes()
+                .fold(7_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+        )
+    }
+
+    /// Waits until no process has the mark among its arguments, and no temporary file is left.
+    pub(crate) fn assert_nothing_is_left(&self) {
+        wait_until("every engine has ended", || self.marked_processes() == 0);
+        wait_until("the temporary folder is empty", || fs::read_dir(self.path("tmp")).unwrap().count() == 0);
+    }
+
+    pub(crate) fn marked_processes(&self) -> usize {
+        let arguments =
+            fs::read_dir("/proc").unwrap().filter_map(|entry| fs::read(entry.ok()?.path().join("cmdline")).ok());
+        arguments.filter(|arguments| String::from_utf8_lossy(arguments).contains(&self.mark())).count()
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Ran {
+    pub(crate) code: i32,
+    pub(crate) stdout: String,
+    pub(crate) stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Ran {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Ran { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
+impl Ran {
+    #[track_caller]
+    pub(crate) fn ok(self) -> Ran {
+        assert_eq!(self.code, 0, "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub(crate) fn assert_stops(&self, code: i32, words: &str) {
+        assert!(self.code == code && self.stderr.contains(words), "{self:#?}");
+    }
+}
+
+#[track_caller]
+pub(crate) fn assert_verdict(game: &Value, result: &str, reason: &str, words: &str) {
+    let explanation = game["explanation"].as_str().unwrap();
+    assert!(
+        game["result"] == result && game["reason"] == reason && explanation.contains(words),
+        "{} {} {explanation}",
+        game["result"],
+        game["reason"]
+    );
+}
+
+#[track_caller]
+pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+pub(crate) fn signal(child: &Child, signal: Signal) {
+    rustix::process::kill_process(Pid::from_child(child), signal).unwrap();
+}
+
+/// A process of the test's own, which ends with it.
+pub(crate) struct Bystander(pub(crate) Child);
+
+impl Drop for Bystander {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Runs `test` on every item, several at a time, since most of them wait on clocks.
+pub(crate) fn for_each_at_once<T: Sync>(items: &[T], test: impl Fn(&T) + Sync) {
+    let waiting = std::sync::Mutex::new(items.iter());
+    let next = || waiting.lock().unwrap().next();
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| std::iter::from_fn(next).for_each(&test));
+        }
+    });
+}
