@@ -21,7 +21,8 @@
     (division-by-zero "division by zero")
     ;; The full report of a reader's error goes on about the stream that it read from.
     ((and reader-error simple-condition)
-     (briefly "~?" (simple-condition-format-control problem) (simple-condition-format-arguments problem)))
+     (let ((text (briefly "~?" (simple-condition-format-control problem) (simple-condition-format-arguments problem))))
+       (subseq text (if (eql (search "Reader error in file" text) 0) (1+ (or (position #\Newline text) -1)) 0))))
     (t (briefly "~a" problem))))
 
 (defun in-function (name)

@@ -1,0 +1,95 @@
+//! What the instructor sees, and the transcript of it.
+
+use std::fs::File;
+use std::io::Write;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use referee_protocols::text::{decode, printable, size};
+
+use crate::console;
+use crate::failure::{Doing, Failure};
+
+/// A program that prints without end must not fill the disk.
+const LONGEST_TRANSCRIPT: usize = 16 << 20;
+
+#[derive(Default)]
+pub(super) struct Screen(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    transcript: Option<File>,
+    transcribed: usize,
+    /// The start of a character whose other bytes are still to come.
+    partial: Vec<u8>,
+    is_mid_line: bool,
+    /// The demonstration goes on without its transcript, and says so at the end.
+    failure: Option<Failure>,
+}
+
+impl Screen {
+    pub(super) fn new(transcript: Option<File>) -> Screen {
+        Screen(Mutex::new(State { transcript, ..State::default() }))
+    }
+
+    /// Shows what the program printed.
+    pub(super) fn show(&self, bytes: &[u8]) {
+        let mut state = self.state();
+        let mut bytes = [&state.partial, bytes].concat();
+        let unfinished = bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
+        state.partial = bytes.split_off(bytes.len() - unfinished);
+        state.put(&bytes, true);
+    }
+
+    /// Records a line that was typed, and shows it unless a terminal has done so.
+    pub(super) fn echo(&self, line: &[u8], is_shown: bool) {
+        self.state().put(line, !is_shown);
+    }
+
+    pub(super) fn finish(&self) -> Result<(), Failure> {
+        let mut state = self.state();
+        let rest = std::mem::take(&mut state.partial);
+        state.put(&rest, true);
+        if state.is_mid_line {
+            state.put(b"\n", true);
+        }
+        state.failure.take().map_or(Ok(()), Err)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn put(&mut self, bytes: &[u8], is_to_show: bool) {
+        let Some(&last) = bytes.last() else { return };
+        self.is_mid_line = last != b'\n';
+        let text = tame(bytes);
+        let shown = if is_to_show { console::print(&text) } else { Ok(()) };
+        if let Err(failure) = self.transcribe(&text).and(shown) {
+            self.failure.get_or_insert(failure);
+        }
+    }
+
+    fn transcribe(&mut self, text: &str) -> Result<(), Failure> {
+        let Some(mut file) = self.transcript.take() else { return Ok(()) };
+        self.transcribed += text.len();
+        if self.transcribed > LONGEST_TRANSCRIPT {
+            let limit = size(LONGEST_TRANSCRIPT as u64);
+            return writeln!(file, "\n[The transcript stops here, at {limit}.]").doing("write the transcript");
+        }
+        file.write_all(text.as_bytes()).doing("write the transcript")?;
+        self.transcript = Some(file);
+        Ok(())
+    }
+}
+
+/// Text that cannot steer a terminal, with its lines and tabs kept.
+fn tame(bytes: &[u8]) -> String {
+    let text = decode(bytes).replace('\r', "");
+    let pieces = text.split_inclusive(['\n', '\t']).map(|piece| {
+        let words = piece.trim_end_matches(['\n', '\t']);
+        printable(words).into_owned() + &piece[words.len()..]
+    });
+    pieces.collect()
+}
