@@ -1,0 +1,58 @@
+// Unpacks a game's steps, which `steps.rs` packs, into one frame for each.
+
+import { contents } from "./data.js";
+
+/** @type {Turn["kind"][]} */
+const TURN_KINDS = ["legal", "illegal", "opening", "no move", "after the end"];
+/** @type {Mark[]} */
+const MARKS = ["winning", "captured", "from", "last", "illegal"];
+const KINDS_OF_PIECE = 3;
+
+/** @returns {Frame} */
+export function firstFrame() {
+  const idle = { moves: 0, total: 0, longest: 0, last: null };
+  return { pieces: contents.start, before: contents.start, marks: [], strays: [], clocks: [idle, idle] };
+}
+
+/** @param {Game} game */
+export function framesOf(game) {
+  const frames = [firstFrame()];
+  let moves = 0;
+  for (const [side, kind, said, us, cpuUs, changes, marks] of game.steps) {
+    const previous = frames[frames.length - 1];
+    const isMove = typeof said !== "string";
+    const words = isMove ? `(${said.join(" ")})` : said;
+    const turn = { side, kind: TURN_KINDS[kind], number: isMove ? ++moves : undefined, said: words, us, cpuUs };
+    const pieces = [...previous.pieces];
+    for (const change of changes) pieces[Math.floor(change / KINDS_OF_PIECE)] = change % KINDS_OF_PIECE;
+    frames.push({
+      pieces,
+      before: isMove ? previous.pieces : previous.before,
+      marks: marks.map((packed) => ({ square: Math.floor(packed / MARKS.length), mark: MARKS[packed % MARKS.length] })),
+      strays: isMove ? squaresOffTheBoard(said) : previous.strays,
+      clocks: clocksAfter(previous.clocks, turn),
+      turn,
+    });
+  }
+  return frames;
+}
+
+/** @param {number[]} move */
+function squaresOffTheBoard(move) {
+  const squares = [move.slice(0, 2), move.slice(2)];
+  return squares.filter((square) => square.some((line) => line < 1 || line > contents.board));
+}
+
+/**
+ * Only moves count towards the average.
+ * @param {Frame["clocks"]} clocks
+ * @param {Turn} turn
+ * @returns {Frame["clocks"]}
+ */
+function clocksAfter(clocks, { side, kind, us }) {
+  if (kind === "opening" || kind === "after the end") return clocks;
+  const { moves, total, longest } = clocks[side];
+  const counted = kind === "no move" ? {} : { moves: moves + 1, total: total + us, longest: Math.max(longest, us) };
+  const clock = { ...clocks[side], ...counted, last: us };
+  return side ? [clocks[0], clock] : [clock, clocks[1]];
+}

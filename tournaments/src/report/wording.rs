@@ -1,0 +1,51 @@
+//! Figures and places as the page words them.
+
+use referee_protocols::text::count;
+
+use crate::game_view::GameView;
+use crate::roster::{Format, Roster};
+
+/// "3", "3½", "2.25".
+pub(super) fn points(points: f64) -> String {
+    match (points.trunc(), points.fract()) {
+        (0.0, 0.5) => "½".to_owned(),
+        (whole, 0.5) => format!("{whole}½"),
+        _ => points.to_string(),
+    }
+}
+
+pub(super) fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn format_title(format: Format) -> &'static str {
+    match format {
+        Format::RoundRobin => "Round robin",
+        Format::Groups { .. } => "Groups",
+        Format::Divisions => "Divisions",
+        Format::Swiss { .. } => "Swiss",
+        Format::Gauntlet => "Gauntlet",
+    }
+}
+
+/// "Stage 2, division 1", or just "Group A" where there is one stage. A lone round robin needs no words.
+pub(super) fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32>) -> String {
+    let format = roster.stages[stage as usize - 1].format;
+    let parts = [
+        (roster.stages.len() > 1).then(|| format!("stage {stage}")),
+        group.map(|group| format.group_title(group)),
+        round.map(|round| format!("round {round}")),
+    ];
+    capitalised(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}
+
+pub(super) fn place_of(roster: &Roster, game: &GameView) -> String {
+    place(roster, game.fixture.stage, game.group.as_deref(), game.round)
+}
+
+/// "Five-in-a-row · 8×8 · 7 engines".
+pub(super) fn strapline(roster: &Roster, engines: usize) -> String {
+    let rules = &roster.settings.rules;
+    format!("{} · {1}×{1} · {2}", capitalised(rules.game().name()), rules.board(), count(engines, "engine"))
+}
