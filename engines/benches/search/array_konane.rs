@@ -25,18 +25,25 @@ impl ArrayKonane {
     }
 
     fn holds(&self, square: Square, piece: Option<Side>) -> bool {
-        square.is_on(SIZE as u8) && self.pieces[square.row as usize - 1][square.column as usize - 1] == piece
+        let row = self.pieces.get((square.row - 1) as usize);
+        row.and_then(|row| row.get((square.column - 1) as usize)) == Some(&piece)
     }
 
-    fn jumps(&self, side: Side) -> Vec<(Square, Square)> {
+    /// Lists a side's jumps, and stops looking once it has `enough`.
+    fn jumps(&self, side: Side, enough: usize) -> Vec<(Square, Square)> {
         let mut jumps = Vec::new();
-        for from in Square::all(SIZE as u8).filter(|&square| self.holds(square, Some(side))) {
-            for (rows, columns) in [(0, 1), (0, -1), (1, 0), (-1, 0)] {
-                let along = |steps: i32| Square::new(from.row + rows * steps, from.column + columns * steps);
-                let mut steps = 2;
-                while self.holds(along(steps - 1), Some(side.other())) && self.holds(along(steps), None) {
-                    jumps.push((from, along(steps)));
-                    steps += 2;
+        for (row, pieces) in (1..).zip(&self.pieces) {
+            for (column, _) in (1..).zip(pieces).filter(|(_, piece)| **piece == Some(side)) {
+                for (rows, columns) in [(0, 1), (0, -1), (1, 0), (-1, 0)] {
+                    let along = |steps: i32| Square::new(row + rows * steps, column + columns * steps);
+                    let mut steps = 2;
+                    while self.holds(along(steps - 1), Some(side.other())) && self.holds(along(steps), None) {
+                        jumps.push((along(0), along(steps)));
+                        steps += 2;
+                    }
+                }
+                if jumps.len() >= enough {
+                    return jumps;
                 }
             }
         }
@@ -48,7 +55,7 @@ impl Node for ArrayKonane {
     type Move = (Square, Square);
 
     fn moves(&self) -> Vec<(Square, Square)> {
-        self.jumps(self.to_move)
+        self.jumps(self.to_move, usize::MAX)
     }
 
     fn after(&self, (from, to): (Square, Square)) -> ArrayKonane {
@@ -63,11 +70,12 @@ impl Node for ArrayKonane {
     }
 
     fn result(&self) -> Option<Score> {
-        self.moves().is_empty().then_some(-WIN)
+        self.jumps(self.to_move, 1).is_empty().then_some(-WIN)
     }
 
     fn evaluate(&self) -> Score {
-        let [mine, theirs] = [self.to_move, self.to_move.other()].map(|side| self.jumps(side).len() as Score);
+        let [mine, theirs] =
+            [self.to_move, self.to_move.other()].map(|side| self.jumps(side, usize::MAX).len() as Score);
         1000 * (mine - theirs) / (mine + theirs).max(1)
     }
 

@@ -69,6 +69,17 @@ impl<const W: usize> Konane<W> {
         ]
     }
 
+    /// One key for a position and its mirror images, which halves the work at the start. Later they hardly ever meet.
+    #[cold]
+    fn key_of_mirror_images(&self) -> u64 {
+        let board = usize::from(self.layout.board);
+        let mirror = |pieces: Bits<W>| pieces.squares().map(|at| at % board * board + at / board).collect::<Bits<W>>();
+        let turn = |pieces: Bits<W>| pieces.squares().map(|at| board * board - 1 - at).collect::<Bits<W>>();
+        let sides = [self.mine, self.theirs];
+        let images = [sides, sides.map(mirror), sides.map(turn), sides.map(mirror).map(turn)];
+        images.into_iter().fold(u64::MAX, |least, [mine, theirs]| least.min(mine.hash_with(theirs)))
+    }
+
     /// A guess at the score, unless the game is lost.
     #[inline(always)]
     fn estimate(&self) -> Option<Score> {
@@ -89,7 +100,7 @@ impl<const W: usize> Expert for Konane<W> {
     const STYLE: Style = Style { reduction: 70, margin: 80, width: None };
 
     fn key(&self) -> u64 {
-        self.mine.hash_with(self.theirs)
+        if self.gaps <= 2 { self.key_of_mirror_images() } else { self.mine.hash_with(self.theirs) }
     }
 
     fn code(jump: Jump) -> u16 {
