@@ -1,6 +1,6 @@
 //! What it costs to read a large round robin's journal and rank it, against parsing the same lines as plain JSON.
 //!
-//! `cargo bench -p referee-tournaments --bench journal`
+//! `cargo bench --bench journal`
 
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/standings/class.rs"]
@@ -42,7 +42,8 @@ fn write_journal(folder: &Path, engines: usize) {
 fn measure(folder: &Path) {
     let path = folder.join(FILE_NAME);
     let lines = || BufReader::new(File::open(&path).unwrap()).lines().map(Result::unwrap);
-    let (_, baseline) = timed(|| lines().map(|line| serde_json::from_str::<serde_json::Value>(&line).unwrap()).count());
+    let parse = |line: String| drop(black_box(serde_json::from_str::<serde_json::Value>(&line).unwrap()));
+    let ((), baseline) = timed(|| lines().for_each(parse));
     let (history, read) = timed(|| History::read(folder).unwrap());
     let steps = [
         ("parse as plain JSON", baseline),
