@@ -189,7 +189,8 @@ impl Fitting<'_> {
 
     fn warnings(&self, chosen: &Attempt<'_>, attempts: &[Attempt<'_>]) -> Vec<String> {
         let passed_over = attempts.iter().take_while(|attempt| attempt.lisp != chosen.lisp);
-        let reasons: Vec<String> = passed_over.filter_map(Attempt::complaint).map(|why| why.trim_end_matches('.').to_owned()).collect();
+        let reasons: Vec<String> =
+            passed_over.filter_map(Attempt::complaint).map(|why| why.trim_end_matches('.').to_owned()).collect();
         let mut warnings = Vec::new();
         if !reasons.is_empty() {
             warnings.push(format!(

@@ -22,6 +22,8 @@ use crate::trouble::Trouble;
 
 /// A job may take this many times its CPU time by the clock, so that a busy machine fails none.
 const WALL_TIME_FACTOR: u32 = 3;
+/// Beside a kept build's files: their hash, and how to run them.
+const MANIFEST: &str = "program.json";
 
 pub(crate) struct Workshop<'a> {
     pub(crate) settings: &'a Settings,
@@ -78,12 +80,7 @@ impl Workshop<'_> {
             Digest::of([&engine.version().to_string(), &self.settings.digest().to_string(), env!("CARGO_PKG_VERSION")]);
         let kept = self.builds.path_of(key);
         let with_files = |program| Ok(Ok(Program { files: Some(kept.join("files")), ..program }));
-        let found =
-            fs::read(kept.join("program.json")).ok().and_then(|json| serde_json::from_slice::<Program>(&json).ok());
-        // A relative path is in the build, and an absolute one is a runtime, which may have moved.
-        if let Some(program) = found.filter(|program| {
-            program.invocation.argv.first().is_some_and(|file| kept.join("files").join(file).exists())
-        }) {
+        if let Some(program) = intact_build(&kept) {
             return with_files(program);
         }
         let draft = self.builds.draft()?;
@@ -93,7 +90,8 @@ impl Workshop<'_> {
         let builder = Builder { workshop: self, folder: &folder, log: kept.with_extension("log") };
         match builder.build(engine, plan, cells).await? {
             Ok(program) => {
-                fs::write(draft.path().join("program.json"), serde_json::to_vec(&program).map_err(io::Error::from)?)?;
+                let manifest = (Submission::in_folder(&folder)?.digest()?, &program);
+                fs::write(draft.path().join(MANIFEST), serde_json::to_vec(&manifest).map_err(io::Error::from)?)?;
                 self.builds.finish(draft, key)?;
                 with_files(program)
             }
@@ -128,6 +126,14 @@ impl Workshop<'_> {
         cells.put_back(cell);
         Ok(report)
     }
+}
+
+/// A kept build, unless a power cut has torn it or its runtime has moved. Either would cost the student games.
+fn intact_build(kept: &Path) -> Option<Program> {
+    let (digest, program): (Digest, Program) = serde_json::from_slice(&fs::read(kept.join(MANIFEST)).ok()?).ok()?;
+    let files = kept.join("files");
+    let is_intact = Submission::in_folder(&files).ok()?.digest().ok()? == digest;
+    (is_intact && files.join(program.invocation.argv.first()?).exists()).then_some(program)
 }
 
 /// A build could have swapped its whole folder for a link to one of the instructor's.

@@ -50,6 +50,12 @@ fn a_build_runs_once_for_all_games_and_runs() {
     class.script("b", RESIGNS).run();
     let log = class.log_of("built");
     assert!(matches!(log.lines().collect::<Vec<_>>()[..], [first, second] if first == second), "{log}");
+
+    for build in fs::read_dir(class.results().join("builds")).unwrap() {
+        fs::write(build.unwrap().path().join("files/engine"), "").unwrap();
+    }
+    class.script("c", RESIGNS).run();
+    assert_verdict(&class.game("built", "c"), "1-0", "resigned", "");
 }
 
 #[test]
