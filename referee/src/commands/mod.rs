@@ -1,12 +1,14 @@
 //! The command line. Each command is a module with its `Args`, which hold its help, and its `run`.
 
 mod check;
+mod completions;
 mod doctor;
 mod engine;
 mod games;
 mod grades;
 mod import;
 mod init;
+mod manual;
 mod match_engines;
 mod new;
 mod play;
@@ -61,6 +63,8 @@ enum Command {
     New(new::Args),
     Engine(engine::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
+    Manual(manual::Args),
     Worker(worker::Args),
 }
 
@@ -87,6 +91,8 @@ impl CommandLine {
             Command::New(args) => new::run(args),
             Command::Engine(args) => engine::run(args),
             Command::Doctor(args) => doctor::run(args),
+            Command::Completions(args) => completions::run(args),
+            Command::Manual(args) => manual::run(args),
             Command::Worker(args) => worker::run(args),
         }
     }

@@ -58,9 +58,10 @@ fn refuse_to_overwrite(kit: &Kit, folder: &Path) -> Result<(), Failure> {
         return Err(Failure::Input(format!("{} is a file; name a folder for the engine", file.display())));
     }
     match kit.files.iter().map(|(name, _)| folder.join(name)).find(|path| path.symlink_metadata().is_ok()) {
-        Some(path) => {
-            Err(Failure::Input(format!("{} exists already, so nothing was written; name another folder", path.display())))
-        }
+        Some(path) => Err(Failure::Input(format!(
+            "{} exists already, so nothing was written; name another folder",
+            path.display()
+        ))),
         None => Ok(()),
     }
 }

@@ -100,7 +100,8 @@ impl Server {
         let newsroom = Newsroom::open(folder, follower, options.public).doing("start the server")?;
         let routes = routes::routes(newsroom.clone(), Hosts::new(address.ip(), &options.allow_host));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().doing("start the server")?;
-        let thread = in_the_background(move || runtime.block_on(async { axum::serve(Door::new(listener)?, routes).await }));
+        let thread =
+            in_the_background(move || runtime.block_on(async { axum::serve(Door::new(listener)?, routes).await }));
         Ok(Server { address, newsroom, thread: thread.doing("start the server")? })
     }
 
@@ -126,7 +127,9 @@ fn bind(options: &Options) -> Result<TcpListener, Failure> {
         bound => bound,
     };
     bound.map_err(|error| match error.kind() {
-        ErrorKind::AddrNotAvailable => Failure::input(format!("{ip} is not an address of this machine; change --listen")),
+        ErrorKind::AddrNotAvailable => {
+            Failure::input(format!("{ip} is not an address of this machine; change --listen"))
+        }
         _ => Failure::machine(format!("could not listen on {address}: {error}; choose another --port")),
     })
 }

@@ -42,7 +42,8 @@ async fn answer(newsroom: Newsroom, story: Story, content_type: &'static str) ->
 async fn guard(State(hosts): State<Hosts>, request: Request, next: Next) -> Response {
     let is_allowed = request.headers().get(header::HOST).is_some_and(|host| hosts.allow(host.as_bytes()));
     let refusal = "This server does not answer to that name. Use its address, or start it with --allow-host NAME.\n";
-    let mut response = if is_allowed { next.run(request).await } else { (StatusCode::FORBIDDEN, refusal).into_response() };
+    let mut response =
+        if is_allowed { next.run(request).await } else { (StatusCode::FORBIDDEN, refusal).into_response() };
     let headers = HEADERS.map(|(name, value)| (HeaderName::from_static(name), HeaderValue::from_static(value)));
     response.headers_mut().extend(headers);
     response
