@@ -175,9 +175,9 @@ impl Sitting<'_> {
         Ok(assessments)
     }
 
-    /// A lone engine's budget covers its build too, since an autograder's clock does.
+    /// An autograder's clock runs through the build and any second try, so there the budget does too.
     fn deadline(&self) -> Instant {
-        let start = if self.args.roster().is_some() { Instant::now() } else { self.started };
+        let start = if self.args.format == Format::Gradescope { self.started } else { Instant::now() };
         start + Duration::from_millis(self.args.budget_ms.into())
     }
 }

@@ -50,8 +50,14 @@ impl Timekeeper {
     pub(super) async fn ask(&self, player: &mut Player, prompt: Prompt) -> Result<Exchange, Cut> {
         let limit = self.clocks.move_limit();
         let patience = if self.goes_by_cpu_time { limit * STRETCH } else { limit };
-        let asked = player.ask(Prompt { limit: patience, is_last_word: false, ..prompt });
-        let mut exchange = tokio::time::timeout_at(self.deadline.into(), asked).await.map_err(|_| Cut::OutOfTime)??;
+        let (started, asked) = (Instant::now(), player.ask(Prompt { limit: patience, is_last_word: false, ..prompt }));
+        let mut exchange = match tokio::time::timeout_at(self.deadline.into(), asked).await {
+            Ok(Err(Trouble::Overloaded { percent })) if self.was_late_anyway(started.elapsed(), percent) => {
+                let answer = Fault::TimedOut { near_miss: None }.into();
+                return Ok(Exchange { side: prompt.side, answer, us: patience.as_micros() as u64, cpu_us: 0 });
+            }
+            answered => answered.map_err(|_| Cut::OutOfTime)??,
+        };
         if matches!(exchange.answer, Answer::Reply(_)) && self.charge(&exchange) > limit {
             exchange.answer = Fault::TimedOut { near_miss: None }.into();
         }
@@ -62,6 +68,14 @@ impl Timekeeper {
             }
         }
         Ok(exchange)
+    }
+
+    /// Whether a wait, of which others took `percent`, left the engine far more than the move limit. One about as long
+    /// as the start-up allowance may have been for that.
+    fn was_late_anyway(&self, waited: Duration, percent: u32) -> bool {
+        let is_start_up = waited.abs_diff(self.clocks.startup_limit()) < Duration::from_secs(3);
+        let limit = self.clocks.move_limit();
+        self.goes_by_cpu_time && !is_start_up && is_far_over(waited.min(limit * STRETCH), percent, limit)
     }
 
     /// The time that counts against the engine.
@@ -77,15 +91,17 @@ impl Timekeeper {
         }
         let taken: Duration = moves.iter().map(Exchange::time).sum();
         match player.rule_out_overload_of_the_game() {
-            // It would have been far too slow on a quiet machine too.
-            Err(Trouble::Overloaded { percent }) if taken * 100u32.saturating_sub(percent) / 100 > allowed * 2 => {
-                Ok(())
-            }
+            Err(Trouble::Overloaded { percent }) if is_far_over(taken, percent, allowed) => Ok(()),
             Err(trouble) => Err(trouble.into()),
             Ok(()) if was_held_back(moves) => Err(Cut::SlowMachine),
             Ok(()) => Ok(()),
         }
     }
+}
+
+/// Whether a time would have been over the limit on a quiet machine too, with room for error in `percent`.
+fn is_far_over(taken: Duration, percent: u32, limit: Duration) -> bool {
+    taken * 100u32.saturating_sub(percent) > limit * 150
 }
 
 fn cpu_time(exchange: &Exchange) -> Duration {
@@ -107,4 +123,17 @@ fn share_of_a_core() -> f64 {
         std::hint::spin_loop();
     }
     used().saturating_sub(before).div_duration_f64(started.elapsed())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_busy_machine_excuses_only_the_time_that_it_took() {
+        let clocks = Clocks::default();
+        let keeper = Timekeeper { clocks, tier: Tier::Basic, deadline: Instant::now(), goes_by_cpu_time: true };
+        let is_late = |seconds, percent| keeper.was_late_anyway(Duration::from_secs(seconds), percent);
+        assert_eq!([is_late(120, 50), is_late(120, 75), is_late(30, 11)], [true, false, false]);
+    }
 }
