@@ -32,6 +32,8 @@ use crate::trouble::Trouble;
 
 /// How long a signal that has hit an engine may take to reach the referee too.
 const SIGNAL_LAG: Duration = Duration::from_millis(100);
+/// The exit code of a shell whose child got `SIGKILL`.
+const KILLED: i32 = 128 + libc::SIGKILL;
 
 /// All that is needed to play one game.
 #[derive(Clone, Copy)]
@@ -138,7 +140,7 @@ pub(crate) async fn rule_out_the_machine(fault: &Fault, tier: Tier) -> Result<()
         Fault::Ended { exit, .. } | Fault::NeverStarted { failure: StartFailure::Ended { exit, .. } } => Some(*exit),
         _ => None,
     };
-    if exit == Some(Exit::Signal(libc::SIGKILL)) && machine::has_killed_for_memory() {
+    if matches!(exit, Some(Exit::Signal(libc::SIGKILL) | Exit::Code(KILLED))) && machine::has_killed_for_memory() {
         return Err(Trouble::OutOfMemory);
     }
     if tier < Tier::Full && !matches!(fault, Fault::OverLimit { .. }) && machine::is_scratch_full() {

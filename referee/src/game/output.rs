@@ -61,7 +61,9 @@ impl Output {
 
     /// Takes in the next bytes from either stream. Safe to cancel.
     pub(super) async fn read(&mut self) -> io::Result<()> {
+        // Standard output first, so that an error printed just after a reply is not forgotten with what came before.
         tokio::select! {
+            biased;
             bytes = self.stdout.read() => {
                 let now = Instant::now();
                 self.stdout_lines.split(bytes?, |piece| self.heard.on_stdout(piece, now));

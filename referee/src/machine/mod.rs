@@ -2,9 +2,9 @@
 
 mod cores;
 
+use std::cell::Cell;
 use std::fs;
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use referee_tournaments::record::{Tier, Venue};
@@ -64,11 +64,11 @@ pub(crate) fn available_memory() -> Option<u64> {
     files.filter_map(|file| fs::read_to_string(file).ok()?.trim().parse().ok()).chain([kibibytes * 1024]).min()
 }
 
-/// Whether the kernel has ended a process for lack of memory since this was last asked.
+/// Whether the kernel has ended a process for lack of memory since this thread last asked.
 pub(crate) fn has_killed_for_memory() -> bool {
-    static KILLS: AtomicU64 = AtomicU64::new(0);
+    thread_local!(static KILLS: Cell<u64> = const { Cell::new(0) });
     let kills = value_in("/proc/vmstat", "oom_kill ").and_then(|count| count.parse().ok()).unwrap_or(0);
-    KILLS.swap(kills, Ordering::Relaxed) < kills
+    KILLS.replace(kills) < kills
 }
 
 /// Whether the disk with the temporary folder is as good as full.

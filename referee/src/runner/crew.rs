@@ -36,8 +36,6 @@ impl Crew {
     /// Takes over this process's signals, so a command makes one crew.
     pub(crate) fn new(confinement: Confinement, jobs: usize) -> Result<Crew, Failure> {
         machine::secure_descriptors(jobs)?;
-        // Those that came before this run are no concern of its games.
-        machine::has_killed_for_memory();
         Ok(Crew { confinement, cores: machine::claim_cores(jobs), interrupts: Interrupts::listen()? })
     }
 
@@ -119,6 +117,8 @@ impl<Task: Clone, Outcome> Hand<'_, Task, Outcome> {
         if self.crew.confinement.tier != Tier::Off {
             core.pin_this_thread().doing("keep a game on its core")?;
         }
+        // Those that came before this run are no concern of its games.
+        machine::has_killed_for_memory();
         machine::async_runtime()?.block_on(async {
             let mut cells = Cells::new(self.crew.confinement.clone());
             while let Some(task) = next() {

@@ -113,3 +113,19 @@ fn a_grant_never_shows_the_class_and_builds_are_confined_too() {
         assert_eq!(class.log_of("spy"), "granted\ngranted\n", "{tier}");
     });
 }
+
+#[test]
+#[ignore = "needs Linux with user namespaces"]
+fn a_runtime_that_engines_may_not_run_is_the_machines_fault() {
+    let class = Class::new("");
+    let shell = class.path("private-shell");
+    assert!(class.command("install").args(["-m", "700", "/bin/sh"]).arg(&shell).status().unwrap().success());
+    class.engine("a", &format!("command = [{shell:?}, '-c', 'echo loss']")).script("b", "echo loss");
+    let ran = class.referee(&["run", "roster.toml"]);
+    if rustix::process::geteuid().is_root() {
+        ran.assert_stops(3, "under root they run as nobody");
+    } else {
+        ran.ok();
+    }
+    assert!(class.journalled().iter().all(|game| game["verdict"]["reason"] == "resigned"));
+}

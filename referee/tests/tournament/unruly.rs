@@ -93,6 +93,11 @@ fn a_crash_quotes_the_error() {
 }
 
 #[test]
+fn an_error_printed_straight_after_a_reply_is_quoted() {
+    assert_first_gets("read -r q; echo '(4 4 nil)'; echo oops >&2", "0-1", "crash", "after printing `oops`");
+}
+
+#[test]
 fn chatter_does_not_stretch_the_deadline() {
     let body = "read -r q; for n in 1 2 3 4 5 6; do echo thinking; sleep 0.4; done; echo '(4 4 nil)'";
     assert_first_gets(body, "0-1", "move-time", "`thinking`");

@@ -3,6 +3,7 @@
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::process::CommandExt;
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -117,6 +118,9 @@ impl Program {
                 peak_memory: 0,
                 is_gone: false,
             })),
+            Err(error) if is_runtime_out_of_reach(file, &error) => Err(io::Error::other(format!(
+                "engines cannot run {file}: {error}; under root they run as nobody, so it must be open to all"
+            ))),
             Err(error) if error.raw_os_error().is_none_or(|code| FAULTS_OF_THE_FILE.contains(&code)) => {
                 Ok(Err(explain_launch(file, &error)))
             }
@@ -242,6 +246,11 @@ fn spawn_patiently(command: &mut Command) -> io::Result<Pid> {
             spawned => return spawned.map(|child| Pid::from_child(&child)),
         }
     }
+}
+
+/// An absolute path is one of the instructor's programs, so no student may lose by it.
+fn is_runtime_out_of_reach(file: &str, error: &io::Error) -> bool {
+    file.starts_with('/') && (error.kind() == io::ErrorKind::PermissionDenied || !Path::new(file).exists())
 }
 
 fn explain_launch(file: &str, error: &io::Error) -> String {
