@@ -21,8 +21,7 @@
   (make-random-state seed))
 
 (defun lambda-list-of (name)
-  (let ((entry (assoc name *defuns* :key #'second)))
-    (if entry (third (first entry)) (ext:function-lambda-list (fdefinition name)))))
+  (values (ext:function-lambda-list (fdefinition name))))
 
 (defun adapt ()
   (dolist (each (list-all-packages))
@@ -47,24 +46,41 @@
         ((form-of-p 'quote form) (if (consp (second form)) `(load-time-value (copy-tree ,form)) form))
         (t (mapcar #'unshare-constants form))))
 
+(defvar *to-compile* '() "The DEFUN forms that the compiler has not refused.")
+
+(defvar *being-compiled* nil)
+
+(defmacro one-defun (form)
+  (unshare-constants (setf *being-compiled* form)))
+
 (defmacro all-defuns ()
-  `(progn ,@(loop for (form definition) in (reverse *defuns*)
-                  ;; One that the program has since replaced, to memoize it say, must stay replaced.
-                  when (eq definition (fdefinition (second form)))
-                    collect (unshare-constants form))))
+  `(progn ,@(loop for form in *to-compile* collect `(one-defun ,form))))
+
+(defun compile-defuns (source)
+  "The compiled file, or NIL. A function that is refused is left out of the next try, and stays as bytecodes."
+  (with-standard-io-syntax
+    (let ((*print-readably* nil))
+      (handler-bind ((warning #'muffle)
+                     (condition (lambda (problem)
+                                  (when (typep problem (find-symbol "COMPILER-ERROR" :c))
+                                    (setf *to-compile* (remove *being-compiled* *to-compile*))))))
+        (values (compile-file source :verbose nil :print nil))))))
 
 (defun compile-program ()
   (let ((source (merge-pathnames "draft.lisp" *folder*)))
     (with-open-file (out source :direction :output :if-exists :supersede)
       (write-line "(referee-host::all-defuns)" out))
+    ;; One that the program has since replaced, to memoize it say, must stay replaced.
+    (setf *to-compile* (loop for (form definition) in (reverse *defuns*)
+                             when (eq definition (ignore-errors (fdefinition (second form)))) collect form))
     (require :cmp)
     ;; The frames let an error name its function.
     (proclaim (list (find-symbol "DEBUG-IHS-FRAME" :ext)))
-    (let ((compiled (with-standard-io-syntax
-                      (let ((*print-readably* nil))
-                        (handler-bind ((warning #'muffle)) (compile-file source :verbose nil :print nil))))))
-      (rename-file (or compiled (error "the C compiler failed")) (merge-pathnames "compiled.fas" *folder*)
-                   :if-exists :supersede))))
+    (rename-file (loop for tried = *to-compile*
+                         thereis (compile-defuns source)
+                       when (= (length tried) (length *to-compile*)) do (error "the C compiler failed"))
+                 (merge-pathnames "compiled.fas" *folder*)
+                 :if-exists :supersede)))
 
 (defun speed-up ()
   (with-standard-io-syntax

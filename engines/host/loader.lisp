@@ -103,7 +103,10 @@
 
 (defun tolerant-require (module &optional file)
   (let ((source (find-source (if (and file (atom file)) file module))))
-    (cond ((null source) (require module))
+    (cond ((null source)
+           (let ((own (own-packages)))
+             (require module)
+             (setf *system-packages* (set-difference (list-all-packages) own))))
           ((not (member (string module) *modules* :test #'string-equal))
            (tolerant-load (getf source :path))
            (provide module)))))

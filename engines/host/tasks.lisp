@@ -2,15 +2,15 @@
 
 (defparameter *default-depth* 4 "For an INIT- that needs a depth when the rules give none.")
 
-(defvar *report-fault* (lambda (phase text) (say *to-referee* "fault ~a~@[ ~a~]" phase text)))
+(defvar *report-fault* (lambda (stage text) (say *to-referee* "fault ~a~@[ ~a~]" stage text)))
 
 (defvar *init-stopped* nil)
 
-(defun fail (phase text)
+(defun fail (stage text)
   (ignore-errors (fresh-line *screen*) (finish-output *screen*))
   (if (eq text :memory)
       (funcall *report-fault* "memory" nil)
-      (funcall *report-fault* phase text))
+      (funcall *report-fault* stage text))
   (finish 1))
 
 (defun setting (variable-name &optional (key ""))
@@ -39,18 +39,24 @@
 (defun routine-name (prefix)
   (concatenate 'string prefix (getf *plan* :suffix)))
 
-(defun find-routine (prefix phase)
+(defun find-routine (prefix stage)
   "The function called PREFIX and then the suffix, in whichever package it is."
   (let* ((name (routine-name prefix))
          (entry (planned-function name)))
     (cond ((find name (program-functions) :test #'string-equal))
-          (entry (fail phase (format nil "~a: `~a` is not defined by loading the file, so check the parentheses ~
+          (entry (fail stage (format nil "~a: `~a` is not defined by loading the file, so check the parentheses ~
                                           of the form before it" (second entry) name)))
-          (t (fail phase (format nil "it does not define `~a`" name))))))
+          (t (fail stage (format nil "it does not define `~a`" name))))))
+
+(defun parameters-of (name)
+  ;; The source comes first, since a compiler that is told (DEBUG 0) forgets them.
+  (let* ((entry (assoc name *defuns* :key #'second))
+         (parameters (if entry (third (first entry)) (ignore-errors (lambda-list-of name)))))
+    (and (listp parameters) parameters)))
 
 (defun init-arguments (init)
-  "The board's size and the depth, as far as INIT takes them. An optional depth keeps its default if the rules give none."
-  (let* ((parameters (lambda-list-of init))
+  "The board's size and the depth, as far as INIT takes them. An optional depth keeps its default if there is none."
+  (let* ((parameters (parameters-of init))
          (required (or (position-if (lambda (each) (member each lambda-list-keywords)) parameters) (length parameters)))
          (optional (loop for each in (rest (member '&optional parameters))
                          until (member each lambda-list-keywords)
@@ -143,16 +149,20 @@
       (fail "load" detail)))
   (report-loaded))
 
+(defun read-call (text)
+  (handler-case (read-from-string text)
+    (end-of-file () (error "~s is not a whole Lisp form" text))))
+
 (defun demonstrate (text show-value)
   "Evaluates the form in TEXT, with a person at the other end of the referee's streams."
-  (setf *report-fault* (lambda (phase detail)
-                         (say *log* "error: ~a" (or detail (format nil "it ran out of ~a" phase))))
+  (setf *report-fault* (lambda (stage detail)
+                         (say *log* "error: ~a" (or detail (format nil "it ran out of ~a" stage))))
         ;; A top-level call of MAIN- would otherwise greet the person twice.
         *screen* (make-broadcast-stream))
   (start)
   (speed-up)
   (setf *screen* *to-referee* *person-present* t)
-  (multiple-value-bind (outcome detail) (attempt (lambda () (evaluate (read-from-string text))))
+  (multiple-value-bind (outcome detail) (attempt (lambda () (evaluate (read-call text))))
     (fresh-line *screen*)
     (case outcome
       (:error (fail "move" detail))

@@ -171,7 +171,7 @@ fn quoted_boards(lisp: Lisp) {
 }
 
 fn loose_definitions(lisp: Lisp) {
-    let habit = "(setq undeclared 0)
+    let habit = "(setq undeclared 0) #+sbcl (require :sb-posix) #+ecl (require :sockets)
         (defun pick-ada (squares) (setq also-undeclared (tick)) (while nil) (nth (* undeclared (remembered)) squares))
         (defmacro while (test &body body) `(loop (unless ,test (return)) ,@body))
         (let ((ticks 0)) (defun tick () (incf ticks)) (defun ticks () ticks))
@@ -190,7 +190,10 @@ fn init_with_arguments(lisp: Lisp) {
         ("(&key (size 1) (depth 2))", Some(3), "(1 2 nil)"),
     ];
     for (parameters, depth, reply) in cases {
-        let source = format!("(defun init-x {parameters} (setq *x* (list size depth nil))) (defun move-x (move) *x*)");
+        let source = format!(
+            "(declaim (optimize (speed 3) (safety 0) (debug 0)))
+            (defun init-x {parameters} (setq *x* (list size depth nil))) (defun move-x (move) *x*)"
+        );
         let mut hosted = Hosted::file(lisp, source);
         hosted.briefing.rules.set_board(6).unwrap();
         hosted.briefing.rules.depth = depth;
@@ -211,7 +214,7 @@ fn openings(lisp: Lisp) {
 }
 
 fn functions_are_compiled(lisp: Lisp) {
-    let source = "(defun init-x ())
+    let source = "(defun faulty-x () (if t 1 2 3)) (defun init-x ()) (defun faulty-too-x () (if t 1 2 3))
         (defun move-x (move)
           (list 1 1 (and (compiled-function-p #'init-x) #+ecl (not (si::bc-split #'init-x)) 'win)))";
     let hosted = Hosted::file(lisp, source);
