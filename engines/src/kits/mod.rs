@@ -91,9 +91,10 @@ impl Language {
             Language::Lisp => return Ok(lisp_kit(rules, suffix)),
             Language::Python => ("choose_move", &[("main.py", asset!("python", "main.py")), ("game.py", rules)]),
             Language::Java => ("chooseMove", &[("Main.java", asset!("java", "Main.java")), ("Game.java", rules)]),
-            Language::C => {
-                ("choose_move", &[("main.c", asset!("c", "main.c")), ("game.h", asset!("c", "game.h")), ("game.c", rules)])
-            }
+            Language::C => (
+                "choose_move",
+                &[("main.c", asset!("c", "main.c")), ("game.h", asset!("c", "game.h")), ("game.c", rules)],
+            ),
             Language::JavaScript => ("chooseMove", &[("main.js", asset!("javascript", "main.js")), ("game.js", rules)]),
             Language::Rust => ("choose_move", &[("main.rs", asset!("rust", "main.rs")), ("game.rs", rules)]),
         };

@@ -14,7 +14,8 @@ const GAMES: [&str; 2] = ["five-in-a-row", "konane"];
 fn each_kit_has_one_place_for_the_search() {
     for (language, game) in Language::ALL.into_iter().flat_map(|language| GAMES.map(|game| (language, game))) {
         let kit = language.kit(game, &Suffix::default()).unwrap();
-        let marks: Vec<usize> = kit.files.iter().map(|(_, text)| text.matches("YOUR SEARCH GOES HERE").count()).collect();
+        let marks: Vec<usize> =
+            kit.files.iter().map(|(_, text)| text.matches("YOUR SEARCH GOES HERE").count()).collect();
         assert_eq!((marks[0], marks.iter().sum()), (1, 1), "{language}");
         assert!(kit.files[0].1.contains(&kit.search), "{language}");
         assert!(kit.files.iter().any(|(_, text)| text.contains(&format!("\"{game}\""))), "{language}");

@@ -128,7 +128,11 @@ fn rust() {
 #[test]
 #[ignore = "needs cc"]
 fn c() {
-    compiled(Language::C, "cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsanitize=undefined,bounds-strict -fno-sanitize-recover *.c", "./a.out");
+    compiled(
+        Language::C,
+        "cc -std=c99 -Wall -Wextra -Wpedantic -Werror -fsanitize=undefined,bounds-strict -fno-sanitize-recover *.c",
+        "./a.out",
+    );
 }
 
 #[test]

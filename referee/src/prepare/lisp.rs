@@ -100,14 +100,16 @@ impl Workshop<'_> {
         let plan = super::Plan::make(engine, &files, self.settings, self.runtimes).map_err(io::Error::other)?;
         let Method::Lisp(plan) = &plan.method else { return Ok(None) };
         let fitting = Fitting { plan, program: plan.program()?, draft, workshop: self };
-        let Some(form) = call.map(str::to_owned).or_else(|| fitting.program.dialogue()) else {
-            let why = "it has no `main-` function and no `playKonane`, so give a form with --call";
-            return Ok(Some(Err(StartFailure::Launch(Quote::new(why)))));
-        };
+        let form = call.map(str::to_owned).or_else(|| fitting.program.dialogue());
         files.copy_to(draft)?;
-        let task = Task::Demonstrate { form: &form, show_value: call.is_some() };
-        let prepared = fitting.fit(Task::Load, task, cells).await?;
-        Ok(Some(prepared.map(|program| Program { files: Some(draft.to_owned()), ..program })))
+        // It is loaded even with nothing to call, since a fault in a file may be what hides its `main-`.
+        let task = Task::Demonstrate { form: form.as_deref().unwrap_or_default(), show_value: call.is_some() };
+        Ok(Some(fitting.fit(Task::Load, task, cells).await?.and_then(|program| match form {
+            Some(_) => Ok(Program { files: Some(draft.to_owned()), ..program }),
+            None => {
+                Err(StartFailure::Launch(Quote::new("it has no `main-` or `playKonane`, so give a form with --call")))
+            }
+        })))
     }
 }
 

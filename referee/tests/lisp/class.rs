@@ -7,7 +7,7 @@ use serde_json::Value;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::desk::{Desk, assert_says};
-use crate::{assert_well_played, games, write_roster};
+use crate::{assert_well_played, games, records, write_roster};
 
 /// The starter kit, and then more.
 fn program(suffix: &str, more: &str) -> String {
@@ -21,7 +21,11 @@ fn games_of<'a>(games: &'a [Value], name: &'a str) -> impl Iterator<Item = &'a V
 
 /// Runs `ada.lisp` against a built-in engine, and gives the game that it started.
 fn game_against_random(desk: &Desk, heading: &str) -> Value {
-    write_roster(desk, &format!("{heading}\n[[engine]]\nname = 'random'\nbuiltin = 'random'"), &[("ada", "ada.lisp", "")]);
+    write_roster(
+        desk,
+        &format!("{heading}\n[[engine]]\nname = 'random'\nbuiltin = 'random'"),
+        &[("ada", "ada.lisp", "")],
+    );
     desk.run("run roster.toml");
     games(desk, "results/roster").into_iter().find(|game| game["first"] == "ada").unwrap()
 }
@@ -40,17 +44,23 @@ fn each_program_gets_the_fastest_lisp_that_loads_it_and_one_suffix_can_meet_itse
 
     let (_, errors) = desk.expect(0, "run roster.toml");
     let line = program("same", "").lines().count();
-    assert_says(&errors, &format!("bob falls back to ECL, which is slower, because SBCL cannot load it: bob.lisp:{line}: "));
+    assert_says(
+        &errors,
+        &format!("bob falls back to ECL, which is slower, because SBCL cannot load it: bob.lisp:{line}: "),
+    );
     assert_says(&errors, "cy falls back to CLISP");
     assert_says(&errors, &format!("and ECL cannot load it: cy.lisp:{line}: Cannot find the external symbol"));
-    assert_says(&errors, "di falls back to ECL, which is slower, because SBCL cannot compile it: in `choose-move-same`");
+    assert_says(
+        &errors,
+        "di falls back to ECL, which is slower, because SBCL cannot compile it: in `choose-move-same`",
+    );
     assert!(["ada", "eve"].iter().all(|name| !errors.contains(&format!("warning: {name}"))), "{errors}");
     assert!(!errors.contains("many times slower"), "{errors}");
 
-    let games = games(&desk, "results/roster");
-    assert_well_played(&games);
+    assert_well_played(&games(&desk, "results/roster"));
+    let records = records(&desk);
     for (name, lisp) in [("ada", "SBCL "), ("bob", "ECL "), ("cy", "CLISP "), ("di", "ECL "), ("eve", "CLISP ")] {
-        let game = games.iter().find(|game| game["first"] == name).unwrap();
+        let game = records.iter().find(|game| game["fixture"]["names"]["first"] == name).unwrap();
         assert!(game["players"]["first"]["runtime"].as_str().unwrap().starts_with(lisp), "{game}");
     }
 }
@@ -60,9 +70,17 @@ fn each_program_gets_the_fastest_lisp_that_loads_it_and_one_suffix_can_meet_itse
 fn faults_get_their_verdicts() {
     let pair = |body: &str| format!("(defun init-ada ())\n(defun move-ada (move) {body})");
     let cases = [
-        ("(ext:string-concat)\n(car 1)\n".to_owned() + &pair(""), "no-start", "ada failed to load: ada.lisp:2: CAR: 1 is not a list (on CLISP)"),
+        (
+            "(ext:string-concat)\n(car 1)\n".to_owned() + &pair(""),
+            "no-start",
+            "ada failed to load: ada.lisp:2: CAR: 1 is not a list (on CLISP)",
+        ),
         ("(defun playKonane (size depth first))".to_owned(), "no-start", "it has only `playKonane`, so add"),
-        (pair("(list (/ 1 (length move)))"), "crash", "ada failed on move 1: in `move-ada` (ada.lisp:2): division by zero"),
+        (
+            pair("(list (/ 1 (length move)))"),
+            "crash",
+            "ada failed on move 1: in `move-ada` (ada.lisp:2): division by zero",
+        ),
         (pair("'(4 4)"), "crash", "`move-ada` returned (4 4), but"),
         // It stops by itself at 480 MB.
         (pair("(length (setq *x* (make-list 30000000)))"), "resources", "used more than its 128 MiB of memory"),
@@ -86,13 +104,15 @@ fn a_file_written_in_the_trial_load_is_not_there_in_a_game() {
 
 #[test]
 #[ignore = "needs sbcl, ecl and clisp"]
-fn a_class_of_thirty_goes_from_canvas_to_standings_in_two_commands() {
+fn a_class_of_thirty_goes_from_canvas_to_standings() {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let names: Vec<String> = (0..30).map(|n| format!("student{}{}", char::from(b'a' + n / 6), char::from(b'a' + n % 6))).collect();
+    let names: Vec<String> =
+        (0..30).map(|n| format!("student{}{}", char::from(b'a' + n / 6), char::from(b'a' + n % 6))).collect();
     for (number, name) in names.iter().enumerate() {
         let suffix = &name[6..];
         let mut add = |file: &str, text: String| {
-            zip.start_file(format!("{name}_{}_{}_{file}", 1000 + number, 5000 + number), SimpleFileOptions::default()).unwrap();
+            zip.start_file(format!("{name}_{}_{}_{file}", 1000 + number, 5000 + number), SimpleFileOptions::default())
+                .unwrap();
             zip.write_all(text.as_bytes()).unwrap();
         };
         let source = match number {

@@ -3,7 +3,7 @@
 use referee_engines::kits::Language;
 
 use crate::desk::{Desk, assert_says};
-use crate::{assert_well_played, games, write_roster};
+use crate::{assert_well_played, games, records, write_roster};
 
 #[test]
 fn new_never_overwrites() {
@@ -37,7 +37,8 @@ fn all_kits_meet(game: &str) {
     let games = games(&desk, "results/roster");
     assert_eq!(games.len(), 30);
     assert_well_played(&games);
-    assert!(games.iter().all(|game| game["venue"]["confinement"] != "off"));
+    assert_ne!(records(&desk)[0]["venue"]["confinement"].as_str().unwrap(), "off");
+    assert!(!desk.run("check roster.toml").contains("warn"));
 }
 
 #[test]

@@ -63,10 +63,18 @@ fn a_lisp_program_runs_its_own_main() {
 #[ignore = "needs sbcl"]
 fn a_program_with_only_play_konane_can_be_shown() {
     let desk = Desk::new();
-    desk.write("ada.lisp", "(defun playKonane (size depth first)\n (print (list size depth first)) (list (/ 6 (read))))");
+    desk.write(
+        "ada.lisp",
+        "(defun playKonane (size depth first)\n (print (list size depth first)) (list (/ 6 (read))))",
+    );
     assert_says(&try_with(&desk, &["ada.lisp"], "2\n", 0).0, "(8 4 0)");
     assert_says(&try_with(&desk, &["ada.lisp", "--call", "(playKonane 6 2 1)"], "2\n", 0).0, "=> (3)");
     assert_says(&try_with(&desk, &["ada.lisp"], "0\n", 1).0, "in `playkonane` (ada.lisp:1): division by zero");
     assert_says(&try_with(&desk, &["ada.lisp"], "", 0).0, "The input ended");
     assert_says(&try_with(&desk, &["ada.lisp", "--call", "(playKonane 6"], "", 1).0, "is not a whole Lisp form");
+
+    desk.write("bob.lisp", "(defun go-bob ())");
+    assert_says(&try_with(&desk, &["bob.lisp"], "", 1).1, "give a form with --call");
+    desk.write("bob.lisp", "\n(princ \"a)\n(defun main-bob ())");
+    assert_says(&try_with(&desk, &["bob.lisp"], "", 1).1, "bob.lisp:2: the string that starts here is never closed");
 }
