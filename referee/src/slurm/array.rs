@@ -16,8 +16,6 @@ use crate::class::Programs;
 const PREFIX: &str = "referee-";
 const ORDER: &str = "order.json";
 pub(super) const SCRIPT: &str = "task.sh";
-/// Where Slurm puts all that a task prints. `%a` is the task's number.
-pub(super) const LOG_PATTERN: &str = "%a.log";
 /// In bytes.
 const LOG_TAIL: u64 = 2000;
 
@@ -74,14 +72,14 @@ impl Array {
         self.folder.join(format!("{task}.played"))
     }
 
-    /// The last line that a task printed, without the lines that Slurm adds. An error if it has no log.
+    /// The last line that a task printed. An error if it has no log.
     pub(super) fn last_words(&self, task: usize) -> io::Result<Option<String>> {
-        let mut log = File::open(self.folder.join(LOG_PATTERN.replace("%a", &task.to_string())))?;
+        let mut log = File::open(self.folder.join(format!("{task}.log")))?;
         log.seek(SeekFrom::Start(log.metadata()?.len().saturating_sub(LOG_TAIL)))?;
         let mut tail = Vec::new();
         log.take(LOG_TAIL).read_to_end(&mut tail)?;
         let tail = decode(&tail);
-        let line = tail.lines().rfind(|line| !line.trim().is_empty() && !line.contains("slurmstepd"));
+        let line = tail.lines().rfind(|line| !line.trim().is_empty());
         Ok(line.map(|line| printable(line.trim_start_matches("error: ")).into_owned()))
     }
 

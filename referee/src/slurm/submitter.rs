@@ -151,9 +151,9 @@ impl<'a> Submitter<'a> {
             .arg(format!("--array=0-{}{throttle}", tasks.len() - 1))
             .arg(format!("--time={}", self.budget.minutes_for(tasks.iter().map(Vec::len).max().unwrap_or_default())))
             .arg(format!("--mem={}M", tasks::mebibytes(&roster.settings.limits)))
-            .args(["--ntasks=1", "--cpus-per-task=1", "--hint=nomultithread", "--requeue", "--open-mode=append"])
-            .args(["--output", array::LOG_PATTERN, "--error", array::LOG_PATTERN, "--chdir"])
-            .args([&array.folder, &array.folder.join(array::SCRIPT), &std::env::current_exe()?, &array.folder]);
+            .args(["--ntasks=1", "--cpus-per-task=1", "--hint=nomultithread", "--requeue"])
+            .args(["--output=/dev/null", "--error=/dev/null", "--chdir=/"])
+            .args([&array.folder.join(array::SCRIPT), &std::env::current_exe()?, &array.folder]);
         Ok(command)
     }
 
