@@ -14,7 +14,7 @@ const ENDS: [(&str, &str); 9] = [
     ("COMPLETED", "has finished"),
     ("FAILED", "failed"),
     ("CANCELLED", "was cancelled"),
-    ("TIMEOUT", "ran out of time"),
+    ("TIMEOUT", "ran out of time, which `time` in [slurm] sets"),
     ("DEADLINE", "missed its deadline"),
     ("PREEMPTED", "was pre-empted"),
     ("OUT_OF_MEMORY", "ran out of memory"),

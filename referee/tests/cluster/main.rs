@@ -1,0 +1,10 @@
+//! `referee run --slurm` on a real Slurm. Each test starts a cluster of its own with `scripts/cluster`.
+
+#![cfg(target_os = "linux")]
+
+mod bad_nodes;
+mod bad_settings;
+mod campus;
+mod interruptions;
+mod the_cluster;
+mod tournaments;
