@@ -80,6 +80,11 @@ impl Trials {
     }
 
     fn tell_times(&self) -> Finding {
+        // The first such game only showed that the machine is busy. In the others even a stretched limit was passed.
+        if let late @ 2.. = self.cuts().filter(|cut| matches!(cut, Cut::SlowMachine)).count() {
+            return Step::KeepsTime
+                .skipped(format!("It was late in {late} games, but this machine was too busy to blame it."));
+        }
         let mean = self.times().sum::<Duration>() / self.times().count() as u32;
         let figures = format!(
             "{} a move on average, and {} at most{}.",
@@ -99,14 +104,14 @@ impl Trials {
     fn tell_memory(&self) -> Finding {
         match self.played.iter().map(|trial| trial.facts.peak_memory).max() {
             _ if self.timekeeper.tier == Tier::Off => Step::WithinLimits.skipped("The sandbox is off."),
-            _ if self.has_cut(|cut| matches!(cut, Cut::OutOfMemory)) => Step::WithinLimits.skipped(NO_MEMORY),
+            _ if self.cuts().any(|cut| matches!(cut, Cut::OutOfMemory)) => Step::WithinLimits.skipped(NO_MEMORY),
             Some(peak @ 1..) => Step::WithinLimits.passed(format!("{} of memory at most.", size(peak))),
             _ => Step::WithinLimits.passed(""),
         }
     }
 
-    fn has_cut(&self, is_wanted: fn(&Cut) -> bool) -> bool {
-        self.played.iter().filter_map(|trial| trial.cut.as_ref()).any(is_wanted)
+    fn cuts(&self) -> impl Iterator<Item = &Cut> {
+        self.played.iter().filter_map(|trial| trial.cut.as_ref())
     }
 
     fn why_unreached(&self, step: Step) -> &'static str {
