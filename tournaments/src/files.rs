@@ -1,9 +1,18 @@
-//! Replacing a file so that a reader, or a crash, finds the old one or the new one and never a part.
+//! Reading a file in bounded memory, and replacing one atomically.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+/// The first `most` bytes of a file. Ask for one more than a limit, to tell whether the file is over it.
+pub fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// A reader, or a crash, finds the old file or the new one and never a part.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     // Asking for 0o666 leaves the choice to the umask, as for any other new file.

@@ -184,6 +184,18 @@ pub enum Protocol {
     Gomocup,
 }
 
+impl Protocol {
+    /// Gomocup is the one thing outside `protocols` that knows a game by name.
+    pub fn check_game(self, rules: &Rules) -> Result<(), String> {
+        match (self, rules.game().name()) {
+            (Protocol::Lines, _) | (Protocol::Gomocup, "five-in-a-row") => Ok(()),
+            (Protocol::Gomocup, game) => {
+                Err(format!("the Gomocup protocol is for five-in-a-row only, and the game is {game}"))
+            }
+        }
+    }
+}
+
 impl Roster {
     /// A round robin with every default.
     pub fn new(name: &str, mut engines: Vec<Engine>) -> Roster {

@@ -1,11 +1,10 @@
 //! `referee grades`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use referee_protocols::text::{count, printable, size};
+use referee_tournaments::files;
 use referee_tournaments::grades::{Grades, Upload};
 use referee_tournaments::history::History;
 use referee_tournaments::standings::{Progress, Standings};
@@ -102,9 +101,9 @@ fn explain(grades: &Grades) {
 }
 
 fn read_worksheet(path: &Path) -> Result<Vec<u8>, String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_WORKSHEET + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| format!("it cannot be read: {error}"))? as u64 {
+    let bytes =
+        files::read_at_most(path, LARGEST_WORKSHEET + 1).map_err(|error| format!("it cannot be read: {error}"))?;
+    match bytes.len() as u64 {
         0 => Err("it is empty; if you sent the output to this same file, download it again and choose another".into()),
         1..=LARGEST_WORKSHEET => Ok(bytes),
         _ => Err(format!("it is larger than {}, the limit for a worksheet", size(LARGEST_WORKSHEET))),

@@ -1,11 +1,10 @@
 //! `referee record`.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use referee_protocols::text::{count, printable, size};
+use referee_tournaments::files;
 use referee_tournaments::history::History;
 use referee_tournaments::journal::{Record, Ruling};
 use referee_tournaments::rulings::{self, Request};
@@ -61,9 +60,9 @@ pub(super) fn run(args: Args) -> Exit {
 }
 
 fn read_sheet(path: &Path) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_SHEET + 1).read_to_end(&mut bytes));
-    match read.map_err(|error| Failure::input(format!("could not read {}: {error}", path.display())))? as u64 {
+    let read = files::read_at_most(path, LARGEST_SHEET + 1);
+    let bytes = read.map_err(|error| Failure::input(format!("could not read {}: {error}", path.display())))?;
+    match bytes.len() as u64 {
         ..=LARGEST_SHEET => Ok(bytes),
         _ => Err(Failure::input(format!(
             "{} is over {}, so it is no sheet of results",

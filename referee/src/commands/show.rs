@@ -1,13 +1,12 @@
 //! `referee show`.
 
-use std::fs::File;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use referee_protocols::text::{count, exact_time, printable, printable_lines, size};
 use referee_protocols::{Answer, Opening, Side};
 use referee_tournaments::document::{Table, wrap};
+use referee_tournaments::files;
 use referee_tournaments::game_view::GameView;
 use referee_tournaments::history::History;
 use referee_tournaments::names::Names;
@@ -191,7 +190,7 @@ fn log(record: &GameRecord, side: Side, args: &Args) -> String {
         return format!("{view}{name} printed nothing but its replies.\n");
     }
     let path = record.log_path(&args.folder, side);
-    let text = match read_log(&path) {
+    let text = match files::read_at_most(&path, LARGEST_LOG) {
         Ok(bytes) => printable_lines(&bytes),
         Err(error) => return format!("{view}{name}'s log, {}, could not be read: {error}\n", path.display()),
     };
@@ -200,10 +199,4 @@ fn log(record: &GameRecord, side: Side, args: &Args) -> String {
     // The margin keeps an engine's words from passing for the referee's.
     let lines: String = text.lines().skip(skipped).map(|line| format!("  | {line}\n")).collect();
     format!("{view}{name}'s log, {}:\n{}{lines}", path.display(), gap.unwrap_or_default())
-}
-
-fn read_log(path: &Path) -> std::io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    File::open(path)?.take(LARGEST_LOG).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }

@@ -3,12 +3,13 @@
 mod store;
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 use referee_protocols::text::size;
 use referee_tournaments::digest::Digest;
+use referee_tournaments::files;
 use referee_tournaments::roster::Source;
 
 pub(crate) use store::Store;
@@ -123,9 +124,7 @@ impl Submission {
     pub(crate) fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
         let found = self.items.binary_search_by(|item| item.path.as_path().cmp(path)).map(|index| &self.items[index]);
         let item = found.ok().filter(|item| item.kind == Kind::File).ok_or(io::ErrorKind::NotFound)?;
-        let mut bytes = Vec::new();
-        File::open(&item.source)?.take(most).read_to_end(&mut bytes)?;
-        Ok(bytes)
+        files::read_at_most(&item.source, most)
     }
 
     /// The hash of its files' names and contents. Times, owners and modes don't count.

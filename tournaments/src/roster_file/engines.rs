@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::fields::{Field, Table};
-use super::{FindBuiltin, MOST_ENGINES, keys, paths, program};
+use super::{ClassSettings, FindBuiltin, MOST_ENGINES, keys, paths, program};
 use crate::roster::{Engine, Source};
 
 /// An engine as the roster lists it, unchecked.
@@ -26,7 +26,7 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
     top.tables("engine", keys::ENGINE).iter().map(listed).collect()
 }
 
-pub(super) fn read(top: &Table, class_lisp: Option<&str>, builtin: FindBuiltin) -> Vec<Engine> {
+pub(super) fn read(top: &Table, class: &ClassSettings, builtin: FindBuiltin) -> Vec<Engine> {
     let tables = top.tables("engine", keys::ENGINE);
     if let Some(extra) = tables.get(MOST_ENGINES) {
         extra.reject(format!("a roster may have at most {MOST_ENGINES} engines, and this has {}", tables.len()));
@@ -38,8 +38,11 @@ pub(super) fn read(top: &Table, class_lisp: Option<&str>, builtin: FindBuiltin) 
         );
     }
     let mut engines: Vec<Engine> = tables.iter().map(|table| engine(table, builtin)).collect();
-    for engine in &mut engines {
-        engine.recipe.class_lisp = class_lisp.map(str::to_owned);
+    for (engine, table) in engines.iter_mut().zip(&tables) {
+        engine.recipe.class_lisp = class.lisp.clone();
+        if let Some(protocol) = table.get("protocol") {
+            protocol.check(engine.recipe.protocol.check_game(&class.settings.rules));
+        }
     }
     reject_repeats(&tables, "name", engines.iter().map(|engine| Some(&*engine.name)));
     reject_repeats(&tables, "alias", engines.iter().map(|engine| engine.alias.as_deref()));

@@ -18,8 +18,7 @@ mod syntax;
 mod template;
 mod units;
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use referee_protocols::text::size;
@@ -32,7 +31,7 @@ pub use template::template;
 pub use units::parse_duration;
 
 use crate::roster::{Grants, Roster, Sandbox, Settings};
-use crate::saved_text;
+use crate::{files, saved_text};
 use fields::{Reading, Table};
 
 pub const MOST_ENGINES: usize = 1000;
@@ -53,7 +52,7 @@ pub struct ClassSettings {
 pub fn load(path: &Path, builtin: FindBuiltin) -> Result<Roster, RosterErrors> {
     read(path, |top| {
         let class = settings::class(top, settings::MissingGrant::IsAnError);
-        let engines = engines::read(top, class.lisp.as_deref(), builtin);
+        let engines = engines::read(top, &class, builtin);
         let name = top.get("name").and_then(|name| name.label()).unwrap_or_else(|| default_name(path));
         Roster {
             seed: top.get("seed").and_then(|seed| seed.integer()).unwrap_or_default(),
@@ -93,9 +92,7 @@ fn read<T>(path: &Path, resolve: impl FnOnce(&Table) -> T) -> Result<T, RosterEr
 
 fn read_text(path: &Path) -> Result<String, RosterErrors> {
     let refuse = |why: &str| RosterErrors::unreadable(path, why);
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    read.map_err(|error| match error.kind() {
+    let bytes = files::read_at_most(path, LARGEST_FILE + 1).map_err(|error| match error.kind() {
         io::ErrorKind::NotFound => refuse("there is no such file; `referee init DIR` writes a roster to start from"),
         io::ErrorKind::IsADirectory => refuse("it is a folder; name the roster file, such as roster.toml, in it"),
         _ => refuse(&error.to_string()),

@@ -121,3 +121,12 @@ fn a_file_that_is_no_roster_is_named_for_what_it_is() {
         assert!(errors.to_string().contains(words), "{errors}");
     }
 }
+
+#[test]
+fn a_gomocup_engine_cannot_play_konane() {
+    assert_mistake(
+        "game = 'konane'\n[[engine]]\nname = 'brain'\ncommand = 'true'\nprotocol = 'gomocup'",
+        5,
+        "five-in-a-row only",
+    );
+}

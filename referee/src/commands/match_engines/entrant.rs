@@ -18,8 +18,6 @@ use crate::failure::{Doing, Failure};
 
 /// Before a path, it says that the engine there speaks the Gomocup protocol.
 const GOMOCUP: &str = "gomocup:";
-/// The one game that the Gomocup protocol is for.
-const GOMOCUPS_GAME: &str = "five-in-a-row";
 
 /// An ENGINE argument: a built-in name, or a path that exists.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -121,14 +119,11 @@ impl Terms {
     pub(in crate::commands) fn roster(&self, name: &str, engines: Vec<Engine>) -> Result<Roster, Failure> {
         let mut roster = Roster::new(name, engines);
         self.apply_to(&mut roster)?;
-        let game = roster.settings.rules.game().name();
-        match roster.engines.iter().find(|engine| engine.recipe.protocol == Protocol::Gomocup) {
-            Some(engine) if game != GOMOCUPS_GAME => Err(Failure::Input(format!(
-                "{} cannot play {game}, because the Gomocup protocol is for {GOMOCUPS_GAME} only",
-                engine.name
-            ))),
-            _ => Ok(roster),
+        for engine in &roster.engines {
+            let checked = engine.recipe.protocol.check_game(&roster.settings.rules);
+            checked.map_err(|why| Failure::Input(format!("{} cannot play, because {why}", engine.name)))?;
         }
+        Ok(roster)
     }
 
     /// Changes whatever the flags speak of, and leaves the rest.

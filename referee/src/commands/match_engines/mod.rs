@@ -9,15 +9,13 @@ use std::process::ExitCode;
 
 use referee_protocols::BySide;
 use referee_protocols::text::printable;
-use referee_tournaments::changes;
 use referee_tournaments::history::History;
 use referee_tournaments::journal::Journal;
 use referee_tournaments::roster::{Engine, Roster, Stage};
 use referee_tournaments::roster_file::shell_word;
 use referee_tournaments::tournament::Tournament;
 
-use super::games::results_folder::warn_of_torn_line;
-use super::run::{Jobs, Session};
+use super::run::{Jobs, Session, out_folder};
 use crate::class::Class;
 use crate::console;
 use crate::failure::{Exit, Failure};
@@ -55,7 +53,7 @@ pub(super) struct Args {
     #[arg(long)]
     symmetries: bool,
     /// Keep the games, logs and report in this results folder, and play only those that it lacks
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = out_folder())]
     out: Option<PathBuf>,
     /// Print the score and the games as one JSON object
     #[arg(long)]
@@ -65,9 +63,6 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Exit {
-    if let Some(file) = args.out.as_ref().filter(|out| out.exists() && !out.is_dir()) {
-        return Err(Failure::Input(format!("{} is a file; give --out a folder", file.display())));
-    }
     let engines = args.engines();
     let names = engines.each_ref().map(|engine| engine.name.clone());
     let scratch = entrant::scratch_folder()?;
@@ -119,11 +114,7 @@ impl Args {
 fn play(args: &Args, class: &Class, folder: &Path) -> Result<Result<(), Failure>, Failure> {
     let crew = Crew::new(class.confinement(folder)?, args.jobs.choose(&class.roster))?;
     let (journal, history) = Journal::open(folder)?;
-    warn_of_torn_line(&journal);
     refuse_another_tournament(&history, &class.roster, folder)?;
-    for change in changes::review(&history, &class.roster).map_err(Failure::input)? {
-        tracing::info!("{change}");
-    }
     let mut session = Session::begin(class, folder, journal, history)?;
     if args.out.is_none() {
         return Ok(session.play(&crew, &mut WithoutLogs(LocalRunner { crew: &crew, live: None }), false));

@@ -8,17 +8,16 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use referee_protocols::text::count;
-use referee_tournaments::changes;
 use referee_tournaments::journal::Journal;
 use referee_tournaments::roster::{Roster, Sandbox};
 
 pub(super) use session::Session;
 
-use super::games::results_folder::warn_of_torn_line;
 use super::serve;
 use crate::class::{Class, roster_folder};
-use crate::failure::{Exit, Failure};
+use crate::failure::Exit;
 use crate::runner::live::Live;
 use crate::runner::{Crew, LocalRunner, Runner};
 use crate::{console, machine, slurm};
@@ -33,7 +32,7 @@ pub(super) struct Args {
     /// The roster, a TOML file; `referee init` writes one
     roster: PathBuf,
     /// The results folder [default: results/<the roster's name> beside the roster]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", value_parser = out_folder())]
     out: Option<PathBuf>,
     #[command(flatten)]
     jobs: Jobs,
@@ -51,6 +50,12 @@ pub(super) struct Args {
     slurm: bool,
     #[command(flatten)]
     server: serve::Options,
+}
+
+/// Reads `--out`.
+pub(super) fn out_folder() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new()
+        .try_map(|path| if path.is_file() { Err("it is a file; give --out a folder") } else { Ok(path) })
 }
 
 #[derive(Clone, Copy, clap::Args)]
@@ -84,9 +89,6 @@ impl Jobs {
 
 pub(super) fn run(args: Args) -> Exit {
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&args.roster));
-    if folder.exists() && !folder.is_dir() {
-        return Err(Failure::Input(format!("{} is a file; give --out a folder", folder.display())));
-    }
     let class = Class::load(&args.roster, &folder)?;
     // On a cluster --jobs counts tasks, and this machine only builds.
     let jobs = if args.slurm && !args.dry_run { Jobs { jobs: None } } else { args.jobs }.choose(&class.roster);
@@ -97,10 +99,6 @@ pub(super) fn run(args: Args) -> Exit {
     let crew = Crew::new(class.confinement(&folder)?, jobs)?;
     let _server = args.serve.then(|| serve::start_beside_a_run(&folder, &args.server)).transpose()?;
     let (journal, history) = Journal::open(&folder)?;
-    warn_of_torn_line(&journal);
-    for change in changes::review(&history, &class.roster).map_err(Failure::input)? {
-        tracing::info!("{change}");
-    }
 
     let mut runner: Box<dyn Runner> = match args.slurm {
         true => slurm::runner(&class, &folder, &crew, args.jobs.jobs)?,

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use referee_protocols::Side;
+use referee_tournaments::changes;
 use referee_tournaments::history::History;
 use referee_tournaments::journal::{Journal, Record};
 use referee_tournaments::record::Fixture;
@@ -15,6 +16,7 @@ use referee_tournaments::tournament::Tournament;
 
 use super::progress::Progress;
 use crate::class::{Class, Programs};
+use crate::commands::games::results_folder::warn_of_torn_line;
 use crate::commands::report;
 use crate::failure::{Doing, Failure};
 use crate::game::Played;
@@ -33,13 +35,17 @@ pub(in crate::commands) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Keeps the submissions, and then the roster that names them.
+    /// Says what the class's changes mean, keeps the submissions, and then the roster that names them.
     pub(in crate::commands) fn begin(
         class: &'a Class,
         folder: &'a Path,
         journal: Journal,
         history: History,
     ) -> Result<Session<'a>, Failure> {
+        warn_of_torn_line(&journal);
+        for change in changes::review(&history, &class.roster).map_err(Failure::input)? {
+            tracing::info!("{change}");
+        }
         Store::submissions(folder).sweep();
         Store::builds(folder).sweep();
         class.keep_submissions(folder)?;

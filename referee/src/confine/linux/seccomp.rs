@@ -138,7 +138,7 @@ fn compile(catches: Vec<Catch>, error_code: c_int) -> io::Result<BpfProgram> {
             };
             let conditions = tests.into_iter().map(condition).collect::<Result<Vec<_>, _>>()?;
             // A call with no rules is always caught.
-            rules.entry(call as i64).or_default().extend(SeccompRule::new(conditions).ok());
+            rules.entry(call).or_default().extend(SeccompRule::new(conditions).ok());
         }
         let on_catch = SeccompAction::Errno(error_code as u32);
         SeccompFilter::new(rules, SeccompAction::Allow, on_catch, std::env::consts::ARCH.try_into()?)?.try_into()
