@@ -28,7 +28,7 @@ pub enum Task<'a> {
 }
 
 impl Lisp {
-    /// The fastest first.
+    /// In order of preference.
     pub const ALL: [Lisp; 3] = [Lisp::Sbcl, Lisp::Ecl, Lisp::Clisp];
 
     /// Its name in a roster, which is also that of its executable and of Debian's package.

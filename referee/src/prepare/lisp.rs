@@ -1,4 +1,4 @@
-//! Preparing a Lisp submission for the host: a trial load on each Lisp in turn, to find the fastest that can run it.
+//! Preparing a Lisp submission for the host: a trial load on each Lisp in turn, to find the first that can run it.
 
 use std::fs;
 use std::io;
@@ -24,7 +24,7 @@ const COMPILE_TIME: Duration = Duration::from_secs(100);
 pub(super) struct Plan {
     /// An error is the machine's, and is raised when the plan is carried out.
     program: Box<io::Result<lisp::Program>>,
-    /// The installed Lisps that may run it, the fastest first. Never empty.
+    /// The installed Lisps that may run it, in order of preference. Never empty.
     lisps: Vec<(Lisp, Runtime)>,
     /// Those that would have been tried too.
     absent: Vec<Lisp>,
@@ -130,7 +130,7 @@ struct Attempt<'a> {
 
 enum Outcome {
     Told(Trial),
-    /// It was still loading when its time ran out. A slower Lisp would do no better.
+    /// It was still loading when its time ran out. Another Lisp would hardly do better.
     Slow,
     /// Words that follow "it".
     Ended(String),
@@ -195,11 +195,7 @@ impl Fitting<'_> {
             passed_over.filter_map(Attempt::complaint).map(|why| why.trim_end_matches('.').to_owned()).collect();
         let mut warnings = Vec::new();
         if !reasons.is_empty() {
-            warnings.push(format!(
-                "falls back to {}, which is slower, because {}",
-                chosen.lisp,
-                reasons.join("; and ")
-            ));
+            warnings.push(format!("falls back to {} because {}", chosen.lisp, reasons.join("; and ")));
         }
         if let Outcome::Told(Trial::Loaded { note, flaw }) = &chosen.outcome {
             warnings.extend(flaw.iter().map(|flaw| format!("will fail if it reaches faulty code {flaw}")));

@@ -32,7 +32,7 @@ fn game_against_random(desk: &Desk, heading: &str) -> Value {
 
 #[test]
 #[ignore = "needs sbcl, ecl and clisp"]
-fn each_program_gets_the_fastest_lisp_that_loads_it_and_one_suffix_can_meet_itself() {
+fn each_program_gets_the_first_lisp_that_loads_it_and_one_suffix_can_meet_itself() {
     let desk = Desk::new();
     desk.write("ada.lisp", program("same", ""));
     desk.write("bob.lisp", program("same", "(ext:getenv \"HOME\")"));
@@ -44,16 +44,10 @@ fn each_program_gets_the_fastest_lisp_that_loads_it_and_one_suffix_can_meet_itse
 
     let (_, errors) = desk.expect(0, "run roster.toml");
     let line = program("same", "").lines().count();
-    assert_says(
-        &errors,
-        &format!("bob falls back to ECL, which is slower, because SBCL cannot load it: bob.lisp:{line}: "),
-    );
+    assert_says(&errors, &format!("bob falls back to ECL because SBCL cannot load it: bob.lisp:{line}: "));
     assert_says(&errors, "cy falls back to CLISP");
     assert_says(&errors, &format!("and ECL cannot load it: cy.lisp:{line}: Cannot find the external symbol"));
-    assert_says(
-        &errors,
-        "di falls back to ECL, which is slower, because SBCL cannot compile it: in `choose-move-same`",
-    );
+    assert_says(&errors, "di falls back to ECL because SBCL cannot compile it: in `choose-move-same`");
     assert!(["ada", "eve"].iter().all(|name| !errors.contains(&format!("warning: {name}"))), "{errors}");
     assert!(!errors.contains("many times slower"), "{errors}");
 
