@@ -16,7 +16,7 @@ fn follow_a_game<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, s
         let written: BTreeSet<_> = moves.iter().map(|&played| node.written(played)).collect();
         assert_eq!(written, position.legal_moves().into_iter().collect(), "{rules:?}");
         assert_eq!(written.len(), moves.len());
-        if moves.len() % 8 == 0 {
+        if moves.len().is_multiple_of(8) {
             assert_eq!(node.evaluate(), read(rules, position.as_ref()).evaluate());
         }
 

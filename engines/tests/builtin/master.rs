@@ -1,10 +1,11 @@
 //! What `master` calls proven is true, and it does not think when it need not.
 
+use std::time::Duration;
+
 use referee_engines::builtin::alphabeta::alphabeta;
 use referee_engines::builtin::master::{Choice, Expert, Master, PROVEN};
 use referee_engines::builtin::{Deadline, FiveInARow, Konane, Node, Score};
 use referee_protocols::{Move, Position, Rules};
-use std::time::Duration;
 
 use crate::samples::{after, at, random, random_game, rules};
 

@@ -8,6 +8,7 @@ use crate::builtin::node::Score;
 const SHAPES: usize = 12;
 
 /// Weights for one side's open windows with one, two and three pieces, and for its [`FiveInARow::shapes`].
+/// They are fitted together to self-play and the shapes overlap, so one weight alone means little.
 struct Weights {
     windows: [i32; 3],
     shapes: [i32; SHAPES],
@@ -18,8 +19,9 @@ const WORTH: [Weights; 2] = [
     Weights { windows: [8, 18, 5], shapes: [13, 3, 0, -36, 7, 19, 225, 13, -4, 40, -1, 11] },
     Weights { windows: [7, 16, 62], shapes: [-19, 1, -1, 34, -3, 12, 73, 1, -3, 20, 2, 7] },
 ];
-/// What having the move is worth, for each window that is still empty.
+/// What having the move is worth, for each window that is still empty, up to [`AMPLE_ROOM`] of them.
 const TEMPO: Score = 1;
+const AMPLE_ROOM: i32 = 32;
 /// What it costs to be threatened with a chain of fours.
 const THREATENED: Score = 39;
 
@@ -68,7 +70,7 @@ impl<const W: usize> FiveInARow<W> {
             in_windows + (0..SHAPES).map(|at| WORTH[side].shapes[at] * shapes[at].len()).sum::<Score>()
         };
         let threat = if is_threatened { THREATENED } else { 0 };
-        TEMPO * windows[0][0].min(32) + worth(&self.mine, 0) - worth(&self.theirs, 1) - threat
+        TEMPO * windows[0][0].min(AMPLE_ROOM) + worth(&self.mine, 0) - worth(&self.theirs, 1) - threat
     }
 
     /// Calls `found` with each of `squares` and how promising a move it is.

@@ -6,10 +6,10 @@ use crate::builtin::master::{Expert, Outlook, PLY, Prospects, Style};
 use crate::builtin::node::{Node, Score, WIN};
 
 /// What each of [`Konane::features`] is worth.
-const WEIGHTS: [Score; FEATURES] = [430, 500, 840, 340, -470, -570, 450, 690];
+const WEIGHTS: [Score; FEATURES] = [400, 540, 900, 280, -520, -1120, 660, 920];
 const FEATURES: usize = 8;
-/// What having the move is worth.
-const TEMPO: Score = 300;
+/// What having the move is worth. It is a burden, since the move must be spent.
+const TEMPO: Score = -830;
 /// A lead means more when few moves are left, so it is divided by the number of movable pieces plus this.
 const DAMPING: Score = 6;
 /// From this depth it pays to evaluate every move in order to sort them.
@@ -97,7 +97,7 @@ impl<const W: usize> Expert for Konane<W> {
     /// No threat in Konane narrows the choice of moves.
     type Defences = ();
 
-    const STYLE: Style = Style { reduction: 70, margin: 80, width: None };
+    const STYLE: Style = Style { reduction: 70, margin: 45, width: None };
 
     fn key(&self) -> u64 {
         if self.gaps <= 2 { self.key_of_mirror_images() } else { self.mine.hash_with(self.theirs) }
