@@ -20,19 +20,21 @@ export function makeCard() {
   const board = makeBoard();
   const [players, caption] = [html("div", { class: "players" }), html("p", { class: "caption" })];
   const element = html("a", { class: "card" }, players, board.element, caption);
-  let shown = { id: "", index: -1 };
+  /** @type {{ id?: string, index: number, result?: Game["result"] }} */
+  let shown = { index: -1 };
 
   /**
    * Shows a game as it stands, or as it stood after `index` steps.
    * @param {Game} game
    */
   function show(game, index = game.steps.length) {
+    if (shown.id === game.id && shown.index === index && shown.result === game.result) return;
     const frame = framesOf(game)[index];
     const isAtEnd = index === game.steps.length;
     const player = (/** @type {Side} */ side) =>
       html(
         "span",
-        { class: game.toMove === side ? "player thinking" : "player" },
+        game.toMove === side ? { class: "player thinking", title: "Thinking" } : { class: "player" },
         stone(side),
         html("span", { class: "name" }, game.players[side].name),
         isAtEnd && html("b", {}, scoreOf(game, side)),
@@ -42,8 +44,8 @@ export function makeCard() {
     element.href = `#game/${game.id}`;
     fill(players, SIDES.map(player));
     fill(caption, isAtEnd && (game.result || !move) ? prose(game.explanation) : move);
-    if (shown.id !== game.id || shown.index !== index) board.draw(frame, shown.id === game.id && shown.index < index);
-    shown = { id: game.id, index };
+    board.draw(frame, shown.id === game.id && shown.index < index);
+    shown = { id: game.id, index, result: game.result };
   }
   return { element, show };
 }

@@ -5,7 +5,7 @@ import { duration, html, svg } from "./dom.js";
 
 /** @typedef {{ label: string, times: Times, href?: string, timedOut?: boolean }} Column */
 
-const CHART = { width: 440, height: 230, left: 52, right: 6, top: 22, bottom: 12 };
+const CHART = { width: 440, height: 230, left: 52, right: 6, top: 22, bottom: 24 };
 
 /** @param {Column[]} columns */
 function timeScale(columns) {
@@ -57,6 +57,8 @@ export function timeChart(title, columns) {
   const { y, ticks, moveLimit, averageLimit } = timeScale(columns);
   const step = (CHART.width - CHART.left - CHART.right) / columns.length;
   const radius = Math.max(1.2, Math.min(4, step / 3));
+  const x = (/** @type {number} */ index) => CHART.left + (index + 0.5) * step;
+  const every = Math.ceil(columns.length / 12);
   // Each limit is named on the side that is away from the other.
   const [moveShift, averageShift] = moveLimit >= averageLimit ? [-8, 14] : [14, -8];
   const limit = (/** @type {string} */ name, /** @type {number} */ us, /** @type {number} */ shift) => [
@@ -67,9 +69,10 @@ export function timeChart(title, columns) {
     "svg",
     { class: "chart", viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": title },
     ticks.flatMap((us) => [ruleAt(y(us), "tick"), svg("text", { x: CHART.left - 8, y: y(us) + 4 }, duration(us))]),
+    columns.map((_, index) => index % every === 0 && svg("text", { class: "axis", x: x(index), y: CHART.height - 6 }, index + 1)),
     limit("move", moveLimit, moveShift),
     limit("average", averageLimit, averageShift),
-    columns.map((column, index) => lollipop(column, { x: CHART.left + (index + 0.5) * step, y, radius })),
+    columns.map((column, index) => lollipop(column, { x: x(index), y, radius })),
   );
   return html("figure", { class: "panel" }, html("h3", {}, title), chart);
 }

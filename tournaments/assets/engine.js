@@ -37,8 +37,18 @@ function habitPanel({ title, games, mend, examples }, className) {
     { class: className },
     html("h3", {}, title, " ", html("span", { class: "extent" }, count(games, "game"))),
     html("ul", {}, examples.map(example)),
-    html("p", { class: "mend" }, prose(mend)),
+    mend && html("p", { class: "mend" }, prose(mend)),
   );
+}
+
+/**
+ * @param {string} title
+ * @param {Habit[]} habits
+ * @param {string} className
+ */
+function habitsOf(title, habits, className) {
+  const panels = habits.map((habit) => habitPanel(habit, className));
+  return panels.length > 0 && [html("h2", {}, title), html("div", { class: "habits" }, panels)];
 }
 
 /** @param {Dossier} engine */
@@ -59,7 +69,7 @@ function timeCharts({ games, byMove }) {
       "div",
       { class: "charts" },
       timeChart("Game by game", byGame),
-      columns.length > 0 && timeChart("From its first move to its last", columns),
+      columns.length > 0 && timeChart("Move by move, over all its games", columns),
     ),
   ];
 }
@@ -110,17 +120,14 @@ function gamesTable(games) {
  */
 export async function engineView([name]) {
   const engine = await loadEngine(name);
-  const habits = [
-    ...engine.faults.map((habit) => habitPanel(habit, "concern habit fault")),
-    ...engine.remarks.map((habit) => habitPanel(habit, "concern habit")),
-  ];
   const element = html(
     "div",
     {},
     eyebrow(engine.baseline ? "Baseline engine" : "Engine", engine.reached),
     html("h2", { class: "title name" }, name),
     keyFigures(engine),
-    habits.length > 0 && [html("h2", {}, "Faults and remarks"), html("div", { class: "habits" }, habits)],
+    habitsOf("Faults", engine.faults, "concern habit fault"),
+    habitsOf("Remarks, which changed no result", engine.remarks, "concern habit"),
     timeCharts(engine),
     html("h2", {}, "Games"),
     gamesTable(engine.games),

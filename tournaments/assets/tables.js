@@ -33,7 +33,7 @@ export function makeSortable(table) {
 function sorted(rows, column, direction) {
   return [...rows].sort((...pair) => {
     const cells = pair.map((row) => row.cells[column]);
-    const [a, b] = cells.map((cell) => cell.dataset.value ?? cell.textContent.trim());
+    const [a, b] = cells.map((cell) => cell.dataset.value ?? cell.dataset.text ?? cell.textContent.trim());
     if (!a || !b) return Number(!a) - Number(!b);
     return direction * (cells[0].dataset.value ? Number(a) - Number(b) : collator.compare(a, b));
   });

@@ -139,7 +139,7 @@ fn remarks<'a>(games: &[(&'a GameView, Side)]) -> Vec<Habit<'a>> {
             let habit = habits.entry(lapse).or_insert_with(|| Habit {
                 title: wording::capitalised(&lapse.name().replace('-', " ")),
                 games: 0,
-                mend: "This changed no result.",
+                mend: "",
                 examples: vec![Example { id: &game.fixture.id, sentence: format!("It {}.", lapse.describe()) }],
             });
             habit.games += 1;

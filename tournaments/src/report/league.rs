@@ -10,7 +10,6 @@ use crate::standings::{Entry, Rating};
 
 pub(super) struct League<'a> {
     pub(super) rows: Vec<Row<'a>>,
-    pub(super) has_places: bool,
     pub(super) has_tie_breaks: bool,
     pub(super) notes: Vec<String>,
     /// The lowest and highest rating on the axis.
@@ -41,7 +40,6 @@ impl Report<'_> {
             (!standings.excused.is_empty()).then(|| format!("Excused: {}.", standings.excused.join(", "))),
         ];
         League {
-            has_places: rows.iter().any(|row| !row.reached.is_empty()),
             has_tie_breaks: rows.iter().any(|row| !row.tie_break.is_empty()),
             rows,
             notes: notes.into_iter().flatten().collect(),
