@@ -24,7 +24,13 @@ function drawLadder(ladder, rows) {
   const rowsNow = () => [...ladder.querySelectorAll("li")];
   const tops = new Map(rowsNow().map((row) => [row.dataset.name, row.offsetTop]));
   const rung = (/** @type {Contents["engines"][0]} */ { name, rank, points }) =>
-    html("li", { "data-name": name }, html("span", { class: `rank rank-${rank}` }, rank), engineName(name), html("b", {}, points));
+    html(
+      "li",
+      { "data-name": name },
+      html("span", { class: `rank rank-${rank}` }, rank),
+      engineName(name),
+      html("b", {}, points),
+    );
   fill(ladder, contents.engines.slice(0, rows).map(rung));
   for (const row of prefersStillness() ? [] : rowsNow()) {
     const shift = (tops.get(row.dataset.name) ?? row.offsetTop) - row.offsetTop;
@@ -44,7 +50,8 @@ function seatGames(tables, games, most) {
     table.endedAt = games.some(({ id }) => id === table.id) ? undefined : (table.endedAt ?? now);
   }
   for (const game of games) {
-    let table = tables.find(({ id }) => id === game.id) ?? tables.find(({ endedAt = now }) => now - endedAt > LINGER_MS);
+    let table =
+      tables.find(({ id }) => id === game.id) ?? tables.find(({ endedAt = now }) => now - endedAt > LINGER_MS);
     if (!table && tables.length < Math.min(most, games.length)) tables.push((table = { card: makeCard(), id: "" }));
     if (table) Object.assign(table, { id: game.id, endedAt: undefined, hasResult: false }).card.show(game);
   }
@@ -94,6 +101,7 @@ export function arenaView(kind, signal) {
     if (cards.length === boards.childElementCount && cards.every((card) => card.parentElement === boards)) return;
     fill(boards, cards);
     const rows = cards.length > 3 ? 2 : 1;
+    boards.classList.toggle("sideways", cards.length === 4);
     boards.style.cssText = `--rows:${rows};--columns:${Math.max(1, Math.ceil(cards.length / rows))}`;
   }
 

@@ -63,13 +63,19 @@ export function timeChart(title, columns) {
   const [moveShift, averageShift] = moveLimit >= averageLimit ? [-8, 14] : [14, -8];
   const limit = (/** @type {string} */ name, /** @type {number} */ us, /** @type {number} */ shift) => [
     ruleAt(y(us), `limit ${name}`),
-    svg("text", { class: "limit-name", x: CHART.width - CHART.right, y: y(us) + shift }, `${name} limit, ${duration(us)}`),
+    svg(
+      "text",
+      { class: "limit-name", x: CHART.width - CHART.right, y: y(us) + shift },
+      `${name} limit, ${duration(us)}`,
+    ),
   ];
   const chart = svg(
     "svg",
     { class: "chart", viewBox: `0 0 ${CHART.width} ${CHART.height}`, role: "img", "aria-label": title },
     ticks.flatMap((us) => [ruleAt(y(us), "tick"), svg("text", { x: CHART.left - 8, y: y(us) + 4 }, duration(us))]),
-    columns.map((_, index) => index % every === 0 && svg("text", { class: "axis", x: x(index), y: CHART.height - 6 }, index + 1)),
+    columns.map(
+      (_, index) => index % every === 0 && svg("text", { class: "axis", x: x(index), y: CHART.height - 6 }, index + 1),
+    ),
     limit("move", moveLimit, moveShift),
     limit("average", averageLimit, averageShift),
     columns.map((column, index) => lollipop(column, { x: x(index), y, radius })),

@@ -14,7 +14,10 @@ function readContents() {
 
 /** To be called once the page's sections have been replaced by newer ones. */
 export function forgetData() {
+  const { board } = contents;
   contents = readContents();
+  // The page may have been opened before the run had written its roster.
+  if (contents.board !== board) location.reload();
   loadedFiles.clear();
 }
 

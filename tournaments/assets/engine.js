@@ -20,7 +20,8 @@ function keyFigures({ rank, rivals, points, total, rating, byMove }) {
   ];
   const tiles = figures.map(
     (figure) =>
-      figure && html("div", {}, html("dt", {}, figure[0]), html("dd", {}, figure[1], " ", html("small", {}, figure[2]))),
+      figure &&
+      html("div", {}, html("dt", {}, figure[0]), html("dd", {}, figure[1], " ", html("small", {}, figure[2]))),
   );
   return html("dl", { class: "figures" }, tiles);
 }
@@ -64,7 +65,11 @@ function timeCharts({ games, byMove }) {
   const columns = byMove.map((times, index) => ({ label: `Its move ${index + 1}`, times }));
   return [
     html("h2", {}, "Move times"),
-    html("p", { class: "note" }, "A dot is the mean, and its stem reaches the longest move. A cross is a loss on time."),
+    html(
+      "p",
+      { class: "note" },
+      "A dot is the mean, and its stem reaches the longest move. A cross is a loss on time.",
+    ),
     html(
       "div",
       { class: "charts" },
@@ -86,7 +91,11 @@ function gameRow({ id, place, opponent, side, outcome, reason, fault, times }, h
     {},
     html("td", {}, html("a", { class: `outcome ${outcome}`, href: `#game/${id}` }, outcome)),
     html("th", { scope: "row" }, engineName(opponent)),
-    html("td", { class: "minor", "data-value": side }, html("span", { class: "player" }, stone(side), side ? "second" : "first")),
+    html(
+      "td",
+      { class: "minor", "data-value": side },
+      html("span", { class: "player" }, stone(side), side ? "second" : "first"),
+    ),
     hasPlaces && html("td", { class: "minor quiet" }, place),
     html("td", {}, fault ? html("span", { class: "tag fault" }, fault) : reason),
     html("td", { class: "figure minor" }, times.moves || ""),

@@ -34,7 +34,8 @@ function revise(page, enliven) {
 
 /** @param {HTMLElement} section */
 function rememberState(section) {
-  const all = (/** @type {string} */ selector) => /** @type {HTMLElement[]} */ ([...section.querySelectorAll(selector)]);
+  const all = (/** @type {string} */ selector) =>
+    /** @type {HTMLElement[]} */ ([...section.querySelectorAll(selector)]);
   const stops = "a, button, summary, td.w, td.l, td.e, td.p";
   const opened = all("details[open]").map((details) => details.dataset.keep);
   const scrolls = all(".sheet").map((sheet) => [sheet.scrollLeft, sheet.scrollTop]);

@@ -30,8 +30,11 @@ function logOf(game, side) {
     html("h3", { class: "player" }, stone(side), html("span", { class: "name" }, `${name}’s log`)),
     html("p", { class: "note" }, facts),
     view && html("p", { class: "note" }, view),
-    log ? html("pre", { tabindex: 0 }, log.text) : html("p", { class: "panel quiet" }, "It printed nothing but its replies."),
-    log?.whole && html("a", { href: `../logs/${encodeURIComponent(log.whole)}` }, "The whole log, in the results folder"),
+    log
+      ? html("pre", { tabindex: 0 }, log.text)
+      : html("p", { class: "panel quiet" }, "It printed nothing but its replies."),
+    log?.whole &&
+      html("a", { href: `../logs/${encodeURIComponent(log.whole)}` }, "The whole log, in the results folder"),
   );
 }
 
@@ -56,7 +59,10 @@ export async function gameView([id, step], signal) {
   const [verdict, logs] = [html("div", { class: "verdict panel" }), html("div", { class: "logs" })];
   const tell = () => {
     fill(verdict, verdictOf(game));
-    fill(logs, SIDES.map((side) => logOf(game, side)));
+    fill(
+      logs,
+      SIDES.map((side) => logOf(game, side)),
+    );
   };
   tell();
 
@@ -75,9 +81,20 @@ export async function gameView([id, step], signal) {
   const element = html(
     "div",
     {},
-    html("p", { class: "eyebrow" }, game.place && `${game.place} · `, `Game ${game.number} of the match · `, html("span", { class: "id" }, id)),
+    html(
+      "p",
+      { class: "eyebrow" },
+      game.place && `${game.place} · `,
+      `Game ${game.number} of the match · `,
+      html("span", { class: "id" }, id),
+    ),
     versus(names.map(engineName)),
-    html("div", { class: "replay" }, replay.stage, html("div", { class: "beside" }, verdict, replay.clocks, replay.moves, keys)),
+    html(
+      "div",
+      { class: "replay" },
+      replay.stage,
+      html("div", { class: "beside" }, verdict, replay.clocks, replay.moves, keys),
+    ),
     logs,
   );
   return { title: names.join(" v "), element, hear };

@@ -47,7 +47,13 @@ function gauge(name, us, limitMs) {
     "div",
     { class: share >= 1 ? "gauge over" : "gauge" },
     html("span", {}, name),
-    html("span", {}, html("b", {}, us === null ? "–" : duration(us)), share > 1 ? " over " : " of ", duration(limitMs * 1e3)),
+    html(
+      "span",
+      {},
+      html("b", {}, us === null ? "–" : duration(us)),
+      share > 1 ? " over " : " of ",
+      duration(limitMs * 1e3),
+    ),
     html("i", { style: `--share:${Math.min(100, share * 100).toFixed(1)}%` }),
   );
 }
@@ -155,7 +161,10 @@ export class Replay {
   }
 
   #listMoves() {
-    fill(this.moves, this.#frames.map(({ turn }, index) => turn && moveButton(turn, index)));
+    fill(
+      this.moves,
+      this.#frames.map(({ turn }, index) => turn && moveButton(turn, index)),
+    );
     this.#slider.max = String(this.#frames.length - 1);
   }
 
@@ -166,7 +175,10 @@ export class Replay {
     this.#board.draw(frame, index === this.#index + 1);
     this.#index = this.#slider.valueAsNumber = index;
     this.#caption.textContent = this.#slider.ariaValueText = tellTurn(this.#game, frame);
-    fill(this.clocks, SIDES.map((side) => clockFace(this.#game, frame, side)));
+    fill(
+      this.clocks,
+      SIDES.map((side) => clockFace(this.#game, frame, side)),
+    );
     this.moves.querySelector("[aria-current]")?.removeAttribute("aria-current");
     const current = this.moves.querySelectorAll("button")[index - 1];
     current?.setAttribute("aria-current", "step");

@@ -39,7 +39,11 @@ fn main() -> Outcome<()> {
     let (games, ratio) = (history.games().len(), writing.as_secs_f64() / parsing.as_secs_f64());
     let mut out = io::stdout().lock();
     writeln!(out, "parse the journal  {parsing:.2?} for {games} games, {}", size(journal?))?;
-    writeln!(out, "write the report   {writing:.2?}, {ratio:.2} times as long, {}", size(weigh(&results.join(FOLDER))?))?;
+    writeln!(
+        out,
+        "write the report   {writing:.2?}, {ratio:.2} times as long, {}",
+        size(weigh(&results.join(FOLDER))?)
+    )?;
     writeln!(out, "its first page     {}", size(page?))?;
     Ok(())
 }
@@ -78,5 +82,9 @@ fn fastest<T>(mut work: impl FnMut() -> Outcome<T>) -> Outcome<(Duration, T)> {
 
 /// In bytes, with all that is in it.
 fn weigh(path: &Path) -> io::Result<u64> {
-    if path.is_dir() { fs::read_dir(path)?.map(|entry| weigh(&entry?.path())).sum() } else { Ok(fs::metadata(path)?.len()) }
+    if path.is_dir() {
+        fs::read_dir(path)?.map(|entry| weigh(&entry?.path())).sum()
+    } else {
+        Ok(fs::metadata(path)?.len())
+    }
 }

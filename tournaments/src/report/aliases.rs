@@ -78,7 +78,9 @@ fn candidates(roster: &Roster, chance: &RandomState) -> impl Iterator<Item = Str
     let names: HashSet<String> = words.map(str::to_lowercase).collect();
     let mut pairs: Vec<[&str; 2]> =
         COLOURS.into_iter().flat_map(|colour| ANIMALS.map(|animal| [colour, animal])).collect();
-    pairs.sort_by_cached_key(|pair| (pair.iter().any(|word| names.contains(&word.to_lowercase())), chance.hash_one(pair)));
+    pairs.sort_by_cached_key(|pair| {
+        (pair.iter().any(|word| names.contains(&word.to_lowercase())), chance.hash_one(pair))
+    });
     let suffixes = [String::new()].into_iter().chain((2..).map(|round: u32| format!(" {round}")));
     suffixes.flat_map(move |suffix| pairs.clone().into_iter().map(move |pair| pair.join(" ") + &suffix))
 }

@@ -56,7 +56,8 @@ impl Report<'_> {
             entries.filter_map(|entry| Some((entry.name.as_str(), *entry.conduct.faults.get(kind.reason)?))).collect();
         engines.sort_by_key(|&(_, games)| Reverse(games));
         let case = |&(name, games): &(&str, u32)| {
-            let shows_it = |game: &&GameView| game.side_of(name).and_then(|side| game.fault_of(side)) == Some(kind.reason);
+            let shows_it =
+                |game: &&GameView| game.side_of(name).and_then(|side| game.fault_of(side)) == Some(kind.reason);
             let game = self.games_of(name).find(shows_it)?;
             let sentence = self.explanation(game, self.reader())?;
             Some(Case { who: format!("{} ({games})", printable(name)), sentence, game: &game.fixture.id })

@@ -44,9 +44,12 @@ impl Report<'_> {
 
     fn format(&self) -> Vec<(String, String)> {
         let roster = self.tournament.roster;
-        let stages = (1..).zip(&roster.stages).map(|(number, stage): (u32, _)| (format!("Stage {number}"), tell(stage)));
+        let stages =
+            (1..).zip(&roster.stages).map(|(number, stage): (u32, _)| (format!("Stage {number}"), tell(stage)));
         let [win, draw, loss] = [roster.scoring.win, roster.scoring.draw, roster.scoring.loss].map(wording::points);
-        stages.chain([("Points".to_owned(), format!("{win} for a win, {draw} for a draw, {loss} for a loss"))]).collect()
+        stages
+            .chain([("Points".to_owned(), format!("{win} for a win, {draw} for a draw, {loss} for a loss"))])
+            .collect()
     }
 
     /// A host's name may be a person's, so the public sees only the processors.
@@ -85,7 +88,9 @@ fn tell(stage: &Stage) -> String {
 fn promise(tier: Tier) -> &'static str {
     match tier {
         Tier::Full => "Each engine saw only its own files and the system's programs, and had no network.",
-        Tier::NoNamespaces => "Engines were kept from each other's files and the network, but shared the machine's view.",
+        Tier::NoNamespaces => {
+            "Engines were kept from each other's files and the network, but shared the machine's view."
+        }
         Tier::Basic => "Engines were timed and limited, but could read and write what the instructor can.",
         Tier::Off => "Engines were trusted: they were not confined, frozen, pinned or limited.",
     }

@@ -24,7 +24,9 @@ impl Report<'_> {
         let mut file = Vec::new();
         let stem = name.strip_suffix(".js")?;
         match stem.strip_prefix("games-") {
-            Some(id) if self.games_starting(id).nth(1).is_none() => self.write_games(id, logs::WHOLE, &mut file).ok()?,
+            Some(id) if self.games_starting(id).nth(1).is_none() => {
+                self.write_games(id, logs::WHOLE, &mut file).ok()?
+            }
             Some(_) => return None,
             None => {
                 let entry = self.standings.entries.iter().find(|entry| engine_file(&entry.name) == stem)?;
@@ -35,7 +37,11 @@ impl Report<'_> {
     }
 
     /// The games in play as JSON. `revision` tells the page whether its standings are stale.
-    pub fn live_pulse<'a>(&self, revision: u64, in_play: impl Iterator<Item = (&'a Fixture, &'a [Exchange])>) -> Vec<u8> {
+    pub fn live_pulse<'a>(
+        &self,
+        revision: u64,
+        in_play: impl Iterator<Item = (&'a Fixture, &'a [Exchange])>,
+    ) -> Vec<u8> {
         let shown_id = |fixture: &Fixture| match self.aliases.are_real() {
             true => fixture.id.clone(),
             false => disguise::fixture(fixture, &self.aliases).id,
@@ -58,7 +64,10 @@ impl Report<'_> {
     /// Makes each file in turn, so that only one is ever in memory.
     pub(super) fn each_data_file(&self, mut keep: impl FnMut(&str, &[u8]) -> io::Result<()>) -> io::Result<()> {
         let games = &self.tournament.games;
-        let players = games.iter().filter_map(|game| game.record).flat_map(|record| [&record.players.first, &record.players.second]);
+        let players = games
+            .iter()
+            .filter_map(|game| game.record)
+            .flat_map(|record| [&record.players.first, &record.players.second]);
         let log_share = logs::share(players.filter(|player| player.has_log).count());
         let length = self.prefix_length();
         let mut prefixes: Vec<&str> = self.by_id.iter().map(|&index| &games[index].fixture.id[..length]).collect();

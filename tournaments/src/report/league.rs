@@ -32,7 +32,10 @@ impl Report<'_> {
         let ranks = standings.entries.chunk_by(|a, b| a.rank == b.rank);
         let rows: Vec<Row> =
             ranks.flat_map(|alike| alike.iter().map(|entry| self.row(entry, alike.len() > 1))).collect();
-        let ratings = standings.entries.iter().filter_map(|entry| entry.rating);
+        let mut ratings: Vec<Rating> = standings.entries.iter().filter_map(|entry| entry.rating).collect();
+        ratings.sort_by_key(|rating| rating.elo);
+        // A class's few broken programs lie so far below that they would squeeze every other interval to a dot.
+        let ratings = ratings.iter().skip(ratings.len() / 10);
         let staged = "Ranks go by the last stage reached, then division, then place. Points are those of that stage.";
         let notes = [
             (standings.stages.len() > 1).then(|| staged.to_owned()),
@@ -67,6 +70,10 @@ impl League<'_> {
         let (low, high) = (f64::from(self.axis.0), f64::from(self.axis.1));
         let [from, to, zero] = [rating.low, rating.high, 0].map(|elo| (f64::from(elo) - low) / (high - low) * 100.0);
         format!("--from:{from:.1}%;--to:{to:.1}%;--zero:{zero:.1}%")
+    }
+
+    pub(super) fn is_below_axis(&self, rating: &Rating) -> bool {
+        rating.elo < self.axis.0
     }
 }
 

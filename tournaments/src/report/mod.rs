@@ -138,7 +138,10 @@ impl Reader<'_> {
             (Cause::Fault { fault, .. }, Cause::Fault { side, fault: quoted }) if self.may_quote(game, *side) => {
                 fault.clone_from(quoted);
             }
-            (Cause::Walkover { fault, second_fault, .. }, Cause::Walkover { fault: first, second_fault: second, .. }) => {
+            (
+                Cause::Walkover { fault, second_fault, .. },
+                Cause::Walkover { fault: first, second_fault: second, .. },
+            ) => {
                 if self.may_quote(game, Side::First) {
                     fault.clone_from(first);
                 }

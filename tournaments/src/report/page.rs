@@ -137,7 +137,8 @@ impl Report<'_> {
     /// The leaders' games against each other that ended on the board: wins first, and then by the engines' ranks.
     fn best_games(&self) -> Vec<&GameView<'_>> {
         let leaders = &self.standings.entries[..LEADERS.min(self.standings.entries.len())];
-        let pairs = (0..leaders.len()).flat_map(|lower| (0..lower).map(move |upper| (&leaders[upper], &leaders[lower])));
+        let pairs =
+            (0..leaders.len()).flat_map(|lower| (0..lower).map(move |upper| (&leaders[upper], &leaders[lower])));
         let mut games: Vec<&GameView> = pairs
             .flat_map(|(upper, lower)| self.games_of(&upper.name).filter(|game| game.side_of(&lower.name).is_some()))
             .filter(|game| game.verdict().is_some_and(|verdict| matches!(verdict.cause, Cause::Board(_))))

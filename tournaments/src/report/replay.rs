@@ -89,14 +89,16 @@ impl Report<'_> {
         let facts = [
             player.runtime.as_deref().map(|runtime| printable(runtime).into_owned()),
             (player.peak_memory > 0).then(|| format!("{} at most", size(player.peak_memory))),
-            Some(format!("REFEREE_SEED={}", record.fixture.seeds[side])),
-            (reader == Reader::Instructor).then(|| format!("on {}", printable(&record.venue.host))),
+            // The seed follows from both names, so it would tell a student who is behind an alias.
+            (reader == Reader::Instructor)
+                .then(|| format!("REFEREE_SEED={} · on {}", record.fixture.seeds[side], printable(&record.venue.host))),
         ];
         let symmetry = record.fixture.symmetry;
         Private {
             facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            view: (side == Side::Second && !symmetry.is_none())
-                .then(|| format!("It saw the board {}, so its own squares differ from those above.", symmetry.describe())),
+            view: (side == Side::Second && !symmetry.is_none()).then(|| {
+                format!("It saw the board {}, so its own squares differ from those above.", symmetry.describe())
+            }),
             log: player.has_log.then(|| logs::read(&record.log_path(&self.results, side), log_share)),
         }
     }

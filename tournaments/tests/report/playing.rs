@@ -33,7 +33,8 @@ fn game(fixture: Fixture, settings: &Settings, answer: impl Fn(&Fixture, Side, &
     let mut exchanges = Vec::new();
     while let Some(prompt) = judge.prompt() {
         let us = 1000 * (exchanges.len() as u64 + 1);
-        let exchange = Exchange { side: prompt.side, answer: answer(&fixture, prompt.side, &judge), us, cpu_us: us / 2 };
+        let exchange =
+            Exchange { side: prompt.side, answer: answer(&fixture, prompt.side, &judge), us, cpu_us: us / 2 };
         judge.hear(&exchange.answer, Duration::from_micros(us));
         exchanges.push(exchange);
     }
