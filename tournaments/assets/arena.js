@@ -23,12 +23,13 @@ const MOST_BOARDS = { projector: 8, live: 24 };
 function drawLadder(ladder, rows) {
   const rowsNow = () => [...ladder.querySelectorAll("li")];
   const tops = new Map(rowsNow().map((row) => [row.dataset.name, row.offsetTop]));
-  const rung = (/** @type {Contents["engines"][0]} */ { name, rank, points }) =>
+  const rung = (/** @type {Contents["engines"][0]} */ { name, rank, group, points }) =>
     html(
       "li",
       { "data-name": name },
       html("span", { class: `rank rank-${rank}` }, rank),
       engineName(name),
+      group && html("small", {}, group),
       html("b", {}, points),
     );
   fill(ladder, contents.engines.slice(0, rows).map(rung));
@@ -102,6 +103,7 @@ export function arenaView(kind, signal) {
     fill(boards, cards);
     const rows = cards.length > 3 ? 2 : 1;
     boards.classList.toggle("sideways", cards.length === 4);
+    boards.classList.toggle("crowded", cards.length > 4);
     boards.style.cssText = `--rows:${rows};--columns:${Math.max(1, Math.ceil(cards.length / rows))}`;
   }
 

@@ -74,7 +74,7 @@ interface Contents {
     | { kind: "folder"; folder: string; prefix: number }
     | { kind: "server"; revision: number }
     | { kind: "bundle"; engine: Dossier; games: Game[] };
-  engines: { name: string; rank: number; points: string; file: string }[];
+  engines: { name: string; rank: number; group: string | null; points: string; file: string }[];
   onShow: Game[];
 }
 

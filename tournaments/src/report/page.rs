@@ -71,6 +71,8 @@ enum Source<'a> {
 struct Listing<'a> {
     name: &'a str,
     rank: u32,
+    /// Each group has a leader, so ranks alone would puzzle.
+    group: Option<String>,
     points: String,
     file: String,
 }
@@ -99,6 +101,7 @@ impl Report<'_> {
         let engines = self.standings.entries.iter().map(|entry| Listing {
             name: &entry.name,
             rank: entry.rank,
+            group: entry.group.as_deref().map(|name| self.group_title(entry.stage, name)),
             points: wording::points(entry.tally.points),
             file: data::engine_file(&entry.name),
         });
@@ -112,6 +115,10 @@ impl Report<'_> {
         };
         let contents = Contents { engines: engines.collect(), on_show, ..self.contents(source) };
         Page { class: Some(class), ..self.bare_page(self.reader(), contents) }
+    }
+
+    fn group_title(&self, stage: u32, name: &str) -> String {
+        self.tournament.roster.stages[stage as usize - 1].format.group_title(name)
     }
 
     fn bare_page(&self, reader: Reader, contents: Contents) -> Page<'_> {
