@@ -64,7 +64,7 @@ struct Contents<'a> {
 enum Source<'a> {
     Folder { folder: &'a str, prefix: usize },
     Server { revision: u64 },
-    Bundle { engine: Dossier<'a>, games: Vec<Replay<'a>> },
+    Bundle { engine: Box<Dossier<'a>>, games: Vec<Replay<'a>> },
 }
 
 #[derive(Serialize)]
@@ -92,7 +92,7 @@ impl Report<'_> {
     pub(super) fn student_page(&self, name: &str, entry: &Entry) -> String {
         let reader = Reader::Student(&entry.name);
         let games = self.games_of(&entry.name).map(|game| self.replay(game, reader, logs::WHOLE)).collect();
-        let source = Source::Bundle { engine: self.dossier(entry, reader), games };
+        let source = Source::Bundle { engine: Box::new(self.dossier(entry, reader)), games };
         let status = format!("A private copy for {name}, who appears here and in public as {}.", entry.name);
         Page { status, ..self.bare_page(reader, self.contents(source)) }.to_string()
     }

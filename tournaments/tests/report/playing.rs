@@ -20,7 +20,10 @@ pub(crate) fn play(
     let mut history = History::default();
     let mut records = vec![Record::Roster(roster)];
     while !records.is_empty() {
-        records.drain(..).inspect(&mut keep).for_each(|record| history.add(record));
+        for record in records.drain(..) {
+            keep(&record);
+            history.add(record);
+        }
         let schedule = Schedule::of(&history, false);
         records.extend(schedule.line_ups.into_iter().map(Record::LineUp));
         records.extend(schedule.playable.into_iter().map(|fixture| Record::Game(game(fixture, &settings, &answer))));
