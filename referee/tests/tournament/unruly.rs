@@ -150,6 +150,30 @@ fn an_engine_sees_the_end_of_its_input_and_a_fresh_copy_of_a_path_with_spaces() 
 }
 
 #[test]
+fn an_engine_that_wrecks_its_folders_spoils_neither_the_next_game_nor_what_it_links_to() {
+    for_each_at_once(&["no-namespaces", "off"], |tier| {
+        let class = Class::in_tier(tier, "");
+        let precious = class.write("precious/file", "kept");
+        let wreck = format!(
+            "ls -A . \"$TMPDIR\" | wc -l; mkdir -p a/b; rmdir \"$TMPDIR\"; ln -s {:?} \"$TMPDIR\"",
+            class.path("precious")
+        );
+        class
+            .script("wrecker", &format!("{wreck}; {ONE_MOVE}"))
+            .script("a", ONE_MOVE)
+            .script("b", ONE_MOVE)
+            .script("c", ONE_MOVE)
+            .run();
+        // Two headings, the blank line between them, and its own script.
+        assert_eq!(
+            (class.log_of("wrecker"), fs::read_to_string(precious).unwrap()),
+            ("4\n".repeat(3), "kept".to_owned())
+        );
+        class.assert_nothing_is_left();
+    });
+}
+
+#[test]
 fn floods_cost_the_referee_little_memory_and_the_other_games_go_on() {
     let class = Class::alone(QUICK);
     class.script("lines", "read -r q; yes").script("endless", "read -r q; exec cat /dev/zero");

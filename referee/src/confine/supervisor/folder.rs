@@ -65,13 +65,10 @@ impl PrivateFolder {
         if self.is_tmpfs {
             return linux::mount_private_folder();
         }
-        fs::create_dir_all(&self.path)?;
-        fs::set_permissions(&self.path, fs::Permissions::from_mode(0o700))?;
-        for entry in fs::read_dir(&self.path)? {
-            remove(&entry?.path());
-        }
-        fs::create_dir(self.work())?;
-        fs::create_dir(self.temporary())
+        // The two folders are emptied rather than made again, which is a tenth of what a quick game costs.
+        let kept = [self.work(), self.temporary()];
+        empty(&self.path, &kept)?;
+        kept.iter().try_for_each(|folder| empty(folder, &[]))
     }
 
     /// Gives the folder, now holding the submission, to the program. Says how large any one file may get.
@@ -126,18 +123,33 @@ impl PrivateFolder {
     }
 }
 
+/// Leaves a real folder at `folder`, whatever a program has put there, with nothing in it but `kept`.
+fn empty(folder: &Path, kept: &[PathBuf]) -> io::Result<()> {
+    if !folder.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
+        remove(folder);
+        fs::create_dir(folder)?;
+    }
+    fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if !kept.contains(&path) && !remove(&path) {
+            return Err(io::Error::other(format!("{} cannot be removed", path.display())));
+        }
+    }
+    Ok(())
+}
+
 fn hides_its_contents(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::PermissionDenied | io::ErrorKind::InvalidFilename)
 }
 
-/// Removes a file or folder, even one that a program has locked or nested very deep.
-pub(super) fn remove(path: &Path) {
-    let is_folder = path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
-    if !is_folder {
-        let _ = fs::remove_file(path);
-    } else if fs::remove_dir(path).is_err() && fs::remove_dir_all(path).is_err() {
-        for (tool, options) in [("/bin/chmod", ["-R", "u+rwx"]), ("/bin/rm", ["-r", "-f"])] {
-            let _ = Command::new(tool).args(options).arg(path).stdin(Stdio::null()).status();
-        }
+/// Removes a file or folder, even one that a program has locked or nested very deep. Says whether it is gone.
+pub(super) fn remove(path: &Path) -> bool {
+    if fs::remove_file(path).is_ok() || fs::remove_dir_all(path).is_ok() {
+        return true;
     }
+    for (tool, options) in [("/bin/chmod", ["-R", "u+rwx"]), ("/bin/rm", ["-r", "-f"])] {
+        let _ = Command::new(tool).args(options).arg(path).stdin(Stdio::null()).stderr(Stdio::null()).status();
+    }
+    path.symlink_metadata().is_err()
 }
