@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use referee_protocols::StartFailure;
+use referee_protocols::{Briefing, StartFailure};
+use referee_tournaments::roster::Settings;
 use serde::{Deserialize, Serialize};
 
 /// A submission that cannot be built or loaded is still an entrant: it loses its games as `no-start`.
@@ -43,6 +44,14 @@ pub(crate) enum Dialect {
 impl Invocation {
     pub(crate) fn new(file: impl Into<String>) -> Invocation {
         Invocation { argv: vec![file.into()], ..Invocation::default() }
+    }
+
+    /// The same command, with the `REFEREE_*` variables of a game.
+    pub(crate) fn briefed(&self, settings: &Settings, seed: u32) -> Invocation {
+        let briefing = Briefing { rules: settings.rules.clone(), clocks: settings.clocks, seed };
+        let mut briefed = self.clone();
+        briefed.env.extend(briefing.to_variables().into_iter().map(|(name, value)| (name.to_owned(), value)));
+        briefed
     }
 
     pub(crate) fn with(mut self, arguments: impl IntoIterator<Item = impl Into<String>>) -> Invocation {

@@ -3,7 +3,7 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use referee_protocols::{Answer, Briefing, Clocks, Exit, Fault, Prompt, Quote, StartFailure};
+use referee_protocols::{Answer, Clocks, Exit, Fault, Prompt, Quote, StartFailure};
 use referee_tournaments::record::{Exchange, PlayerFacts};
 
 use super::codec::{self, Asking};
@@ -12,7 +12,7 @@ use super::output::Output;
 use super::pipes::Inlet;
 use super::player::Entry;
 use crate::confine::{Cell, Cells, Launch, News};
-use crate::program::Program;
+use crate::program::{Invocation, Program};
 use crate::submission::Submission;
 use crate::trouble::Trouble;
 
@@ -65,20 +65,10 @@ impl Process {
         let (input, stdin) = Inlet::open()?;
         let (output, [stdout, stderr]) = Output::open(codec::for_dialect(program.dialect, settings, opening))?;
         let clocks = settings.clocks;
-        let briefing = Briefing { rules: settings.rules.clone(), clocks, seed }.to_variables();
-        let env = program
-            .invocation
-            .env
-            .iter()
-            .cloned()
-            .chain(briefing.into_iter().map(|(name, value)| (name.to_owned(), value)));
+        let Invocation { argv, env, .. } = program.invocation.briefed(settings, seed);
         Ok(Process {
             cell,
-            launch: Some(Launch {
-                argv: program.invocation.argv.clone(),
-                env: env.collect(),
-                streams: [stdin, stdout, stderr],
-            }),
+            launch: Some(Launch { argv, env, streams: [stdin, stdout, stderr] }),
             input: Some(input),
             output,
             meter: Meter::new(clocks.move_limit().min(clocks.average_limit())),

@@ -32,7 +32,11 @@ pub(super) struct Builder<'a> {
 impl Builder<'_> {
     pub(super) async fn build(&self, engine: &Engine, plan: &Plan, cells: &mut Cells) -> Result<Prepared, Trouble> {
         let (steps, build) = match &plan.method {
-            Method::Lisp(lisp) => return lisp.carry_out(self.folder, self.workshop, cells).await,
+            Method::Lisp(lisp) => {
+                let mut prepared = lisp.carry_out(self.folder, self.workshop, cells).await?;
+                prepared.iter_mut().for_each(|program| program.warnings.extend(plan.warnings.clone()));
+                return Ok(prepared);
+            }
             Method::Broken(failure) => return Ok(Err(failure.clone())),
             Method::Builtin(name) => return Ok(Ok(builtin(name)?)),
             Method::Steps(steps) => (steps, steps.build.as_ref()),

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use referee_engines::lisp::{self, Hints, Lisp, Task, Trial, is_source};
-use referee_protocols::{Briefing, Quote, StartFailure};
+use referee_protocols::{Quote, StartFailure};
 use referee_tournaments::roster::{Engine, Recipe};
 
 use super::entry::SourceFile;
@@ -243,9 +243,7 @@ impl Fitting<'_> {
         Submission::in_folder(self.draft)?.copy_to(copy.path())?;
         self.add_host(lisp, copy.path())?;
 
-        let mut invocation = self.invocation(lisp, runtime, task);
-        let briefing = Briefing { rules: settings.rules.clone(), clocks: settings.clocks, seed: 0 };
-        invocation.env.extend(briefing.to_variables().into_iter().map(|(name, value)| (name.to_owned(), value)));
+        let invocation = self.invocation(lisp, runtime, task).briefed(settings, 0);
         let extra_time = if matches!(task, Task::Compile) { COMPILE_TIME } else { Duration::ZERO };
         let cpu_time = Duration::from_millis(settings.clocks.startup_ms.into()) + extra_time;
         let job = Job { invocation: &invocation, limits: settings.limits, cpu_time };

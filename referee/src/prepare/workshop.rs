@@ -133,7 +133,10 @@ fn intact_build(kept: &Path) -> Option<Program> {
     let (digest, program): (Digest, Program) = serde_json::from_slice(&fs::read(kept.join(MANIFEST)).ok()?).ok()?;
     let files = kept.join("files");
     let is_intact = Submission::in_folder(&files).ok()?.digest().ok()? == digest;
-    (is_intact && files.join(program.invocation.argv.first()?).exists()).then_some(program)
+    let Invocation { argv, readable, .. } = &program.invocation;
+    let mut runtimes =
+        argv.iter().map(Path::new).filter(|word| word.is_absolute()).chain(readable.iter().map(|path| &**path));
+    (is_intact && runtimes.all(Path::exists)).then_some(program)
 }
 
 /// A build could have swapped its whole folder for a link to one of the instructor's.

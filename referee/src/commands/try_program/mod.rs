@@ -12,7 +12,7 @@ use std::sync::Mutex;
 
 use referee_engines::lisp::Lisp;
 use referee_protocols::text::{one_of, printable};
-use referee_protocols::{Briefing, Exit as Ending, Fault};
+use referee_protocols::{Exit as Ending, Fault};
 use referee_tournaments::roster::{Engine, Settings};
 
 use super::match_engines::entrant::{self, Entrant, Terms};
@@ -20,7 +20,7 @@ use crate::confine::{Cells, Launch, News};
 use crate::failure::{Doing, Exit, FOUND_FAULTS, Failure};
 use crate::prepare::Workshop;
 use crate::prepare::runtimes::Runtimes;
-use crate::program::{Dialect, Prepared, Program};
+use crate::program::{Dialect, Invocation, Prepared, Program};
 use crate::runner::{Crew, Report};
 use crate::submission::{Store, Submission};
 use crate::trouble::Trouble;
@@ -156,11 +156,9 @@ async fn demonstrate(
     if let Some(files) = &program.files {
         Submission::in_folder(files)?.copy_to(cell.folder())?;
     }
-    let briefing = Briefing { rules: settings.rules.clone(), clocks: settings.clocks, seed: 0 };
-    let variables = briefing.to_variables().into_iter().map(|(name, value)| (name.to_owned(), value));
-    let env = program.invocation.env.iter().cloned().chain(variables).collect();
+    let Invocation { argv, env, .. } = program.invocation.briefed(settings, 0);
     let terminal = Terminal::open()?;
-    cell.launch(Launch { argv: program.invocation.argv.clone(), env, streams: terminal.streams()? })?;
+    cell.launch(Launch { argv, env, streams: terminal.streams()? })?;
     Ok(converse(&mut cell, &terminal, keyboard, screen).await?)
 }
 
