@@ -5,9 +5,10 @@ use std::collections::{BTreeSet, HashMap};
 use proptest::prelude::*;
 use referee_protocols::{Move, Position, Rules, Side, Square};
 
-type Board = HashMap<(i32, i32), Side>;
+type Pair = (i32, i32);
+type Board = HashMap<Pair, Side>;
 
-fn squares(n: i32) -> Vec<(i32, i32)> {
+fn squares(n: i32) -> Vec<Pair> {
     (1..=n).flat_map(|row| (1..=n).map(move |column| (row, column))).collect()
 }
 
@@ -21,7 +22,7 @@ fn has_five(board: &Board, side: Side, exact: bool) -> bool {
 }
 
 /// The squares strictly after `from`, up to and with `to`, if they share a row or a column.
-fn path(from: (i32, i32), to: (i32, i32)) -> Vec<(i32, i32)> {
+fn path(from: Pair, to: Pair) -> Vec<Pair> {
     let (up, right) = (to.0 - from.0, to.1 - from.1);
     let length = if up == 0 || right == 0 { (up + right).abs() } else { 0 };
     (1..=length).map(|k| (from.0 + k * up.signum(), from.1 + k * right.signum())).collect()
@@ -34,7 +35,7 @@ fn konane_moves(board: &Board, side: Side, n: i32, traditional: bool) -> BTreeSe
         [] => [corners, [(n / 2, n / 2 + 1), (n / 2 + 1, n / 2)]].concat(),
         [gap] => squares(n).into_iter().filter(|&square| path(gap, square).len() == 1).collect(),
         _ => {
-            let is_hop = |hop: &[(i32, i32)]| {
+            let is_hop = |hop: &[Pair]| {
                 hop.len() == 2 && board.get(&hop[0]) == Some(&side.other()) && !board.contains_key(&hop[1])
             };
             let own = board.iter().filter(|&(_, &owner)| owner == side).map(|(&from, _)| from);
@@ -67,7 +68,7 @@ fn rules(game: &str, board: i32, key: &str, value: &str) -> Rules {
 }
 
 /// For each move of a game: which legal move to play, and a square and an offset to try on the side.
-fn choices() -> impl Strategy<Value = Vec<(usize, (i32, i32), (i32, i32))>> {
+fn choices() -> impl Strategy<Value = Vec<(usize, Pair, Pair)>> {
     let offset = prop_oneof![(-5..6, Just(0)), (Just(0), -5..6), (-2..3, -2..3)];
     prop::collection::vec((any::<usize>(), (0..10, 0..10), offset), 400)
 }
@@ -95,7 +96,7 @@ proptest! {
     fn konane_agrees(half in prop_oneof![12 => 2..=4, 1 => 5..=7], traditional: bool, choices in choices()) {
         let n = 2 * half;
         let mut position = rules("konane", n, "first_removal", if traditional { "traditional" } else { "classroom" }).start();
-        let colour = |(row, column): (i32, i32)| if (row + column) % 2 == 1 { Side::First } else { Side::Second };
+        let colour = |(row, column): Pair| if (row + column) % 2 == 1 { Side::First } else { Side::Second };
         let mut board: Board = squares(n).into_iter().map(|square| (square, colour(square))).collect();
         let mut side = Side::First;
         for (choice, from, (up, right)) in choices {
