@@ -54,7 +54,11 @@ fn answer(board: &mut Board, line: &str) -> Option<String> {
         }
         ("ABOUT", _) => return Some("name=\"instant\"".to_owned()),
         ("END", _) => std::process::exit(0),
-        ("nil" | "BEGIN", _) => {}
+        ("nil" | "BEGIN" | "DONE", _) => {}
+        (_, &[x, y, _owner]) if !is_gomocup => {
+            board.take(y, x);
+            return None;
+        }
         ("TURN", &[x, y]) => board.take(y, x),
         (_, &[row, column]) if !is_gomocup => board.take(row - 1, column - 1),
         _ => return None,
