@@ -187,7 +187,7 @@ fn log(record: &GameRecord, side: Side, args: &Args) -> String {
         _ => String::new(),
     };
     if !record.players[side].has_log {
-        return format!("{view}{name} printed nothing but its replies.\n");
+        return format!("{view}{name} has no log, as it printed no more than replies.\n");
     }
     let path = record.log_path(&args.folder, side);
     let text = match files::read_at_most(&path, LARGEST_LOG) {

@@ -21,7 +21,14 @@ fn the_adapter_turns_the_board_and_claims_and_concedes_for_the_engine() {
         assert_verdict(&class.game("other", "brain"), "1-0", "five", "other made five");
         assert!(class.games().iter().all(|game| game["remarks"].as_array().unwrap().is_empty()));
         let log = class.log_of("brain");
-        for told in ["START 8", "INFO timeout_turn 19000", "INFO rule 1", "BEGIN", "TURN 3,7", "END"] {
+        for told in [
+            "INFO max_memory 805306368\ngot START 8",
+            "INFO timeout_turn 19000",
+            "INFO rule 1",
+            "BEGIN",
+            "TURN 3,7",
+            "END",
+        ] {
             assert!(log.contains(&format!("got {told}\n")), "{told} in {log}");
         }
     }

@@ -10,7 +10,8 @@ use super::{Asking, Codec, Heard};
 pub(super) struct Gomocup {
     board: i32,
     scorekeeper: Scorekeeper,
-    /// The `INFO` lines, until they have been sent.
+    memory: u64,
+    /// The other `INFO` lines, until they have been sent.
     settings: Option<String>,
     /// The moves that the engine has not been told yet.
     untold: Vec<Move>,
@@ -35,12 +36,11 @@ impl Gomocup {
         // An engine fills what it is given with tables, and needs the rest for itself.
         let memory = limits.memory / 4 * 3;
         let rule = u8::from(rules.is_on("exact_five"));
-        let settings = format!(
-            "INFO timeout_turn {turn_ms}\r\nINFO timeout_match 0\r\nINFO max_memory {memory}\r\nINFO rule {rule}\r\n"
-        );
+        let settings = format!("INFO timeout_turn {turn_ms}\r\nINFO timeout_match 0\r\nINFO rule {rule}\r\n");
         Gomocup {
             board: rules.board().into(),
             scorekeeper,
+            memory,
             settings: Some(settings),
             untold: opening,
             state: State::Starting,
@@ -84,7 +84,8 @@ impl Gomocup {
 
 impl Codec for Gomocup {
     fn greeting(&self) -> String {
-        format!("START {}\r\n", self.board)
+        // Memory first, so that an engine has made its tables by the time it says OK, and not on its clock.
+        format!("INFO max_memory {}\r\nSTART {}\r\n", self.memory, self.board)
     }
 
     fn is_ready(&self) -> bool {
