@@ -88,7 +88,7 @@ impl Fault {
     }
 
     /// Blanks everything that the engine said, since it may hold a name or a path.
-    pub fn withhold_quotes(&mut self) {
+    pub(crate) fn withhold_quotes(&mut self) {
         match self {
             Fault::TimedOut { near_miss } => near_miss.iter_mut().for_each(|miss| miss.line = Quote::withheld()),
             Fault::Ended { near_miss, last_words, .. } => {

@@ -2,20 +2,19 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::Mutex;
 
 use referee_engines::builtin::Builtin;
 use referee_protocols::text::printable;
 use referee_tournaments::digest::Digest;
 use referee_tournaments::roster::{Engine, Roster, Source};
-use referee_tournaments::roster_file;
+use referee_tournaments::{files, roster_file};
 
 use crate::confine::Confinement;
 use crate::failure::{Doing, Failure};
 use crate::prepare::runtimes::Runtimes;
 use crate::prepare::{Plan, Workshop};
 use crate::program::Prepared;
-use crate::runner::{Crew, Report};
+use crate::runner::{Crew, Update};
 use crate::submission::{Store, Submission};
 
 /// Each engine's program, by its version.
@@ -35,20 +34,26 @@ impl Class {
     /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any that holds it.
     pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, Failure> {
         let roster = roster_file::load(path, &find_builtin).map_err(Failure::input)?;
-        let folder = roster_folder(path);
+        let folder = files::folder_of(path);
         let mut class = Class::gather(roster, folder, &[path, results, &folder.join("results")])?;
         class.secrets.push(folder.to_owned());
         Ok(class)
     }
 
+    /// Reads the submissions of a roster that was made from the command line.
+    pub(crate) fn in_current_folder(roster: Roster, results: &Path) -> Result<Class, Failure> {
+        Class::gather(roster, Path::new("."), &[results])
+    }
+
     /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes that they need.
-    pub(crate) fn gather(mut roster: Roster, folder: &Path, left_out: &[&Path]) -> Result<Class, Failure> {
-        let mut secrets: Vec<PathBuf> =
+    fn gather(mut roster: Roster, folder: &Path, left_out: &[&Path]) -> Result<Class, Failure> {
+        let left_out: Vec<PathBuf> =
             left_out.iter().map(|path| path.canonicalize().unwrap_or(path.to_path_buf())).collect();
+        let mut secrets = left_out.clone();
         let (mut submissions, runtimes, mut problems) = (BTreeMap::new(), Runtimes::default(), Vec::new());
         for engine in roster.engines.iter_mut().filter(|engine| !engine.manual && !engine.excused) {
-            let read = Submission::named_by(&engine.source, folder, &secrets[..left_out.len()])
-                .and_then(|files| Ok((files.digest()?, files)));
+            let read =
+                Submission::named_by(&engine.source, folder, &left_out).and_then(|files| Ok((files.digest()?, files)));
             let (digest, files) = match read {
                 Ok(read) => read,
                 Err(error) => {
@@ -112,13 +117,12 @@ impl Class {
         let (submissions, builds) = (Store::submissions(&results), Store::builds(&results));
         let workshop = Workshop { settings: &self.roster.settings, runtimes: &self.runtimes, submissions, builds };
         let distinct: BTreeMap<Digest, &Engine> = engines.iter().map(|&engine| (engine.version(), engine)).collect();
-        let waiting = Mutex::new(distinct.into_values());
         let mut programs = Programs::new();
-        crew.work(
-            || waiting.lock().ok()?.next(),
+        crew.work_through(
+            distinct.into_values(),
             async |engine: &&Engine, cells| workshop.prepare(engine, cells).await,
-            |report| {
-                if let Report::Done(engine, prepared) = report {
+            |update| {
+                if let Update::Done(engine, prepared) = update {
                     programs.insert(engine.version(), prepared);
                 }
                 Ok(())
@@ -130,10 +134,6 @@ impl Class {
         }
         Ok(programs)
     }
-}
-
-pub(crate) fn roster_folder(roster: &Path) -> &Path {
-    roster.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn find_builtin(name: &str) -> Result<String, String> {

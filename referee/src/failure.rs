@@ -4,8 +4,11 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use referee_tournaments::journal::JournalError;
+use referee_tournaments::report::ReportError;
+
 /// A command's end: success, [`FOUND_FAULTS`] or a failure.
-pub(crate) type Exit = Result<ExitCode, Failure>;
+pub(crate) type CommandResult = Result<ExitCode, Failure>;
 
 /// The exit code when `check` or `verify` finds faults.
 pub(crate) const FOUND_FAULTS: u8 = 1;
@@ -32,6 +35,15 @@ impl Failure {
         Failure::Machine(message.to_string())
     }
 
+    /// Blames the machine for an error: "could not `what`: …".
+    pub(crate) fn could_not(what: impl Display, error: &io::Error) -> Failure {
+        Failure::Machine(format!("could not {what}: {error}{}", mend(error)))
+    }
+
+    pub(crate) fn interrupted() -> Failure {
+        Failure::Interrupted("interrupted".to_owned())
+    }
+
     /// Adds a line to the message.
     pub(crate) fn and(mut self, sentence: &str) -> Failure {
         let (Failure::Input(message) | Failure::Machine(message) | Failure::Interrupted(message)) = &mut self;
@@ -48,14 +60,37 @@ impl Failure {
     }
 }
 
+impl From<JournalError> for Failure {
+    fn from(error: JournalError) -> Failure {
+        match error {
+            JournalError::Io { action, path, source } => {
+                Failure::could_not(format_args!("{action} {}", path.display()), &source)
+            }
+            error if error.is_bad_input() => Failure::input(error),
+            error => Failure::machine(error),
+        }
+    }
+}
+
+impl From<ReportError> for Failure {
+    fn from(error: ReportError) -> Failure {
+        match error {
+            ReportError::Refused(message) => Failure::Input(message),
+            ReportError::Unwritable { path, source } => {
+                Failure::could_not(format_args!("write {}", path.display()), &source)
+            }
+        }
+    }
+}
+
 pub(crate) trait Doing<T> {
-    /// Blames the machine for an error: "could not `what`: …".
+    /// Turns an error into [`Failure::could_not`].
     fn doing(self, what: impl Display) -> Result<T, Failure>;
 }
 
 impl<T> Doing<T> for io::Result<T> {
     fn doing(self, what: impl Display) -> Result<T, Failure> {
-        self.map_err(|error| Failure::Machine(format!("could not {what}: {error}{}", mend(&error))))
+        self.map_err(|error| Failure::could_not(what, &error))
     }
 }
 

@@ -4,6 +4,9 @@ use std::io;
 
 use crate::failure::{Failure, mend};
 
+/// Work that is spoilt this many times stops the command.
+pub(crate) const MOST_TRIES: u32 = 4;
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Trouble {
     #[error("the referee was stopped or the machine was suspended")]

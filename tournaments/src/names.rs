@@ -19,7 +19,7 @@ impl Names {
         }
     }
 
-    pub fn are_real(&self) -> bool {
+    pub(crate) fn are_real(&self) -> bool {
         matches!(self, Names::Real)
     }
 }

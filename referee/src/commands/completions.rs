@@ -6,7 +6,7 @@ use clap::CommandFactory;
 
 use super::CommandLine;
 use crate::console;
-use crate::failure::Exit;
+use crate::failure::CommandResult;
 
 /// Print a shell's completions for referee
 #[derive(clap::Args)]
@@ -15,7 +15,7 @@ pub(super) struct Args {
     shell: clap_complete::Shell,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut CommandLine::command(), "referee", &mut script);
     console::print(String::from_utf8_lossy(&script))?;

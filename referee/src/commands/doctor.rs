@@ -8,7 +8,7 @@ use referee_tournaments::record::Tier;
 use referee_tournaments::roster::{Limits, Sandbox};
 
 use crate::confine::Findings;
-use crate::failure::Exit;
+use crate::failure::CommandResult;
 use crate::prepare::runtimes::{Runtimes, package_of};
 use crate::{console, machine};
 
@@ -31,7 +31,7 @@ const LANGUAGES: [(&str, &str); 10] = [
 #[command(after_help = "Example:\n  referee doctor")]
 pub(super) struct Args {}
 
-pub(super) fn run(_args: Args) -> Exit {
+pub(super) fn run(_args: Args) -> CommandResult {
     let findings = Findings::gather(Sandbox::Auto)?;
     let confinement = match findings.tier {
         Tier::Full => {

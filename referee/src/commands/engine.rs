@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use referee_engines::builtin::{Builtin, ConversationError};
 use referee_protocols::Briefing;
 
-use crate::failure::{Doing, Exit, Failure};
+use crate::failure::{CommandResult, Doing, Failure};
 
 /// Run a built-in engine on standard input and output
 ///
@@ -19,7 +19,7 @@ pub(super) struct Args {
     name: Builtin,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let variable = |name: &str| std::env::var_os(name).map(|value| value.to_string_lossy().into_owned());
     let briefing = Briefing::from_variables(variable).map_err(Failure::input)?;
     match args.name.converse(&briefing, io::stdin().lock(), io::stdout().lock()) {

@@ -11,7 +11,7 @@ use referee_tournaments::standings::{Progress, Standings};
 use referee_tournaments::tournament::Tournament;
 
 use crate::console;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 
 const LARGEST_WORKSHEET: u64 = 16 << 20;
 
@@ -49,7 +49,7 @@ enum Format {
     Moodle,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let history = History::read(&args.folder)?;
     let tournament = Tournament::of(&history);
     if !tournament.is_complete {

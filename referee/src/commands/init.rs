@@ -9,7 +9,7 @@ use referee_protocols::Rules;
 use referee_tournaments::roster_file;
 
 use crate::console;
-use crate::failure::{Doing, Exit, Failure};
+use crate::failure::{CommandResult, Doing, Failure};
 
 const EXAMPLE_ENGINES: &str = r#"
 # These four are built in, so the roster runs as it is. The strongest built-in engine is "master".
@@ -50,7 +50,7 @@ pub(super) struct Args {
     game: Rules,
 }
 
-pub(super) fn run(Args { folder, game }: Args) -> Exit {
+pub(super) fn run(Args { folder, game }: Args) -> CommandResult {
     if folder.exists() && !folder.is_dir() {
         return Err(Failure::Input(format!("{} is a file; name a folder for the roster", folder.display())));
     }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use clap::CommandFactory;
 
 use super::CommandLine;
-use crate::failure::{Doing, Exit};
+use crate::failure::{CommandResult, Doing};
 
 /// Write manual pages for referee and each of its commands
 #[derive(clap::Args)]
@@ -17,7 +17,7 @@ pub(super) struct Args {
     folder: PathBuf,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let written = std::fs::create_dir_all(&args.folder)
         .and_then(|()| clap_mangen::generate_to(CommandLine::command(), &args.folder));
     written.doing(format_args!("write to {}", args.folder.display()))?;

@@ -17,6 +17,7 @@ mod report;
 mod rerun;
 mod run;
 mod serve;
+mod shared;
 mod show;
 mod standings;
 mod try_program;
@@ -24,7 +25,7 @@ mod verify;
 mod worker;
 
 use crate::console;
-use crate::failure::Exit;
+use crate::failure::CommandResult;
 
 /// Runs class tournaments between students' game-playing programs.
 #[derive(clap::Parser)]
@@ -69,7 +70,7 @@ enum Command {
 }
 
 impl CommandLine {
-    pub(crate) fn run(self) -> Exit {
+    pub(crate) fn run(self) -> CommandResult {
         console::start_logging(self.verbose);
         match self.command {
             Command::Run(args) => run::run(args),

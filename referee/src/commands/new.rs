@@ -10,7 +10,7 @@ use referee_protocols::Rules;
 use referee_tournaments::roster_file::shell_word;
 
 use crate::console;
-use crate::failure::{Doing, Exit, Failure};
+use crate::failure::{CommandResult, Doing, Failure};
 
 /// Write a starter engine, which plays a legal game at random
 ///
@@ -32,7 +32,7 @@ pub(super) struct Args {
     suffix: Option<Suffix>,
 }
 
-pub(super) fn run(Args { language, folder, game, suffix }: Args) -> Exit {
+pub(super) fn run(Args { language, folder, game, suffix }: Args) -> CommandResult {
     if suffix.is_some() && language != Language::Lisp {
         return Err(Failure::input("only a Lisp engine has a suffix; leave out --suffix"));
     }

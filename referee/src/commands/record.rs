@@ -8,13 +8,11 @@ use referee_tournaments::files;
 use referee_tournaments::history::History;
 use referee_tournaments::journal::{Record, Ruling};
 use referee_tournaments::rulings::{self, Request};
-use referee_tournaments::standings::Standings;
 use referee_tournaments::tournament::Tournament;
 
-use super::games::results_folder;
-use super::report;
-use crate::console;
-use crate::failure::{Doing, Exit, Failure};
+use super::shared::results_folder;
+use crate::failure::{CommandResult, Failure};
+use crate::{console, machine};
 
 /// In bytes: room for a row for every game of the largest tournament.
 const LARGEST_SHEET: u64 = 64 << 20;
@@ -47,7 +45,7 @@ pub(super) struct Args {
     from: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let sheet = args.from.as_deref().map(read_sheet).transpose()?;
     let (mut journal, mut history) = results_folder::open_existing(&args.folder)?;
     let (records, told) = decide(&args, sheet.as_deref(), &Tournament::of(&history))?;
@@ -93,17 +91,16 @@ fn decide(args: &Args, sheet: Option<&[u8]>, tournament: &Tournament) -> Result<
     let latest = new.iter().map(|request| (request.game.fixture.stage, request.game.round)).max();
     let line_ups = tournament.new_line_ups.iter().filter(|line_up| Some((line_up.stage, line_up.round)) <= latest);
     let rulings = new.into_iter().map(|Request { game, result, why }| {
-        Record::Ruling(Ruling { fixture: game.fixture.clone(), result, why, entered_at: results_folder::now() })
+        Record::Ruling(Ruling { fixture: game.fixture.clone(), result, why, entered_at: machine::now() })
     });
     Ok((line_ups.cloned().map(Record::LineUp).chain(rulings).collect(), told))
 }
 
 fn refresh(folder: &Path, history: &History) -> Result<(), Failure> {
-    let tournament = Tournament::of(history);
-    let standings = Standings::of(&tournament);
-    standings.write_files(folder).doing("write the standings, though the results are recorded")?;
-    report::write(folder, history)?;
-    tournament.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let report =
+        results_folder::refresh(folder, history).map_err(|failure| failure.and("The results are recorded."))?;
+    report.tournament().warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    let standings = report.standings();
     let next = if standings.progress.to_play > 0 { " `referee run` plays on." } else { "" };
     tracing::info!("{}{next}", standings.tell_progress());
     Ok(())

@@ -1,14 +1,14 @@
 //! `referee report`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use referee_protocols::text::count;
 use referee_tournaments::history::History;
-use referee_tournaments::report::{FOLDER, KEY_FILE, Report, ReportError};
+use referee_tournaments::report::{FOLDER, KEY_FILE, Report};
 
 use crate::console;
-use crate::failure::{Doing, Exit, Failure};
+use crate::failure::CommandResult;
 
 /// Write the HTML report again, a copy fit to publish, or a private file for each student
 ///
@@ -29,7 +29,7 @@ pub(super) struct Args {
     students: Option<PathBuf>,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let folder = &args.folder;
     let history = History::read(folder)?;
     let written = match (&args.public, &args.students) {
@@ -39,31 +39,11 @@ pub(super) fn run(args: Args) -> Exit {
             tracing::info!("Wrote {}. Send each to its own student alone.", count(files, "file"));
             out.clone()
         }
-        (None, None) => write_with_names(folder, &history)?,
+        (None, None) => Report::with_names(&history, folder).write(&folder.join(FOLDER))?,
     };
     if args.public.is_some() || args.students.is_some() {
         tracing::info!("The key to the aliases is {}. Keep it to yourself.", folder.join(KEY_FILE).display());
     }
     console::print(format_args!("{}\n", written.display()))?;
     Ok(ExitCode::SUCCESS)
-}
-
-/// Writes the results folder's own report.
-pub(super) fn write(folder: &Path, history: &History) -> Result<(), Failure> {
-    write_with_names(folder, history).map(drop)
-}
-
-fn write_with_names(folder: &Path, history: &History) -> Result<PathBuf, Failure> {
-    Ok(Report::with_names(history, folder).write(&folder.join(FOLDER))?)
-}
-
-impl From<ReportError> for Failure {
-    fn from(error: ReportError) -> Failure {
-        match error {
-            ReportError::Refused(message) => Failure::Input(message),
-            ReportError::Unwritable { path, source } => {
-                Err::<(), _>(source).doing(format_args!("write {}", path.display())).expect_err("an error stays one")
-            }
-        }
-    }
 }

@@ -11,14 +11,12 @@ use referee_tournaments::journal::Record;
 use referee_tournaments::names::Names;
 use referee_tournaments::record::{Fixture, GameRecord, Rerun};
 use referee_tournaments::roster::{Engine, Roster};
-use referee_tournaments::standings::Standings;
 use referee_tournaments::tournament::Tournament;
 
-use super::games::results_folder;
-use super::report;
+use super::shared::results_folder;
 use crate::class::Class;
 use crate::console;
-use crate::failure::{Doing, Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 use crate::game::Played;
 use crate::runner::{Batch, Crew, Event, LocalRunner, Pace, Runner};
 use crate::submission::Store;
@@ -50,7 +48,7 @@ fn parse_reason(text: &str) -> Result<String, &'static str> {
         .ok_or("give a reason of up to 2,000 characters")
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let (journal, mut history) = match args.count {
         true => results_folder::open_existing(&args.folder).map(|(journal, history)| (Some(journal), history))?,
         false => (None, History::read(&args.folder)?),
@@ -81,11 +79,9 @@ pub(super) fn run(args: Args) -> Exit {
     let record = Record::Game(played.record);
     journal.append(&record)?;
     history.add(record);
-    let tournament = Tournament::of(&history);
-    Standings::of(&tournament).write_files(&args.folder).doing("write the standings")?;
-    report::write(&args.folder, &history)?;
+    let report = results_folder::refresh(&args.folder, &history)?;
     journal.close()?;
-    tournament.warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
+    report.tournament().warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     tracing::info!("The new result counts, and the standings have been written again.");
     Ok(ExitCode::SUCCESS)
 }

@@ -13,9 +13,8 @@ use referee_tournaments::names::Names;
 use referee_tournaments::record::{Exchange, GameRecord};
 use referee_tournaments::tournament::Tournament;
 
-use super::games::results_folder;
 use crate::console;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 
 const LOG_LINES_SHOWN: usize = 20;
 /// In bytes. Logs are capped far below this, unless somebody has replaced one.
@@ -38,7 +37,7 @@ pub(super) struct Args {
     logs: bool,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let history = History::read(&args.folder)?;
     let tournament = Tournament::of(&history);
     let game = tournament.find(&args.game).map_err(Failure::input)?;
@@ -60,7 +59,7 @@ pub(super) fn run(args: Args) -> Exit {
 fn heading(tournament: &Tournament, game: &GameView) -> String {
     let fixture = &game.fixture;
     let [first, second] = Side::BOTH.map(|side| format!("{} ({})", fixture.names[side], side.piece()));
-    let stage = results_folder::tell_stage(tournament, game);
+    let stage = tournament.tell_stage(game);
     let mut lines =
         vec![format!("Game {}: {first} v {second}; {stage}, game {} of their match", fixture.id, fixture.number)];
     if !fixture.opening.is_empty() {

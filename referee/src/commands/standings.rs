@@ -8,7 +8,7 @@ use referee_tournaments::standings::Standings;
 use referee_tournaments::tournament::Tournament;
 
 use crate::console;
-use crate::failure::Exit;
+use crate::failure::CommandResult;
 
 /// Print the standings so far
 ///
@@ -33,7 +33,7 @@ enum Format {
     Md,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let history = History::read(&args.folder)?;
     let tournament = Tournament::of(&history);
     let standings = Standings::of(&tournament);

@@ -9,7 +9,7 @@ use referee_tournaments::journal::JournalError;
 use referee_tournaments::verify;
 
 use crate::console;
-use crate::failure::{Exit, FOUND_FAULTS};
+use crate::failure::{CommandResult, FOUND_FAULTS};
 
 /// Judge every recorded game again from its replies and times
 ///
@@ -23,7 +23,7 @@ pub(super) struct Args {
     folder: PathBuf,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let history = match History::read(&args.folder) {
         Err(damage @ JournalError::Damaged { .. }) => {
             tracing::error!("{damage}");

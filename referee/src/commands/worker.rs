@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::failure::Exit;
+use crate::failure::CommandResult;
 use crate::slurm;
 
 /// Play one task of a Slurm job array. `referee run --slurm` starts this for you
@@ -16,6 +16,6 @@ pub(super) struct Args {
     task: usize,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     slurm::play_task(&args.array, args.task).map(|()| ExitCode::SUCCESS)
 }

@@ -15,14 +15,14 @@ mod process;
 use std::fs;
 use std::io;
 use std::path::Path;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use referee_protocols::{Answer, BySide, Cause, Exit, Fault, Prompt, Side, StartFailure, Symmetry};
 use referee_tournaments::record::{Exchange, Fixture, GameRecord, Tier, Venue};
 use referee_tournaments::roster::Settings;
 
 pub(crate) use gatherer::Gatherer;
-pub(crate) use player::{Entry, Player};
+pub(crate) use player::{Player, Seat};
 
 use crate::confine::Cells;
 use crate::failure::{Doing, Failure};
@@ -96,7 +96,7 @@ impl Game<'_> {
             verdict,
             players: BySide::new(first, second),
             venue: self.venue.clone(),
-            finished_at: SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs()),
+            finished_at: machine::now(),
             rerun: None,
         };
         Ok(Played { record, logs: BySide::new(first_log, second_log) })
@@ -104,9 +104,9 @@ impl Game<'_> {
 
     async fn seat(self, side: Side, cells: &mut Cells) -> Result<Player, Trouble> {
         let opening = self.fixture.opening.iter().map(|&played| self.view(side).apply(played, self.board())).collect();
-        let entry =
-            Entry { program: self.programs[side], settings: self.settings, seed: self.fixture.seeds[side], opening };
-        Player::seat(entry, cells).await
+        let seat =
+            Seat { program: self.programs[side], settings: self.settings, seed: self.fixture.seeds[side], opening };
+        Player::seat(seat, cells).await
     }
 
     /// Asks in the engine's view of the board, and gives the answer in the referee's.

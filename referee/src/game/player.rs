@@ -12,7 +12,7 @@ use crate::program::Prepared;
 use crate::trouble::Trouble;
 
 /// An engine, and what it is told about the game that it is to play.
-pub(crate) struct Entry<'a> {
+pub(crate) struct Seat<'a> {
     pub(crate) program: &'a Prepared,
     pub(crate) settings: &'a Settings,
     pub(crate) seed: u32,
@@ -25,9 +25,9 @@ pub(crate) struct Player(Result<Box<Process>, StartFailure>);
 
 impl Player {
     /// Gives the engine its private copy. It is launched at its first question, so it never starts on its opponent's time.
-    pub(crate) async fn seat(entry: Entry<'_>, cells: &mut Cells) -> Result<Player, Trouble> {
-        Ok(Player(match entry.program {
-            Ok(program) => Ok(Box::new(Process::seat(program, entry, cells).await?)),
+    pub(crate) async fn seat(seat: Seat<'_>, cells: &mut Cells) -> Result<Player, Trouble> {
+        Ok(Player(match seat.program {
+            Ok(program) => Ok(Box::new(Process::seat(program, seat, cells).await?)),
             Err(failure) => Err(failure.clone()),
         }))
     }

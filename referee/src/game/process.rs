@@ -10,10 +10,10 @@ use super::codec::{self, Asking};
 use super::contention::Meter;
 use super::output::Output;
 use super::pipes::Inlet;
-use super::player::Entry;
+use super::player::Seat;
 use crate::confine::{Cell, Cells, Launch, News};
 use crate::program::{Invocation, Program};
-use crate::submission::Submission;
+use crate::submission::copy_folder;
 use crate::trouble::Trouble;
 
 /// How often to look for what no event tells us, such as a question having been read.
@@ -56,11 +56,11 @@ struct Stopwatch {
 }
 
 impl Process {
-    pub(super) async fn seat(program: &Program, entry: Entry<'_>, cells: &mut Cells) -> io::Result<Process> {
-        let Entry { settings, seed, opening, .. } = entry;
+    pub(super) async fn seat(program: &Program, seat: Seat<'_>, cells: &mut Cells) -> io::Result<Process> {
+        let Seat { settings, seed, opening, .. } = seat;
         let cell = cells.take(&program.invocation.readable, settings.limits).await?;
         if let Some(files) = &program.files {
-            Submission::in_folder(files)?.copy_to(cell.folder())?;
+            copy_folder(files, cell.folder())?;
         }
         let (input, stdin) = Inlet::open()?;
         let (output, [stdout, stderr]) = Output::open(codec::for_dialect(program.dialect, settings, opening))?;

@@ -5,7 +5,7 @@ mod cores;
 use std::cell::Cell;
 use std::fs;
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use referee_tournaments::record::{Tier, Venue};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -20,10 +20,18 @@ pub(crate) fn async_runtime() -> Result<tokio::runtime::Runtime, Failure> {
     tokio::runtime::Builder::new_current_thread().enable_all().build().doing("start the event loop")
 }
 
+/// Seconds since 1970, as the journal gives times.
+pub(crate) fn now() -> u64 {
+    SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_secs())
+}
+
+pub(crate) fn host_name() -> String {
+    rustix::system::uname().nodename().to_string_lossy().into_owned()
+}
+
 pub(crate) fn venue(confinement: Tier) -> Venue {
-    let host = rustix::system::uname().nodename().to_string_lossy().into_owned();
     let cpu = value_in("/proc/cpuinfo", "model name").unwrap_or_else(|| std::env::consts::ARCH.to_owned());
-    Venue { host, cpu, confinement }
+    Venue { host: host_name(), cpu, confinement }
 }
 
 /// Whether an error shows a lack of descriptors, processes, memory or disk.

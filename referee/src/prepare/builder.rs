@@ -9,7 +9,7 @@ use referee_protocols::text::{decode, exact_time};
 use referee_protocols::{Quote, StartFailure};
 use referee_tournaments::roster::{Engine, Limits};
 
-use super::workshop::{Job, Workshop, builtin};
+use super::workshop::{Job, Workshop};
 use super::{Method, Plan};
 use crate::confine::{Cells, News};
 use crate::program::{Invocation, Prepared};
@@ -38,7 +38,6 @@ impl Builder<'_> {
                 return Ok(prepared);
             }
             Method::Broken(failure) => return Ok(Err(failure.clone())),
-            Method::Builtin(name) => return Ok(Ok(builtin(name)?)),
             Method::Steps(steps) => (steps, steps.build.as_ref()),
             Method::BuildFirst(steps) => (steps, Some(&steps.run)),
         };

@@ -15,7 +15,7 @@ use super::workshop::Job;
 use super::{Method, Workshop};
 use crate::confine::{Cells, News};
 use crate::program::{Dialect, Invocation, Prepared, Program};
-use crate::submission::{OUR_FOLDER, Submission};
+use crate::submission::{OUR_FOLDER, Submission, copy_folder};
 use crate::trouble::Trouble;
 
 /// Compiling gets this much CPU time beyond what loading does.
@@ -240,7 +240,7 @@ impl Fitting<'_> {
     ) -> Result<(Outcome, tempfile::TempDir), Trouble> {
         let settings = self.workshop.settings;
         let copy = self.workshop.builds.draft()?;
-        Submission::in_folder(self.draft)?.copy_to(copy.path())?;
+        copy_folder(self.draft, copy.path())?;
         self.add_host(lisp, copy.path())?;
 
         let invocation = self.invocation(lisp, runtime, task).briefed(settings, 0);

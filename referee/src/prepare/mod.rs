@@ -33,7 +33,6 @@ pub(crate) struct Plan {
 }
 
 enum Method {
-    Builtin(String),
     Steps(Steps),
     /// The roster's `build` is run, and the program is then looked for among the files.
     BuildFirst(Steps),
@@ -103,7 +102,7 @@ impl Plan {
         let planner = Planner { submission: files, sources: &sources, runtimes, limits: &settings.limits };
 
         let method = match (&engine.source, &recipe.build, &recipe.command) {
-            (Source::Builtin(name), ..) => Method::Builtin(name.clone()),
+            (Source::Builtin(name), ..) => Method::Steps(Steps::run(builtin(name)?)),
             (_, Some(build), command) if !is_built => {
                 // Its runtime must be there too, although it is not needed yet.
                 command.as_ref().map(|command| planner.for_command(command, true)).transpose()?;
@@ -120,6 +119,13 @@ impl Plan {
         };
         Ok(Plan { method, dialect, warnings })
     }
+}
+
+/// The built-in engines are this executable again.
+fn builtin(name: &str) -> Result<Invocation, Missing> {
+    let referee = std::env::current_exe().map_err(|_| Missing { name: "referee".to_owned() })?;
+    let invocation = Invocation::new(referee.display().to_string()).with(["engine", name]);
+    Ok(Invocation { readable: vec![referee], ..invocation })
 }
 
 /// The files nearest the top first, so that a library's thousands of files cannot crowd them out.

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
 
+use parking_lot::Mutex;
 use referee_tournaments::roster::Limits;
 
 use crate::confine::{SYSTEM_PATH, is_system_path};
@@ -77,7 +77,7 @@ pub(crate) struct Runtime {
 impl Runtimes {
     /// Finds a command on the instructor's `PATH`, or at an absolute path.
     pub(crate) fn find(&self, command: &str) -> Result<Runtime, Missing> {
-        let mut found = self.found.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let mut found = self.found.lock();
         let runtime = found.entry(command.to_owned()).or_insert_with(|| Runtime::locate(command));
         runtime.clone().ok_or_else(|| Missing { name: command.to_owned() })
     }

@@ -17,7 +17,7 @@ use crate::confine::{Cell, Cells, Launch, News};
 use crate::game::Gatherer;
 use crate::machine;
 use crate::program::{Invocation, Prepared, Program};
-use crate::submission::{OUR_FOLDER, Store, Submission};
+use crate::submission::{OUR_FOLDER, Store, Submission, copy_folder};
 use crate::trouble::Trouble;
 
 /// A job may take this many times its CPU time by the clock, so that a busy machine fails none.
@@ -59,7 +59,6 @@ impl Workshop<'_> {
         let files = folder.as_deref().map(Submission::in_folder).transpose()?.unwrap_or_default();
         let plan = Plan::make(engine, &files, self.settings, self.runtimes).map_err(io::Error::other)?;
         Ok(match &plan.method {
-            Method::Builtin(name) => Ok(builtin(name)?),
             Method::Broken(failure) => Err(failure.clone()),
             Method::Steps(Steps { build: None, needs_unix_lines: None, run }) => {
                 Ok(Program { files: folder, ..plan.program(run) })
@@ -102,7 +101,7 @@ impl Workshop<'_> {
     /// Runs a job in a private copy of `folder`. If it succeeds, what it leaves replaces the folder.
     pub(super) async fn run(&self, job: Job<'_>, folder: &Path, cells: &mut Cells) -> Result<JobReport, Trouble> {
         let mut cell = cells.take(&job.invocation.readable, job.limits).await?;
-        Submission::in_folder(folder)?.copy_to(cell.folder())?;
+        copy_folder(folder, cell.folder())?;
         let (mut gatherer, output) = Gatherer::open()?;
         let streams = [File::open("/dev/null")?.into(), output.try_clone()?, output];
         cell.launch(Launch { argv: job.invocation.argv.clone(), env: job.invocation.env.clone(), streams })?;
@@ -156,10 +155,4 @@ async fn end_within(cell: &mut Cell, cpu_time: Duration) -> io::Result<Option<Ne
         }
     }
     Ok(None)
-}
-
-pub(super) fn builtin(name: &str) -> io::Result<Program> {
-    let referee = std::env::current_exe()?;
-    let invocation = Invocation::new(referee.display().to_string()).with(["engine", name]);
-    Ok(Program { invocation: Invocation { readable: vec![referee], ..invocation }, ..Program::default() })
 }

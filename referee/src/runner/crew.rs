@@ -3,16 +3,15 @@
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant, SystemTime};
 
+use parking_lot::Mutex;
 use referee_tournaments::record::{Tier, Venue};
 
 use super::Interrupts;
 use crate::confine::{Cells, Confinement};
 use crate::failure::{Doing, Failure};
 use crate::machine::{self, Core};
-use crate::trouble::Trouble;
+use crate::trouble::{MOST_TRIES, Trouble};
 
-/// A task that is spoilt this many times stops the run.
-const MOST_TRIES: u32 = 4;
 /// The wait before the second try. It doubles for each one after.
 const FIRST_RESPITE: Duration = Duration::from_millis(250);
 const TICK: Duration = Duration::from_millis(100);
@@ -25,7 +24,7 @@ pub(crate) struct Crew {
     interrupts: Interrupts,
 }
 
-pub(crate) enum Report<Task, Outcome> {
+pub(crate) enum Update<Task, Outcome> {
     Done(Task, Outcome),
     /// The task will be tried again.
     Spoilt(Task, Trouble),
@@ -51,15 +50,26 @@ impl Crew {
         machine::venue(self.confinement.tier)
     }
 
-    /// Does every task that `next` gives, and shows each report to `listener` on this thread.
-    pub(crate) fn work<Task: Send + Clone, Outcome: Send>(
+    /// Does each of `tasks`, and shows each update to `listener` on this thread.
+    pub(crate) fn work_through<Task: Send + Clone, Outcome: Send>(
+        &self,
+        tasks: impl IntoIterator<Item = Task, IntoIter: Send>,
+        work: impl AsyncFn(&Task, &mut Cells) -> Result<Outcome, Trouble> + Sync,
+        listener: impl FnMut(Update<Task, Outcome>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let waiting = Mutex::new(tasks.into_iter());
+        self.work(|| waiting.lock().next(), work, listener)
+    }
+
+    /// The same, for tasks that `next` chooses as each falls due.
+    pub(super) fn work<Task: Send + Clone, Outcome: Send>(
         &self,
         next: impl Fn() -> Option<Task> + Sync,
         work: impl AsyncFn(&Task, &mut Cells) -> Result<Outcome, Trouble> + Sync,
-        listener: impl FnMut(Report<Task, Outcome>) -> Result<(), Failure>,
+        listener: impl FnMut(Update<Task, Outcome>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         // Bounded, so that a slow disk holds up new games rather than filling memory with old ones.
-        let (sender, reports) = mpsc::sync_channel(64);
+        let (sender, updates) = mpsc::sync_channel(64);
         std::thread::scope(|scope| {
             let hands = self.cores.iter().map(|core| {
                 let (hand, next, work) = (Hand { crew: self, sender: sender.clone() }, &next, &work);
@@ -71,7 +81,7 @@ impl Crew {
             });
             let hands: Vec<_> = hands.collect();
             drop(sender);
-            let heard = self.listen(&reports, listener);
+            let heard = self.listen(&updates, listener);
             let ends =
                 hands.into_iter().map(|hand| hand?.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
             // An interrupt matters least: the others say why the run had to be stopped.
@@ -83,20 +93,20 @@ impl Crew {
     /// Even after the listener has failed, it is shown every finished task, since it may yet be able to keep them.
     fn listen<Task, Outcome>(
         &self,
-        reports: &mpsc::Receiver<Report<Task, Outcome>>,
-        mut listener: impl FnMut(Report<Task, Outcome>) -> Result<(), Failure>,
+        updates: &mpsc::Receiver<Update<Task, Outcome>>,
+        mut listener: impl FnMut(Update<Task, Outcome>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let (mut next_tick, mut heard) = (Instant::now() + TICK, Ok(()));
         loop {
-            let report = match next_tick.checked_duration_since(Instant::now()).map(|wait| reports.recv_timeout(wait)) {
-                Some(Ok(report)) => report,
+            let update = match next_tick.checked_duration_since(Instant::now()).map(|wait| updates.recv_timeout(wait)) {
+                Some(Ok(update)) => update,
                 Some(Err(RecvTimeoutError::Disconnected)) => return heard,
                 Some(Err(RecvTimeoutError::Timeout)) | None => {
                     next_tick = Instant::now() + TICK;
-                    Report::Tick
+                    Update::Tick
                 }
             };
-            heard = heard.and(listener(report).inspect_err(|_| self.interrupts.stop()));
+            heard = heard.and(listener(update).inspect_err(|_| self.interrupts.stop()));
         }
     }
 }
@@ -104,7 +114,7 @@ impl Crew {
 /// One of the crew's threads.
 struct Hand<'a, Task, Outcome> {
     crew: &'a Crew,
-    sender: SyncSender<Report<Task, Outcome>>,
+    sender: SyncSender<Update<Task, Outcome>>,
 }
 
 impl<Task: Clone, Outcome> Hand<'_, Task, Outcome> {
@@ -123,7 +133,7 @@ impl<Task: Clone, Outcome> Hand<'_, Task, Outcome> {
             let mut cells = Cells::new(self.crew.confinement.clone());
             while let Some(task) = next() {
                 let outcome = self.see_through(&task, async || work(&task, &mut cells).await).await?;
-                let _ = self.sender.send(Report::Done(task, outcome));
+                let _ = self.sender.send(Update::Done(task, outcome));
             }
             Ok(())
         })
@@ -152,7 +162,7 @@ impl<Task: Clone, Outcome> Hand<'_, Task, Outcome> {
             if tries == MOST_TRIES {
                 return Err(Failure::Machine(format!("stopped after {MOST_TRIES} tries, because {trouble}")));
             }
-            let _ = self.sender.send(Report::Spoilt(task.clone(), trouble));
+            let _ = self.sender.send(Update::Spoilt(task.clone(), trouble));
             if let Some(doublings) = tries.checked_sub(1) {
                 interrupts.undisturbed(tokio::time::sleep(FIRST_RESPITE * (1 << doublings))).await;
             }

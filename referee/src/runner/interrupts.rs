@@ -91,7 +91,7 @@ impl Interrupts {
 
     /// The failure to end with, if the run has been told to stop.
     pub(crate) fn check(&self) -> Result<(), Failure> {
-        if self.is_winding_down() { Err(Failure::Interrupted("interrupted".to_owned())) } else { Ok(()) }
+        if self.is_winding_down() { Err(Failure::interrupted()) } else { Ok(()) }
     }
 
     /// Does `work`, unless a stop or a pause comes first.

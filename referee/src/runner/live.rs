@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
 use referee_tournaments::files;
 use referee_tournaments::record::{Exchange, Fixture};
 use serde::{Deserialize, Serialize};
@@ -56,7 +56,7 @@ impl Live {
     /// Writes the file if it is out of date. Nothing depends on it, so a failure is let pass.
     pub(super) fn publish(&self) {
         let games: Vec<InPlay> = {
-            let mut board = self.lock();
+            let mut board = self.board.lock();
             if !board.has_changed && board.written.elapsed() < HEARTBEAT {
                 return;
             }
@@ -67,12 +67,8 @@ impl Live {
         let _ = serde_json::to_vec(&games).map(|json| files::replace(&self.file, &json));
     }
 
-    fn lock(&self) -> MutexGuard<'_, Board> {
-        self.board.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-
     fn change(&self) -> MutexGuard<'_, Board> {
-        let mut board = self.lock();
+        let mut board = self.board.lock();
         board.has_changed = true;
         board
     }

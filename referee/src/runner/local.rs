@@ -1,16 +1,16 @@
 //! The runner that plays on this machine's cores.
 
 use std::io;
-use std::sync::Mutex;
 use std::time::Instant;
 
+use parking_lot::Mutex;
 use referee_protocols::BySide;
 use referee_protocols::text::printable;
 use referee_tournaments::record::Fixture;
 
 use super::live::Live;
 use super::queue::Queue;
-use super::{Batch, Crew, Event, Listener, Report, Runner};
+use super::{Batch, Crew, Event, Listener, Runner, Update};
 use crate::confine::Cells;
 use crate::failure::Failure;
 use crate::game::Game;
@@ -25,7 +25,6 @@ impl Runner for LocalRunner<'_> {
         let Batch { fixtures, settings, programs, pace } = batch;
         let (venue, live) = (self.crew.venue(), self.live.as_ref());
         let queue = Mutex::new(Queue::new(&fixtures, pace));
-        let queue = || queue.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
 
         let play = async |&fixture: &&Fixture, cells: &mut Cells| {
             let program =
@@ -37,23 +36,23 @@ impl Runner for LocalRunner<'_> {
             let played = Game { fixture, settings, programs, venue: &venue }.play(cells, onlooker).await?;
             Ok((Box::new(played), started.elapsed()))
         };
-        let report = |report: Report<&Fixture, (Box<crate::game::Played>, _)>| match report {
-            Report::Done(fixture, (played, elapsed)) => {
-                queue().note(&played.record, elapsed);
+        let update = |update: Update<&Fixture, (Box<crate::game::Played>, _)>| match update {
+            Update::Done(fixture, (played, elapsed)) => {
+                queue.lock().note(&played.record, elapsed);
                 live.inspect(|live| live.finish(fixture));
                 listener(Event::Finished(played))
             }
-            Report::Spoilt(Fixture { id, names, .. }, trouble) => {
+            Update::Spoilt(Fixture { id, names, .. }, trouble) => {
                 let warning =
                     format!("game {id} ({} v {}) will be played again, because {trouble}", names.first, names.second);
                 listener(Event::Warning(printable(&warning).into_owned()))
             }
-            Report::Tick => {
+            Update::Tick => {
                 live.inspect(|live| live.publish());
-                let work_left = queue().work_left();
+                let work_left = queue.lock().work_left();
                 listener(Event::Tick { time_left: work_left.map(|work| work / self.crew.jobs() as u32) })
             }
         };
-        self.crew.work(|| queue().next(), play, report)
+        self.crew.work(|| queue.lock().next(), play, update)
     }
 }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use referee_tournaments::record::Fixture;
 use referee_tournaments::roster::Settings;
 
-pub(crate) use crew::{Crew, Report};
+pub(crate) use crew::{Crew, Update};
 pub(crate) use interrupts::Interrupts;
 pub(crate) use local::LocalRunner;
 pub(crate) use queue::Pace;

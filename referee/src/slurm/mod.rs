@@ -21,6 +21,8 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use referee_tournaments::files;
+
 pub(crate) use worker::play_task;
 
 use crate::class::Class;
@@ -81,8 +83,7 @@ fn remove_or_warn_of(array: Array) {
 
 /// Writes a file that no other machine can see until all of it has reached the server.
 fn publish(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    let mut draft = tempfile::Builder::new().prefix(".draft-").tempfile_in(folder)?;
+    let mut draft = tempfile::Builder::new().prefix(".draft-").tempfile_in(files::folder_of(path))?;
     parts.iter().try_for_each(|part| draft.write_all(part))?;
     draft.as_file().sync_all()?;
     draft.persist(path)?;

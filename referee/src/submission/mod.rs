@@ -46,6 +46,11 @@ enum Kind {
     Link,
 }
 
+/// Copies all that is in a folder of the referee's own into an empty one.
+pub(crate) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
+    Submission::in_folder(from)?.copy_to(to)
+}
+
 impl Submission {
     /// The files that a roster in `roster_folder` names, without anything at the paths in `left_out`.
     pub(crate) fn named_by(source: &Source, roster_folder: &Path, left_out: &[PathBuf]) -> io::Result<Submission> {

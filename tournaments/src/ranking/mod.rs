@@ -88,7 +88,7 @@ impl StageTable {
 }
 
 impl Tally {
-    pub fn add_game(&mut self, result: Outcome, side: Side, scoring: &Scoring) {
+    pub(crate) fn add_game(&mut self, result: Outcome, side: Side, scoring: &Scoring) {
         self.games += 1;
         self.points = tidy(self.points + scoring.points(result, side));
         match result {

@@ -78,7 +78,7 @@ impl Fit {
     }
 
     /// Whether the 95% interval for the difference between two ratings leaves out 0.
-    pub fn tells_apart(&self, a: usize, b: usize) -> bool {
+    pub(crate) fn tells_apart(&self, a: usize, b: usize) -> bool {
         let variance = self.covariance[(a, a)] + self.covariance[(b, b)] - 2.0 * self.covariance[(a, b)];
         (self.rating(a) - self.rating(b)).abs() > half_interval(variance)
     }

@@ -102,6 +102,14 @@ impl<'h> Report<'h> {
         Report { results: results.to_owned(), tournament, standings, aliases, voice, by_id, by_engine }
     }
 
+    pub fn tournament(&self) -> &Tournament<'h> {
+        &self.tournament
+    }
+
+    pub fn standings(&self) -> &Standings {
+        &self.standings
+    }
+
     /// Who reads the whole report.
     fn reader(&self) -> Reader<'static> {
         if self.aliases.are_real() { Reader::Instructor } else { Reader::Public }

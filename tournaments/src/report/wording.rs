@@ -4,6 +4,7 @@ use referee_protocols::text::count;
 
 use crate::game_view::GameView;
 use crate::roster::{Format, Roster};
+use crate::tournament;
 
 /// "3", "3½", "2.25".
 pub(super) fn points(points: f64) -> String {
@@ -31,13 +32,8 @@ pub(super) fn format_title(format: Format) -> &'static str {
 
 /// "Stage 2, division 1", or just "Group A" where there is one stage. A lone round robin needs no words.
 pub(super) fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32>) -> String {
-    let format = roster.stages[stage as usize - 1].format;
-    let parts = [
-        (roster.stages.len() > 1).then(|| format!("stage {stage}")),
-        group.map(|group| format.group_title(group)),
-        round.map(|round| format!("round {round}")),
-    ];
-    capitalised(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+    let parts = tournament::place(roster, stage, group, round);
+    capitalised(&parts[usize::from(roster.stages.len() == 1)..].join(", "))
 }
 
 pub(super) fn place_of(roster: &Roster, game: &GameView) -> String {

@@ -43,10 +43,21 @@ impl<'h> Tournament<'h> {
         planner::Planner::new(history, roster, regroup).plan()
     }
 
+    /// Where a game stands: "stage 2, division 1".
+    pub fn tell_stage(&self, game: &GameView) -> String {
+        place(self.roster, game.fixture.stage, game.group.as_deref(), game.round).join(", ")
+    }
+
     /// The games that have a result.
     pub fn counted(&self) -> impl Iterator<Item = &GameView<'h>> {
         self.games.iter().filter(|game| game.result().is_some())
     }
+}
+
+/// The stage, and then any group and round, in words.
+pub(crate) fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32>) -> Vec<String> {
+    let group = group.map(|group| roster.stages[stage as usize - 1].format.group_title(group));
+    [format!("stage {stage}")].into_iter().chain(group).chain(round.map(|round| format!("round {round}"))).collect()
 }
 
 /// The engines that take part, in order of name.

@@ -15,20 +15,18 @@ mod trials;
 use std::io;
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use referee_protocols::text::printable;
 use referee_tournaments::roster::{Engine, Protocol};
 use referee_tournaments::roster_file::parse_duration;
 
-use super::match_engines::entrant::{self, Entrant, Terms};
-use super::run::Jobs;
+use super::shared::{Entrant, Jobs, Terms, results_folder};
 use crate::class::Class;
 use crate::console;
-use crate::failure::{Exit, FOUND_FAULTS, Failure};
+use crate::failure::{CommandResult, FOUND_FAULTS, Failure};
 use crate::prepare::runtimes::Runtimes;
-use crate::runner::{Crew, Report};
+use crate::runner::{Crew, Update};
 use examiner::Examiner;
 use step::Assessment;
 
@@ -73,7 +71,7 @@ fn parse_points(text: &str) -> Result<f64, &'static str> {
     text.parse().ok().filter(|points| (0.0..=1e6).contains(points)).ok_or("give a number from 0 to a million")
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     if args.format == Format::Gradescope && args.roster().is_some() {
         return Err(Failure::input(
             "Gradescope takes one student's results; name an engine, and give the roster to --rules",
@@ -87,9 +85,9 @@ pub(super) fn run(args: Args) -> Exit {
     })
 }
 
-fn check(args: &Args) -> Exit {
+fn check(args: &Args) -> CommandResult {
     let started = Instant::now();
-    let scratch = entrant::scratch_folder()?;
+    let scratch = results_folder::temporary()?;
     let class = args.class(scratch.path())?;
     let is_checked = |engine: &&Engine| args.roster().is_none() || engine.submission.is_some();
     let (engines, unchecked): (Vec<&Engine>, Vec<&Engine>) = class.roster.engines.iter().partition(is_checked);
@@ -114,7 +112,7 @@ impl Args {
 
     fn class(&self, results: &Path) -> Result<Class, Failure> {
         let Some(roster) = self.roster() else {
-            return entrant::gather(self.terms.roster("check", vec![self.subject.to_engine()])?, results);
+            return Class::in_current_folder(self.terms.roster("check", vec![self.subject.to_engine()])?, results);
         };
         let mut class = Class::load(roster, results)?;
         self.terms.apply_to(&mut class.roster)?;
@@ -138,10 +136,10 @@ impl Sitting<'_> {
         class.keep_submissions(results)?;
         let programs = class.prepare(engines, results, &crew)?;
 
-        let (waiting, runtimes) = (Mutex::new(engines.iter().copied()), Runtimes::default());
+        let runtimes = Runtimes::default();
         let mut assessments = Vec::new();
-        crew.work(
-            || waiting.lock().ok()?.next(),
+        crew.work_through(
+            engines.iter().copied(),
             async |engine: &&Engine, cells| {
                 let examiner = Examiner {
                     name: &engine.name,
@@ -153,9 +151,9 @@ impl Sitting<'_> {
                 };
                 examiner.examine(cells).await
             },
-            |report| {
-                match report {
-                    Report::Done(engine, mut assessment) => {
+            |update| {
+                match update {
+                    Update::Done(engine, mut assessment) => {
                         assessment.findings.extend(conventions::of(engine, class, results, &runtimes)?);
                         if args.roster().is_some() {
                             let conclusion = text::conclusion(&assessment);
@@ -163,10 +161,10 @@ impl Sitting<'_> {
                         }
                         assessments.push(assessment);
                     }
-                    Report::Spoilt(engine, trouble) => {
+                    Update::Spoilt(engine, trouble) => {
                         tracing::warn!("{} will be checked again, because {trouble}", printable(&engine.name));
                     }
-                    Report::Tick => {}
+                    Update::Tick => {}
                 }
                 Ok(())
             },

@@ -7,7 +7,7 @@ use referee_tournaments::document::{Table, wrap};
 use referee_tournaments::roster::Settings;
 
 use super::step::{Assessment, Evidence, Finding, Status, Step};
-use crate::commands::match_engines::entrant::tell_game;
+use crate::commands::shared::tell_game;
 
 pub(super) fn of_one(engine: &Assessment, settings: &Settings) -> String {
     let runtime = engine.runtime.as_ref().map_or(String::new(), |runtime| format!(" ({runtime})"));

@@ -13,7 +13,7 @@ use super::partner::{Aim, Partner};
 use super::step::{Evidence, Finding, Step};
 use super::timekeeper::{Cut, Timekeeper};
 use crate::confine::Cells;
-use crate::game::{Entry, Player};
+use crate::game::{Player, Seat};
 use crate::program::Prepared;
 use crate::trouble::Trouble;
 
@@ -45,7 +45,7 @@ pub(super) struct Trial {
 impl Setup<'_> {
     pub(super) async fn play(self, cells: &mut Cells) -> Result<Trial, Trouble> {
         let Setup { program, settings, seed, .. } = self;
-        let mut player = Player::seat(Entry { program, settings, seed, opening: Vec::new() }, cells).await?;
+        let mut player = Player::seat(Seat { program, settings, seed, opening: Vec::new() }, cells).await?;
         let judge = Judge::new(settings.rules.clone(), settings.clocks);
         let mut game = Game { setup: self, judge, moves: Vec::new(), trial: Trial::default() };
         match game.play(&mut player).await {

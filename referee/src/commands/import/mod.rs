@@ -1,23 +1,23 @@
 //! `referee import`: from a course site's download to submissions and a roster.
 //!
 //! ```text
-//! archive or folder → items (unpack) → students (download) → tidy files (submission) → the class's folder (class)
+//! archive or folder → items (unpack) → students (download) → tidy files (hand_in) → the class's folder
 //! ```
 //!
 //! The class's folder is not touched until the whole download has been read.
 
 mod budget;
-mod class;
+mod class_folder;
 mod download;
 mod file_kind;
 mod gradescope;
+mod hand_in;
 mod item;
 mod ledger;
 mod names;
 mod owners;
 mod placement;
 mod restore;
-mod submission;
 mod summary;
 mod unpack;
 
@@ -28,13 +28,13 @@ use referee_protocols::Rules;
 use referee_protocols::text::printable;
 
 use crate::console;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 use budget::{Budget, Refusal};
-use class::Class;
+use class_folder::ClassFolder;
 use download::{Download, Unplaced};
+use hand_in::HandIn;
 use item::Item;
 use owners::Student;
-use submission::Submission;
 use summary::Summary;
 
 /// Unpack a Canvas, Moodle or Gradescope download, or a plain folder, and write a roster for it
@@ -58,8 +58,8 @@ pub(super) struct Args {
     replace: Option<Vec<String>>,
 }
 
-pub(super) fn run(args: Args) -> Exit {
-    let mut class = Class::open(&args.to, args.game)?;
+pub(super) fn run(args: Args) -> CommandResult {
+    let mut class = ClassFolder::open(&args.to, args.game)?;
     let refuse = |refusal: Refusal| refusal.into_failure(&args.source);
     let mut download = Download::read(&args.source, &args.to).map_err(refuse)?;
     let students = std::mem::take(&mut download.students);
@@ -77,11 +77,11 @@ pub(super) fn run(args: Args) -> Exit {
 fn open_submissions(
     students: Vec<(Student, Vec<Item>)>,
     unplaced: &mut Vec<Unplaced>,
-) -> Result<Vec<(Student, Submission)>, Refusal> {
+) -> Result<Vec<(Student, HandIn)>, Refusal> {
     let mut budget = Budget::DOWNLOAD;
     let mut opened = Vec::new();
     for (student, items) in students {
-        match Submission::open(items) {
+        match HandIn::open(items) {
             Ok(submission) => {
                 submission.charge(&mut budget)?;
                 opened.push((student, submission));

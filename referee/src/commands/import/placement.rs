@@ -7,11 +7,11 @@ use std::path::Path;
 use referee_protocols::text::printable;
 use referee_tournaments::roster_file::ListedEngine;
 
-use super::class::{Class, SUBMISSIONS};
+use super::class_folder::{ClassFolder, SUBMISSIONS};
+use super::hand_in::HandIn;
 use super::item::fault_of;
 use super::names::engine_name;
 use super::owners::Student;
-use super::submission::Submission;
 use crate::failure::Failure;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Fate {
 
 pub(super) struct Placement {
     pub(super) student: Student,
-    pub(super) submission: Submission,
+    pub(super) submission: HandIn,
     pub(super) fate: Fate,
     /// The engine's name in the roster.
     pub(super) name: String,
@@ -48,8 +48,8 @@ pub(super) struct Placement {
 
 /// `replace` names the changed submissions to take. If it is there and empty, all are taken.
 pub(super) fn decide(
-    class: &Class,
-    handed_in: Vec<(Student, Submission)>,
+    class: &ClassFolder,
+    handed_in: Vec<(Student, HandIn)>,
     replace: Option<&[String]>,
 ) -> Result<Vec<Placement>, Failure> {
     let listed = class.engines.iter().flat_map(|engine| [Some(&*engine.name), folder_of(engine)]).flatten();
@@ -85,7 +85,7 @@ fn choose_replacements(placements: &mut [Placement], names: &[String]) -> Result
 }
 
 impl Placement {
-    fn recognise(&mut self, class: &Class, taken: &mut HashSet<String>) {
+    fn recognise(&mut self, class: &ClassFolder, taken: &mut HashSet<String>) {
         let earlier = class.ledger.students.get(&self.student.key());
         let earlier = earlier.filter(|earlier| fault_of(&earlier.folder).is_none() && !earlier.folder.contains('/'));
         let in_folder = |folder: &str| class.engines.iter().find(|engine| folder_of(engine) == Some(folder));
@@ -114,7 +114,7 @@ impl Placement {
     }
 
     /// The engine with one of the student's ids; or where there are no ids to go by, the one with their name.
-    fn listed_as<'a>(&self, class: &'a Class) -> Option<&'a ListedEngine> {
+    fn listed_as<'a>(&self, class: &'a ClassFolder) -> Option<&'a ListedEngine> {
         let ids = &self.student.ids;
         let is_another_s = |folder: &str| {
             class.ledger.students.iter().any(|(key, other)| other.folder == folder && *key != self.student.key())
@@ -129,7 +129,7 @@ impl Placement {
     }
 
     /// A folder that holds just these files is free too: an import that was cut short left it.
-    fn free_name(&self, class: &Class, taken: &HashSet<String>) -> String {
+    fn free_name(&self, class: &ClassFolder, taken: &HashSet<String>) -> String {
         let endings = self.student.ids.first().map(|id| engine_name(id)).into_iter();
         let endings = endings.chain((2..).map(|number: u32| number.to_string()));
         let mut names = iter::once(self.name.clone()).chain(endings.map(|ending| format!("{}-{ending}", self.name)));
@@ -137,8 +137,8 @@ impl Placement {
         names.find(|name| !taken.contains(&name.to_lowercase()) && is_vacant(name)).unwrap_or_default()
     }
 
-    fn is_in(&self, class: &Class, folder: &str) -> bool {
-        Submission::digest_of(&class.submission(folder)) == Some(self.submission.digest)
+    fn is_in(&self, class: &ClassFolder, folder: &str) -> bool {
+        HandIn::digest_of(&class.submission(folder)) == Some(self.submission.digest)
     }
 }
 

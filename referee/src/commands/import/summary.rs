@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 use referee_protocols::text::{count, printable, rough_time};
 use referee_tournaments::roster_file::shell_word;
 
-use super::class::{Class, REPLACED, SUBMISSIONS};
+use super::class_folder::{ClassFolder, REPLACED, SUBMISSIONS};
 use super::download::Download;
 use super::placement::{Fate, Placement};
 
@@ -15,7 +15,7 @@ const LINE_WIDTH: usize = 100;
 pub(super) struct Summary<'a> {
     pub(super) download: &'a Download,
     pub(super) placements: &'a [Placement],
-    pub(super) class: &'a Class,
+    pub(super) class: &'a ClassFolder,
 }
 
 impl Display for Summary<'_> {

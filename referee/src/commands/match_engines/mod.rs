@@ -1,6 +1,5 @@
 //! `referee match`: a tournament of two, whose roster is the command line.
 
-pub(super) mod entrant;
 mod score;
 mod summary;
 
@@ -15,13 +14,12 @@ use referee_tournaments::roster::{Engine, Roster, Stage};
 use referee_tournaments::roster_file::shell_word;
 use referee_tournaments::tournament::Tournament;
 
-use super::run::{Jobs, Session, out_folder};
+use super::shared::{Entrant, Jobs, Session, Terms, out_folder, results_folder};
 use crate::class::Class;
 use crate::console;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 use crate::runner::live::Live;
 use crate::runner::{Batch, Crew, Event, Listener, LocalRunner, Runner};
-use entrant::{Entrant, Terms};
 use summary::Summary;
 
 /// Play two engines against each other, with no roster
@@ -62,12 +60,12 @@ pub(super) struct Args {
     terms: Terms,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let engines = args.engines();
     let names = engines.each_ref().map(|engine| engine.name.clone());
-    let scratch = entrant::scratch_folder()?;
+    let scratch = results_folder::temporary()?;
     let folder = args.out.as_deref().unwrap_or(scratch.path());
-    let class = entrant::gather(args.roster(engines)?, folder)?;
+    let class = Class::in_current_folder(args.roster(engines)?, folder)?;
     if args.games % 2 == 1 {
         tracing::warn!("{} starts one game more, since --games is odd", class.roster.engines[0].name);
     }

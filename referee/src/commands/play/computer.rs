@@ -9,13 +9,10 @@ use referee_tournaments::roster::Settings;
 
 use crate::confine::Cells;
 use crate::failure::Failure;
-use crate::game::{Entry, Player, rule_out_the_machine};
+use crate::game::{Player, Seat, rule_out_the_machine};
 use crate::program::Prepared;
 use crate::runner::Interrupts;
-use crate::trouble::Trouble;
-
-/// A move that the machine spoils this many times ends the program.
-const MOST_TRIES: u32 = 4;
+use crate::trouble::{MOST_TRIES, Trouble};
 
 pub(super) struct Computer<'a> {
     pub(super) program: &'a Prepared,
@@ -49,7 +46,7 @@ impl Computer<'_> {
                 None => {}
             }
         }
-        Err(Failure::Interrupted("interrupted".to_owned()))
+        Err(Failure::interrupted())
     }
 
     /// Ends the process, whose board is no longer the game's.
@@ -67,8 +64,8 @@ impl Computer<'_> {
             None => {
                 let length = if self.takes_openings { moves.len() / 2 * 2 } else { 0 };
                 let Computer { program, settings, seed, .. } = *self;
-                let entry = Entry { program, settings, seed, opening: moves[..length].to_vec() };
-                (Player::seat(entry, &mut self.cells).await?, length + moves.len() % 2, length)
+                let seat = Seat { program, settings, seed, opening: moves[..length].to_vec() };
+                (Player::seat(seat, &mut self.cells).await?, length + moves.len() % 2, length)
             }
         };
         loop {

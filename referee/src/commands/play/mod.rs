@@ -15,9 +15,10 @@ use referee_engines::builtin::Builtin;
 use referee_protocols::{Fault, Side};
 use referee_tournaments::roster::Roster;
 
-use super::match_engines::entrant::{self, Entrant, Terms, tell_game};
+use super::shared::{Entrant, Terms, results_folder, tell_game};
+use crate::class::Class;
 use crate::confine::Cells;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 use crate::runner::Crew;
 use crate::{console, machine};
 use computer::Computer;
@@ -61,9 +62,9 @@ enum Starter {
     Computer,
 }
 
-pub(super) fn run(args: Args) -> Exit {
-    let scratch = entrant::scratch_folder()?;
-    let class = entrant::gather(args.roster()?, scratch.path())?;
+pub(super) fn run(args: Args) -> CommandResult {
+    let scratch = results_folder::temporary()?;
+    let class = Class::in_current_folder(args.roster()?, scratch.path())?;
     let (engine, settings) = (&class.roster.engines[0], &class.roster.settings);
     let confinement = class.confinement(scratch.path())?;
     let crew = Crew::new(confinement.clone(), 1)?;

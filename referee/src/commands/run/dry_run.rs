@@ -7,14 +7,14 @@ use referee_protocols::text::{count, rough_time};
 use referee_tournaments::changes;
 use referee_tournaments::document::{Table, wrap};
 use referee_tournaments::history::History;
-use referee_tournaments::journal::{Follower, Record};
+use referee_tournaments::journal::{self, Follower, Record};
 use referee_tournaments::roster::{Roster, Settings};
 use referee_tournaments::schedule::Schedule;
 
 use crate::console;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 
-pub(super) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -> Exit {
+pub(super) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -> CommandResult {
     let mut history = history_so_far(folder)?;
     let notes = changes::review(&history, &roster).map_err(Failure::input)?;
     history.add(Record::Roster(roster));
@@ -48,7 +48,7 @@ pub(super) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -
 
 fn history_so_far(folder: &Path) -> Result<History, Failure> {
     let mut follower = Follower::new(folder);
-    if folder.join("journal.jsonl").exists() {
+    if folder.join(journal::FILE_NAME).exists() {
         follower.catch_up()?;
     }
     Ok(follower.into_history())

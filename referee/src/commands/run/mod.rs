@@ -1,26 +1,19 @@
 //! `referee run`.
 
 mod dry_run;
-mod progress;
-mod session;
 
-use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
-use referee_protocols::text::count;
 use referee_tournaments::journal::Journal;
-use referee_tournaments::roster::{Roster, Sandbox};
-
-pub(super) use session::Session;
 
 use super::serve;
-use crate::class::{Class, roster_folder};
-use crate::failure::Exit;
+use super::shared::{Jobs, Session, out_folder};
+use crate::class::Class;
+use crate::failure::CommandResult;
 use crate::runner::live::Live;
 use crate::runner::{Crew, LocalRunner, Runner};
-use crate::{console, machine, slurm};
+use crate::{console, slurm};
 
 /// Play the games that the results folder lacks, then print and write the standings
 ///
@@ -52,46 +45,11 @@ pub(super) struct Args {
     server: serve::Options,
 }
 
-/// Reads `--out`.
-pub(super) fn out_folder() -> impl TypedValueParser<Value = PathBuf> {
-    PathBufValueParser::new()
-        .try_map(|path| if path.is_file() { Err("it is a file; give --out a folder") } else { Ok(path) })
-}
-
-#[derive(Clone, Copy, clap::Args)]
-pub(super) struct Jobs {
-    /// How many games to play at once [default: one for each physical core, or fewer if memory is short]
-    #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
-    jobs: Option<NonZeroUsize>,
-}
-
-fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
-    const MOST_JOBS: usize = 1024;
-    text.parse()
-        .ok()
-        .filter(|jobs: &NonZeroUsize| jobs.get() <= MOST_JOBS)
-        .ok_or(format!("give a number from 1 to {MOST_JOBS}"))
-}
-
-impl Jobs {
-    pub(super) fn choose(self, roster: &Roster) -> usize {
-        let jobs = self.jobs.map_or_else(|| machine::default_jobs(&roster.settings.limits), usize::from);
-        let cores = machine::physical_cores().len();
-        if jobs > cores && roster.sandbox != Sandbox::Off {
-            tracing::warn!(
-                "{jobs} games at once must share {}, so their engines will slow each other",
-                count(cores, "core")
-            );
-        }
-        jobs
-    }
-}
-
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let folder = args.out.clone().unwrap_or_else(|| default_folder(&args.roster));
     let class = Class::load(&args.roster, &folder)?;
     // On a cluster --jobs counts tasks, and this machine only builds.
-    let jobs = if args.slurm && !args.dry_run { Jobs { jobs: None } } else { args.jobs }.choose(&class.roster);
+    let jobs = if args.slurm && !args.dry_run { Jobs::default() } else { args.jobs }.choose(&class.roster);
     if args.dry_run {
         return dry_run::print(class.roster, &folder, args.regroup, jobs);
     }
@@ -124,6 +82,5 @@ pub(super) fn run(args: Args) -> Exit {
 }
 
 fn default_folder(roster: &Path) -> PathBuf {
-    let folder = Some(roster_folder(roster)).filter(|&folder| folder != Path::new(".")).unwrap_or(Path::new(""));
-    folder.join("results").join(roster.file_stem().unwrap_or_default())
+    roster.with_file_name("results").join(roster.file_stem().unwrap_or_default())
 }

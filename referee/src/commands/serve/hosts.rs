@@ -7,6 +7,8 @@ use std::net::IpAddr;
 
 use axum::http::uri::Authority;
 
+use crate::machine;
+
 #[derive(Clone)]
 pub(super) struct Hosts {
     is_loopback: bool,
@@ -16,7 +18,7 @@ pub(super) struct Hosts {
 impl Hosts {
     pub(super) fn new(listening_on: IpAddr, allowed: &[String]) -> Hosts {
         let is_loopback = listening_on.is_loopback();
-        let own = ["localhost".to_owned()].into_iter().chain((!is_loopback).then(own_name));
+        let own = ["localhost".to_owned()].into_iter().chain((!is_loopback).then(machine::host_name));
         Hosts { is_loopback, names: own.chain(allowed.iter().cloned()).collect() }
     }
 
@@ -28,8 +30,4 @@ impl Hosts {
         address.is_ok_and(|address| address.is_loopback() || !self.is_loopback)
             || self.names.iter().any(|name| name.eq_ignore_ascii_case(host))
     }
-}
-
-pub(super) fn own_name() -> String {
-    rustix::system::uname().nodename().to_string_lossy().into_owned()
 }

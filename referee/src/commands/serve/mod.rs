@@ -15,8 +15,8 @@ use std::thread::{self, JoinHandle};
 use referee_tournaments::journal::{Follower, JournalError};
 use referee_tournaments::report::Report;
 
-use crate::console;
-use crate::failure::{Doing, Exit, Failure};
+use crate::failure::{CommandResult, Doing, Failure};
+use crate::{console, machine};
 use door::Door;
 use hosts::Hosts;
 use newsroom::Newsroom;
@@ -66,7 +66,7 @@ pub(super) struct Server {
 /// Lets those who are watching see the final standings before the process ends.
 pub(super) struct BesideARun(Server);
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let mut follower = Follower::new(&args.folder);
     follower.catch_up()?;
     if !follower.history().has_roster() {
@@ -99,7 +99,7 @@ impl Server {
         }
         let newsroom = Newsroom::open(folder, follower, options.public).doing("start the server")?;
         let routes = routes::routes(newsroom.clone(), Hosts::new(address.ip(), &options.allow_host));
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().doing("start the server")?;
+        let runtime = machine::async_runtime()?;
         let thread =
             in_the_background(move || runtime.block_on(async { axum::serve(Door::new(listener)?, routes).await }));
         Ok(Server { address, newsroom, thread: thread.doing("start the server")? })
@@ -107,7 +107,7 @@ impl Server {
 
     fn url(&self) -> String {
         match self.address.ip().is_unspecified() {
-            true => format!("http://{}:{}/", hosts::own_name(), self.address.port()),
+            true => format!("http://{}:{}/", machine::host_name(), self.address.port()),
             false => format!("http://{}/", self.address),
         }
     }

@@ -3,12 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
-use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
 use axum::body::Bytes;
 use axum::http::StatusCode;
+use parking_lot::Mutex;
 use referee_tournaments::journal::{self, Follower, JournalError};
 use referee_tournaments::report::Report;
 use tokio::sync::oneshot;
@@ -69,8 +70,8 @@ impl Newsroom {
     }
 
     pub(super) async fn ask(&self, story: Story) -> Result<Bytes, StatusCode> {
-        if let (Story::Pulse, Ok(mut last_asked)) = (&story, self.last_asked.lock()) {
-            *last_asked = Some(Instant::now());
+        if let Story::Pulse = story {
+            *self.last_asked.lock() = Some(Instant::now());
         }
         let (reply, answer) = oneshot::channel();
         self.requests.try_send(Request { story, reply }).map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?;
@@ -79,7 +80,7 @@ impl Newsroom {
 
     /// If anyone is watching, waits long enough for their pages to catch up.
     pub(super) fn wait_for_viewers(&self) {
-        let last_asked = self.last_asked.lock().ok().and_then(|last_asked| *last_asked);
+        let last_asked = *self.last_asked.lock();
         if last_asked.is_some_and(|asked| asked.elapsed() < VIEWERS_PATIENCE) {
             std::thread::sleep(VIEWERS_PATIENCE);
         }

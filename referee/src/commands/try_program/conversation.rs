@@ -1,9 +1,10 @@
 //! Passing lines between the instructor and a running program.
 
 use std::io::{self, BufRead, IsTerminal, Read};
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
 
 use super::screen::Screen;
 use super::terminal::Terminal;
@@ -43,13 +44,13 @@ impl Keyboard {
     }
 
     fn next_line(&self) -> Result<Vec<u8>, TryRecvError> {
-        self.lines.lock().map_or(Err(TryRecvError::Disconnected), |lines| lines.try_recv())
+        self.lines.lock().try_recv()
     }
 }
 
 /// How much a program has done.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Progress {
+struct Activity {
     printed: usize,
     cpu_time: Duration,
 }
@@ -62,13 +63,13 @@ pub(super) async fn converse(
     screen: &Screen,
 ) -> io::Result<Option<News>> {
     let mut room = vec![0; 1 << 16];
-    let (mut progress, mut last_stirred) = (Progress::default(), Instant::now());
-    let mut at_end_of_input: Option<Progress> = None;
+    let (mut activity, mut last_stirred) = (Activity::default(), Instant::now());
+    let mut at_end_of_input: Option<Activity> = None;
     let news = loop {
         let printed = terminal.read(&mut room)?;
         screen.show(printed);
-        let now = Progress { printed: progress.printed + printed.len(), cpu_time: cell.family().cpu_time() };
-        if now != std::mem::replace(&mut progress, now) {
+        let now = Activity { printed: activity.printed + printed.len(), cpu_time: cell.family().cpu_time() };
+        if now != std::mem::replace(&mut activity, now) {
             last_stirred = Instant::now();
         }
         let still_for = last_stirred.elapsed();
@@ -104,6 +105,6 @@ pub(super) async fn converse(
     Ok(news)
 }
 
-fn is_spinning(then: Progress, now: Progress) -> bool {
+fn is_spinning(then: Activity, now: Activity) -> bool {
     now.printed - then.printed > SPINNING_BYTES || now.cpu_time.saturating_sub(then.cpu_time) > SPINNING_TIME
 }

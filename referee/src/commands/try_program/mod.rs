@@ -8,21 +8,21 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::Mutex;
 
 use referee_engines::lisp::Lisp;
 use referee_protocols::text::{one_of, printable};
-use referee_protocols::{Exit as Ending, Fault};
+use referee_protocols::{Exit, Fault};
 use referee_tournaments::roster::{Engine, Settings};
 
-use super::match_engines::entrant::{self, Entrant, Terms};
+use super::shared::{Entrant, Terms, results_folder};
+use crate::class::Class;
 use crate::confine::{Cells, Launch, News};
-use crate::failure::{Doing, Exit, FOUND_FAULTS, Failure};
+use crate::failure::{CommandResult, Doing, FOUND_FAULTS, Failure};
 use crate::prepare::Workshop;
 use crate::prepare::runtimes::Runtimes;
 use crate::program::{Dialect, Invocation, Prepared, Program};
-use crate::runner::{Crew, Report};
-use crate::submission::{Store, Submission};
+use crate::runner::{Crew, Update};
+use crate::submission::{Store, copy_folder};
 use crate::trouble::Trouble;
 use conversation::{Keyboard, converse};
 use screen::Screen;
@@ -58,9 +58,9 @@ fn parse_lisp(name: &str) -> Result<Lisp, String> {
     Lisp::named(name).ok_or_else(|| format!("choose {}", one_of(Lisp::ALL.map(Lisp::name))))
 }
 
-pub(super) fn run(args: Args) -> Exit {
-    let scratch = entrant::scratch_folder()?;
-    let class = entrant::gather(args.terms.roster("try", vec![args.engine()?])?, scratch.path())?;
+pub(super) fn run(args: Args) -> CommandResult {
+    let scratch = results_folder::temporary()?;
+    let class = Class::in_current_folder(args.terms.roster("try", vec![args.engine()?])?, scratch.path())?;
     let (engine, settings) = (&class.roster.engines[0], &class.roster.settings);
     let crew = Crew::new(class.confinement(scratch.path())?, 1)?;
     class.keep_submissions(scratch.path())?;
@@ -82,7 +82,7 @@ pub(super) fn run(args: Args) -> Exit {
     let end = once(&crew, async |cells| demonstrate(&program, settings, (&keyboard, &screen), cells).await);
     screen.finish()?;
     Ok(match end? {
-        Some(News::Exited(Ending::Code(0))) => ExitCode::SUCCESS,
+        Some(News::Exited(Exit::Code(0))) => ExitCode::SUCCESS,
         Some(News::Exited(exit)) => report_fault(engine, &exit.to_string()),
         Some(News::OverLimit(resource)) => report_fault(engine, &resource.to_string()),
         Some(News::Unlaunchable(why)) => report_fault(engine, &format!("could not be started: {why}")),
@@ -129,20 +129,20 @@ impl Args {
 
 /// Does one piece of work on the crew, which sees to signals.
 fn once<T: Send>(crew: &Crew, work: impl AsyncFn(&mut Cells) -> Result<T, Trouble> + Sync) -> Result<T, Failure> {
-    let (task, mut result) = (Mutex::new(Some(())), None);
-    crew.work(
-        || task.lock().ok()?.take(),
+    let mut result = None;
+    crew.work_through(
+        [()],
         async |(), cells| work(cells).await,
-        |report| {
-            match report {
-                Report::Done((), done) => result = Some(done),
-                Report::Spoilt((), trouble) => tracing::warn!("starting again, because {trouble}"),
-                Report::Tick => {}
+        |update| {
+            match update {
+                Update::Done((), done) => result = Some(done),
+                Update::Spoilt((), trouble) => tracing::warn!("starting again, because {trouble}"),
+                Update::Tick => {}
             }
             Ok(())
         },
     )?;
-    result.ok_or_else(|| Failure::Interrupted("interrupted".to_owned()))
+    result.ok_or_else(Failure::interrupted)
 }
 
 /// How the program ended. Nothing, if it had to be stopped after its input did.
@@ -154,7 +154,7 @@ async fn demonstrate(
 ) -> Result<Option<News>, Trouble> {
     let mut cell = cells.take(&program.invocation.readable, settings.limits).await?;
     if let Some(files) = &program.files {
-        Submission::in_folder(files)?.copy_to(cell.folder())?;
+        copy_folder(files, cell.folder())?;
     }
     let Invocation { argv, env, .. } = program.invocation.briefed(settings, 0);
     let terminal = Terminal::open()?;

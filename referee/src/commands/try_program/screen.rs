@@ -2,8 +2,8 @@
 
 use std::fs::File;
 use std::io::Write;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use referee_protocols::text::{decode, printable, size};
 
 use crate::console;
@@ -33,7 +33,7 @@ impl Screen {
 
     /// Shows what the program printed.
     pub(super) fn show(&self, bytes: &[u8]) {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         let mut bytes = [&state.partial, bytes].concat();
         let unfinished = bytes.utf8_chunks().last().map_or(0, |chunk| chunk.invalid().len());
         state.partial = bytes.split_off(bytes.len() - unfinished);
@@ -42,21 +42,17 @@ impl Screen {
 
     /// Records a line that was typed, and shows it unless a terminal has done so.
     pub(super) fn echo(&self, line: &[u8], is_shown: bool) {
-        self.state().put(line, !is_shown);
+        self.0.lock().put(line, !is_shown);
     }
 
     pub(super) fn finish(&self) -> Result<(), Failure> {
-        let mut state = self.state();
+        let mut state = self.0.lock();
         let rest = std::mem::take(&mut state.partial);
         state.put(&rest, true);
         if state.is_mid_line {
             state.put(b"\n", true);
         }
         state.failure.take().map_or(Ok(()), Err)
-    }
-
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -1,7 +1,8 @@
 //! The supervisor: a single-threaded process that obeys the referee's orders until their socket closes.
 
 mod folder;
-mod program;
+mod inmate;
+mod walls;
 mod watchdog;
 
 use std::io::{self, Read};
@@ -20,7 +21,8 @@ use super::channel::Channel;
 use super::message::{Blueprint, Notice, Order};
 use super::system;
 use folder::PrivateFolder;
-use program::{Program, Walls};
+use inmate::Inmate;
+use walls::Walls;
 
 /// The argument that makes this executable a supervisor. It is no command for users.
 pub(crate) const WORD: &str = "--supervise";
@@ -80,7 +82,7 @@ struct Supervisor {
     folder: PrivateFolder,
     /// Readable when a child has ended.
     child_signals: UnixStream,
-    program: Option<Program>,
+    program: Option<Inmate>,
 }
 
 impl Supervisor {
@@ -98,7 +100,7 @@ impl Supervisor {
         channel
             .send(&Notice::Ready { pid: self.outer_pid, folder: self.folder.seen_from_outside(self.outer_pid) }, &[])?;
         loop {
-            let timeout = self.program.as_ref().and_then(Program::time_to_next_inspection);
+            let timeout = self.program.as_ref().and_then(Inmate::time_to_next_inspection);
             let [has_orders, has_lost_a_child] = wait_for([channel.as_fd(), self.child_signals.as_fd()], timeout)?;
             if has_lost_a_child {
                 let _ = (&self.child_signals).read(&mut [0; 256]);
@@ -122,7 +124,7 @@ impl Supervisor {
         let answer = match (order, &mut self.program) {
             (Order::Launch { argv, env }, None) => {
                 let streams = channel.take_streams()?;
-                match Program::launch(&argv, &env, streams, &self.walls, &mut self.folder)? {
+                match Inmate::launch(&argv, &env, streams, &self.walls, &mut self.folder)? {
                     Ok(program) => {
                         self.program = Some(program);
                         return Ok(());
@@ -137,7 +139,7 @@ impl Supervisor {
             }
             (Order::Freeze, None) => Notice::Frozen { births: 0 },
             (Order::Thaw, program) => {
-                program.iter_mut().for_each(Program::thaw);
+                program.iter_mut().for_each(Inmate::thaw);
                 return Ok(());
             }
             (Order::Stop, program) => {

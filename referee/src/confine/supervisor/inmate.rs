@@ -10,17 +10,17 @@ use std::time::{Duration, Instant};
 
 use referee_protocols::{Exit, Resource};
 use referee_tournaments::record::Tier;
-use referee_tournaments::roster::Limits;
-use rustix::process::{Pid, Resource as Rlimit, Signal, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::TICK;
 use super::folder::PrivateFolder;
+use super::walls::Walls;
 use super::watchdog::Watchdog;
 use crate::confine::family::Family;
 #[cfg(target_os = "linux")]
 use crate::confine::linux;
-use crate::confine::message::{Blueprint, Notice};
-use crate::confine::system::{self, Reaped, lower_limit};
+use crate::confine::message::Notice;
+use crate::confine::system::{self, Reaped};
 use crate::confine::view::SYSTEM_PATH;
 
 /// Errors from `exec` that the program's own file explains. Any other is the machine's.
@@ -35,37 +35,8 @@ const FAULTS_OF_THE_FILE: [i32; 8] = [
     libc::ENAMETOOLONG,
 ];
 
-/// What is put round each program between `fork` and `exec`.
-pub(super) struct Walls {
-    tier: Tier,
-    limits: Limits,
-    #[cfg(target_os = "linux")]
-    lockdown: Option<linux::Lockdown>,
-}
-
-impl Walls {
-    pub(super) fn build(blueprint: &Blueprint) -> io::Result<Walls> {
-        if !cfg!(target_os = "linux") && blueprint.tier > Tier::Basic {
-            return Err(io::Error::other("it needs Linux"));
-        }
-        Ok(Walls {
-            tier: blueprint.tier,
-            limits: blueprint.limits,
-            #[cfg(target_os = "linux")]
-            lockdown: linux::prepare_supervisor(blueprint)?,
-        })
-    }
-
-    fn close(&self, largest_file: u64) -> io::Result<()> {
-        lower_limit(Rlimit::Core, 0)?;
-        lower_limit(Rlimit::Fsize, largest_file)?;
-        #[cfg(target_os = "linux")]
-        linux::lock_down(self.lockdown.as_ref())?;
-        Ok(())
-    }
-}
-
-pub(super) struct Program {
+/// A running program, with all its children.
+pub(super) struct Inmate {
     /// The first process, which also leads the process group.
     pid: Pid,
     tier: Tier,
@@ -79,7 +50,7 @@ pub(super) struct Program {
     is_gone: bool,
 }
 
-impl Program {
+impl Inmate {
     /// The inner error is the program's fault, and the outer one the machine's.
     pub(super) fn launch(
         argv: &[String],
@@ -87,7 +58,7 @@ impl Program {
         streams: [OwnedFd; 3],
         walls: &Arc<Walls>,
         folder: &mut PrivateFolder,
-    ) -> io::Result<Result<Program, String>> {
+    ) -> io::Result<Result<Inmate, String>> {
         let Some((file, arguments)) = argv.split_first() else { return Ok(Err("its command is empty".to_owned())) };
         let is_confined = walls.tier != Tier::Off;
         let mut command = Command::new(file);
@@ -108,7 +79,7 @@ impl Program {
         let family = Family::under(std::process::id() as i32);
         let newest_pid_at_thaw = if is_confined { family.newest_pid() } else { 0 };
         match spawn_patiently(&mut command) {
-            Ok(pid) => Ok(Ok(Program {
+            Ok(pid) => Ok(Ok(Inmate {
                 pid,
                 tier: walls.tier,
                 family,
@@ -227,7 +198,7 @@ impl Program {
     }
 }
 
-impl Drop for Program {
+impl Drop for Inmate {
     fn drop(&mut self) {
         self.end();
     }

@@ -18,7 +18,7 @@ use crate::failure::{Doing, Failure};
 pub(super) const SUBMISSIONS: &str = "submissions";
 pub(super) const REPLACED: &str = "replaced";
 
-pub(super) struct Class {
+pub(super) struct ClassFolder {
     pub(super) folder: PathBuf,
     pub(super) settings: Settings,
     /// The engines that the roster had before this import.
@@ -28,13 +28,13 @@ pub(super) struct Class {
     has_crlf: bool,
 }
 
-impl Class {
-    pub(super) fn open(folder: &Path, game: Option<Rules>) -> Result<Class, Failure> {
+impl ClassFolder {
+    pub(super) fn open(folder: &Path, game: Option<Rules>) -> Result<ClassFolder, Failure> {
         if folder.exists() && !folder.is_dir() {
             return Err(Failure::Input(format!("{} is a file; give --to a folder", folder.display())));
         }
         let rules = game.clone().unwrap_or_default();
-        let mut class = Class {
+        let mut class = ClassFolder {
             folder: folder.to_owned(),
             roster_text: roster_file::template(&rules),
             has_crlf: false,

@@ -18,7 +18,7 @@ use crate::failure::Doing;
 const DEEPEST_ARCHIVE: usize = 3;
 const MOST_NAMED: usize = 4;
 
-pub(super) struct Submission {
+pub(super) struct HandIn {
     files: BTreeMap<String, Stored>,
     /// Of the files' names and contents, and not of their modes or times, which change with each zipping.
     pub(super) digest: Digest,
@@ -27,8 +27,8 @@ pub(super) struct Submission {
     unpacker: Unpacker,
 }
 
-impl Submission {
-    pub(super) fn open(items: Vec<Item>) -> Result<Submission, Refusal> {
+impl HandIn {
+    pub(super) fn open(items: Vec<Item>) -> Result<HandIn, Refusal> {
         let mut unpacker = Unpacker::new(Budget::SUBMISSION)?;
         let mut notes = Vec::new();
         let mut items = open_archives(items, &mut unpacker, 0)?;
@@ -46,13 +46,13 @@ impl Submission {
         }
         check_limits(&items)?;
         let (files, digest) = keep_files(items, &mut notes).doing("read the unpacked files")?;
-        Ok(Submission { files, digest, notes, unpacker })
+        Ok(HandIn { files, digest, notes, unpacker })
     }
 
     /// The digest that a folder would have if it were handed in, unless it holds no program.
     pub(super) fn digest_of(folder: &Path) -> Option<Digest> {
         let items = Unpacker::new(Budget::SUBMISSION).ok()?.folder(folder, None).ok()?;
-        Some(Submission::open(items).ok()?.digest)
+        Some(HandIn::open(items).ok()?.digest)
     }
 
     /// Pays for its files, and for any more room that unpacking them took.

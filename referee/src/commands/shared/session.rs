@@ -15,10 +15,9 @@ use referee_tournaments::standings::Standings;
 use referee_tournaments::tournament::Tournament;
 
 use super::progress::Progress;
+use super::results_folder;
 use crate::class::{Class, Programs};
-use crate::commands::games::results_folder::warn_of_torn_line;
-use crate::commands::report;
-use crate::failure::{Doing, Failure};
+use crate::failure::Failure;
 use crate::game::Played;
 use crate::runner::{Batch, Crew, Event, Pace, Runner};
 use crate::submission::Store;
@@ -42,7 +41,7 @@ impl<'a> Session<'a> {
         journal: Journal,
         history: History,
     ) -> Result<Session<'a>, Failure> {
-        warn_of_torn_line(&journal);
+        results_folder::warn_of_torn_line(&journal);
         for change in changes::review(&history, &class.roster).map_err(Failure::input)? {
             tracing::info!("{change}");
         }
@@ -85,9 +84,7 @@ impl<'a> Session<'a> {
                 progress.show(&event);
                 match event {
                     Event::Finished(played) => self.keep(*played),
-                    Event::Tick { .. } if self.standings_written.elapsed() > STANDINGS_LIFE => {
-                        self.write_standings().map(drop)
-                    }
+                    Event::Tick { .. } if self.standings_written.elapsed() > STANDINGS_LIFE => self.write_standings(),
                     _ => Ok(()),
                 }
             })?;
@@ -95,9 +92,8 @@ impl<'a> Session<'a> {
     }
 
     /// Writes everything that is derived from the journal, and closes it.
-    pub(in crate::commands) fn end(mut self) -> Result<Standings, Failure> {
-        let standings =
-            self.write_standings().and_then(|standings| report::write(self.folder, &self.history).map(|()| standings));
+    pub(in crate::commands) fn end(self) -> Result<Standings, Failure> {
+        let standings = results_folder::refresh(self.folder, &self.history).map(|report| report.standings().clone());
         self.journal.close()?;
         standings
     }
@@ -122,10 +118,9 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn write_standings(&mut self) -> Result<Standings, Failure> {
+    fn write_standings(&mut self) -> Result<(), Failure> {
         let standings = Standings::of(&Tournament::of(&self.history));
         self.standings_written = Instant::now();
-        standings.write_files(self.folder).doing("write the standings")?;
-        Ok(standings)
+        results_folder::write_standings(self.folder, &standings)
     }
 }

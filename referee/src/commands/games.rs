@@ -1,7 +1,5 @@
 //! `referee games`.
 
-pub(super) mod results_folder;
-
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,7 +13,7 @@ use referee_tournaments::rulings;
 use referee_tournaments::tournament::Tournament;
 
 use crate::console;
-use crate::failure::{Exit, Failure};
+use crate::failure::{CommandResult, Failure};
 
 /// List the games that count, or those still to play
 #[derive(clap::Args)]
@@ -39,7 +37,7 @@ pub(super) struct Args {
     waiting: bool,
 }
 
-pub(super) fn run(args: Args) -> Exit {
+pub(super) fn run(args: Args) -> CommandResult {
     let history = History::read(&args.folder)?;
     let tournament = Tournament::of(&history);
     let engine = args.engine.map(|name| tournament.find_engine(&name)).transpose().map_err(Failure::input)?;
@@ -82,7 +80,7 @@ fn table(tournament: &Tournament, games: &[&GameView]) -> Table {
     let waits_for = |game: &GameView| if game.is_by_hand { "referee record" } else { "referee run" };
     Table::default()
         .left("Game", games.iter().map(|game| &game.fixture.id))
-        .left("Where", each(&|game| has_parts.then(|| results_folder::tell_stage(tournament, game))))
+        .left("Where", each(&|game| has_parts.then(|| tournament.tell_stage(game))))
         .left("First", games.iter().map(|game| &game.fixture.names.first))
         .left("Second", games.iter().map(|game| &game.fixture.names.second))
         .left("Result", each(&|game| game.result().map(|result| result.to_string())))

@@ -1,79 +1,14 @@
-//! Engines and rules given on the command line, with no roster. `match`, `check` and `play` share them.
+//! Rules and limits given on the command line, with no roster.
 
-use std::fs;
-use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
-use std::str::FromStr;
+use std::path::PathBuf;
 
 use clap::ValueEnum;
-use referee_engines::builtin::{Builtin, NameError};
-use referee_protocols::text::{one_of, printable};
+use referee_protocols::text::one_of;
 use referee_protocols::{Rules, RulesError};
-use referee_tournaments::roster::{Engine, Protocol, Recipe, Roster, Sandbox, Source};
+use referee_tournaments::roster::{Engine, Roster, Sandbox};
 use referee_tournaments::roster_file::{self, parse_duration};
-use tempfile::TempDir;
 
-use crate::class::Class;
-use crate::failure::{Doing, Failure};
-
-/// Before a path, it says that the engine there speaks the Gomocup protocol.
-const GOMOCUP: &str = "gomocup:";
-
-/// An ENGINE argument: a built-in name, or a path that exists.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(in crate::commands) enum Entrant {
-    Builtin(Builtin),
-    Submitted(PathBuf, Protocol),
-}
-
-impl FromStr for Entrant {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Entrant, String> {
-        let (path, protocol) = match (text.parse::<Builtin>(), text.strip_prefix(GOMOCUP)) {
-            (Ok(builtin), _) => return Ok(Entrant::Builtin(builtin)),
-            (Err(error @ NameError::Depth(_)), _) => return Err(error.to_string()),
-            (_, Some(path)) => (path, Protocol::Gomocup),
-            (_, None) => (text, Protocol::Lines),
-        };
-        let shown = printable(path);
-        match fs::metadata(path) {
-            Ok(found) if found.is_file() || found.is_dir() => Ok(Entrant::Submitted(path.into(), protocol)),
-            Ok(_) => Err(format!("`{shown}` is neither a file nor a folder")),
-            Err(error) if error.kind() != ErrorKind::NotFound => Err(format!("cannot open `{shown}`: {error}")),
-            Err(_) if path.contains(['/', '.']) => Err(format!("there is no file or folder called `{shown}`")),
-            Err(_) => Err(format!("there is no such file or folder, and {}", NameError::Unknown(path.to_owned()))),
-        }
-    }
-}
-
-impl Entrant {
-    /// As a roster would list it, named after its file or folder.
-    pub(in crate::commands) fn to_engine(&self) -> Engine {
-        match self {
-            Entrant::Builtin(builtin) => {
-                let name = builtin.to_string();
-                if Path::new(&name).exists() {
-                    tracing::warn!("`{name}` means the built-in engine; write ./{name} for the one in this folder");
-                }
-                Engine { source: Source::Builtin(name.clone()), name, openings: true, ..Engine::default() }
-            }
-            Entrant::Submitted(path, protocol) => Engine {
-                name: name_of(path),
-                source: Source::Path(path.clone()),
-                recipe: Recipe { protocol: *protocol, ..Recipe::default() },
-                ..Engine::default()
-            },
-        }
-    }
-}
-
-fn name_of(path: &Path) -> String {
-    // `.` and `..` have no name of their own.
-    let named = path.canonicalize().ok().filter(|_| path.file_name().is_none()).unwrap_or(path.to_owned());
-    let name = if named.is_dir() { named.file_name() } else { named.file_stem() };
-    printable(&name.map_or("engine".into(), |name| name.to_string_lossy())).into_owned()
-}
+use crate::failure::Failure;
 
 /// The flags that stand in for a roster's settings. Each overrides the roster that `--rules` names.
 #[derive(Clone, clap::Args)]
@@ -169,16 +104,6 @@ fn set_option(rules: &mut Rules, key: &str, value: &str) -> Result<(), Failure> 
         }
         error => Failure::input(error),
     })
-}
-
-/// Stands in for the results folder of a command that keeps none.
-pub(in crate::commands) fn scratch_folder() -> Result<TempDir, Failure> {
-    tempfile::Builder::new().prefix("referee-").tempdir().doing("make a temporary folder")
-}
-
-/// Reads the submissions of a roster that [`Terms::roster`] made, whose paths start from the current folder.
-pub(in crate::commands) fn gather(roster: Roster, results: &Path) -> Result<Class, Failure> {
-    Class::gather(roster, Path::new("."), &[results])
 }
 
 /// "konane on 8×8".
