@@ -1,24 +1,18 @@
 //! A roster together with its files: everything that is checked before the first game, and then made ready to play.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use referee_engines::builtin::Builtin;
 use referee_protocols::text::printable;
-use referee_tournaments::digest::Digest;
 use referee_tournaments::roster::{Engine, Roster, Source};
 use referee_tournaments::{files, roster_file};
 
 use crate::confine::Confinement;
 use crate::failure::{Doing, Failure};
 use crate::prepare::runtimes::Runtimes;
-use crate::prepare::{Plan, Workshop};
-use crate::program::Prepared;
-use crate::runner::{Crew, Update};
+use crate::prepare::{Plan, Programs, Workshop};
 use crate::submission::{Store, Submission};
-
-/// Each engine's program, by its version.
-pub(crate) type Programs = HashMap<Digest, Prepared>;
 
 pub(crate) struct Class {
     /// With each submission's hash filled in.
@@ -111,28 +105,16 @@ impl Class {
         Ok(())
     }
 
-    /// Builds these engines from the kept submissions, on all of the crew's cores, and gives their warnings.
-    pub(crate) fn prepare(&self, engines: &[&Engine], results: &Path, crew: &Crew) -> Result<Programs, Failure> {
+    /// The programs of these engines, to be built from the submissions kept in `results`.
+    pub(crate) fn programs<'a>(
+        &'a self,
+        engines: impl IntoIterator<Item = &'a Engine>,
+        results: &Path,
+    ) -> Result<Programs<'a>, Failure> {
         let results = std::path::absolute(results).doing("find the results folder")?;
         let (submissions, builds) = (Store::submissions(&results), Store::builds(&results));
         let workshop = Workshop { settings: &self.roster.settings, runtimes: &self.runtimes, submissions, builds };
-        let distinct: BTreeMap<Digest, &Engine> = engines.iter().map(|&engine| (engine.version(), engine)).collect();
-        let mut programs = Programs::new();
-        crew.work_through(
-            distinct.into_values(),
-            async |engine: &&Engine, cells| workshop.prepare(engine, cells).await,
-            |update| {
-                if let Update::Done(engine, prepared) = update {
-                    programs.insert(engine.version(), prepared);
-                }
-                Ok(())
-            },
-        )?;
-        for engine in engines {
-            let warnings = programs.get(&engine.version()).into_iter().flatten().flat_map(|program| &program.warnings);
-            warnings.for_each(|warning| tracing::warn!("{}", printable(&format!("{} {warning}", engine.name))));
-        }
-        Ok(programs)
+        Ok(Programs::new(workshop, engines))
     }
 }
 

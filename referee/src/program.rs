@@ -1,6 +1,6 @@
 //! An engine made ready to run: what preparing hands to the driver.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use referee_protocols::{Briefing, StartFailure};
 use referee_tournaments::roster::Settings;
@@ -44,6 +44,11 @@ pub(crate) enum Dialect {
 impl Invocation {
     pub(crate) fn new(file: impl Into<String>) -> Invocation {
         Invocation { argv: vec![file.into()], ..Invocation::default() }
+    }
+
+    /// The file of the submission that the kernel runs. A script is never one, since its interpreter is run instead.
+    pub(crate) fn own_executable(&self) -> Option<&Path> {
+        self.argv.first()?.strip_prefix("./").map(Path::new)
     }
 
     /// The same command, with the `REFEREE_*` variables of a game.

@@ -95,7 +95,7 @@ fn play_again(fixture: &Fixture, history: &History, folder: &Path) -> Result<Pla
         history.settings(fixture.settings).ok_or_else(|| Failure::input("the journal lacks this game's settings"))?;
     let class = Class::from_results(Roster { settings: settings.clone(), ..history.roster().clone() });
     let crew = Crew::new(class.confinement(folder)?, 1)?;
-    let programs = class.prepare(&[engines.first, engines.second], folder, &crew)?;
+    let programs = class.programs([engines.first, engines.second], folder)?;
 
     let mut finished = None;
     let batch = Batch { fixtures: vec![fixture.clone()], settings, programs: &programs, pace: Pace::default() };

@@ -17,7 +17,7 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use referee_protocols::{Answer, BySide, Cause, Exit, Fault, Prompt, Side, StartFailure, Symmetry};
+use referee_protocols::{Answer, BySide, Cause, Exit, Fault, Prompt, Side, StartFailure, Symmetry, Verdict};
 use referee_tournaments::record::{Exchange, Fixture, GameRecord, Tier, Venue};
 use referee_tournaments::roster::Settings;
 
@@ -35,13 +35,13 @@ const SIGNAL_LAG: Duration = Duration::from_millis(100);
 /// The exit code of a shell whose child got `SIGKILL`.
 const KILLED: i32 = 128 + libc::SIGKILL;
 
-/// All that is needed to play one game.
-#[derive(Clone, Copy)]
+/// A game with its engines seated. Dropping it ends them.
 pub(crate) struct Game<'a> {
-    pub(crate) fixture: &'a Fixture,
-    pub(crate) settings: &'a Settings,
-    pub(crate) programs: BySide<&'a Prepared>,
-    pub(crate) venue: &'a Venue,
+    fixture: &'a Fixture,
+    settings: &'a Settings,
+    venue: &'a Venue,
+    players: BySide<Player>,
+    exchanges: Vec<Exchange>,
 }
 
 pub(crate) struct Played {
@@ -61,14 +61,28 @@ impl Played {
     }
 }
 
-impl Game<'_> {
-    /// Plays the game, showing each exchange to `onlooker`. Dropping the future ends both engines.
-    pub(crate) async fn play(self, cells: &mut Cells, mut onlooker: impl FnMut(&Exchange)) -> Result<Played, Trouble> {
+impl<'a> Game<'a> {
+    pub(crate) async fn seat(
+        fixture: &'a Fixture,
+        settings: &'a Settings,
+        programs: BySide<&Prepared>,
+        venue: &'a Venue,
+        cells: &mut Cells,
+    ) -> Result<Game<'a>, Trouble> {
+        let BySide { first, second } = BySide::from_fn(|side| {
+            let seen = |&played: &_| view_of(side, fixture).apply(played, settings.rules.board());
+            let opening = fixture.opening.iter().map(seen).collect();
+            Seat { program: programs[side], settings, seed: fixture.seeds[side], opening }
+        });
+        let players = BySide::new(Player::seat(first, cells).await?, Player::seat(second, cells).await?);
+        Ok(Game { fixture, settings, venue, players, exchanges: Vec::new() })
+    }
+
+    /// Plays to the verdict, showing each exchange to `onlooker`.
+    pub(crate) async fn play(&mut self, mut onlooker: impl FnMut(&Exchange)) -> Result<Verdict, Trouble> {
         let mut judge = self.fixture.judge(self.settings).map_err(io::Error::other)?;
-        let mut players = BySide::new(self.seat(Side::First, cells).await?, self.seat(Side::Second, cells).await?);
-        let mut exchanges = Vec::new();
         while let Some(prompt) = judge.prompt() {
-            let exchange = self.ask(&mut players, prompt).await?;
+            let exchange = self.ask(prompt).await?;
             if let Answer::Fault(fault) = &exchange.answer
                 && !prompt.is_last_word
             {
@@ -76,62 +90,55 @@ impl Game<'_> {
             }
             judge.hear(&exchange.answer, exchange.time());
             onlooker(&exchange);
-            exchanges.push(exchange);
+            self.exchanges.push(exchange);
         }
         let verdict = judge.verdict().ok_or_else(|| io::Error::other("the judge gave no verdict"))?.clone();
         if let Cause::AverageTime { averages_us, .. } = verdict.cause {
             for side in Side::BOTH.into_iter().filter(|&side| averages_us[side].is_some()) {
-                players[side].rule_out_overload_of_the_game()?;
+                self.players[side].rule_out_overload_of_the_game()?;
             }
             tokio::time::sleep(SIGNAL_LAG).await;
         }
+        Ok(verdict)
+    }
 
+    /// Ends both engines, and makes the record.
+    pub(crate) async fn clear_up(self, verdict: Verdict, cells: &mut Cells) -> Played {
+        let Game { fixture, venue, mut players, exchanges, .. } = self;
         tokio::join!(players.first.dismiss(), players.second.dismiss());
         let (first, first_log) = players.first.leave(cells).await;
         let (second, second_log) = players.second.leave(cells).await;
-        exchanges.shrink_to_fit();
         let record = GameRecord {
-            fixture: self.fixture.clone(),
+            fixture: fixture.clone(),
             exchanges,
             verdict,
             players: BySide::new(first, second),
-            venue: self.venue.clone(),
+            venue: venue.clone(),
             finished_at: machine::now(),
             rerun: None,
         };
-        Ok(Played { record, logs: BySide::new(first_log, second_log) })
-    }
-
-    async fn seat(self, side: Side, cells: &mut Cells) -> Result<Player, Trouble> {
-        let opening = self.fixture.opening.iter().map(|&played| self.view(side).apply(played, self.board())).collect();
-        let seat =
-            Seat { program: self.programs[side], settings: self.settings, seed: self.fixture.seeds[side], opening };
-        Player::seat(seat, cells).await
+        Played { record, logs: BySide::new(first_log, second_log) }
     }
 
     /// Asks in the engine's view of the board, and gives the answer in the referee's.
-    async fn ask(self, players: &mut BySide<Player>, prompt: Prompt) -> Result<Exchange, Trouble> {
-        let view = self.view(prompt.side);
-        let question = prompt.question.map(|played| view.apply(played, self.board()));
-        let (asked, waiting) = players.split_mut(prompt.side);
+    async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, Trouble> {
+        let (view, board) = (view_of(prompt.side, self.fixture), self.settings.rules.board());
+        let question = prompt.question.map(|played| view.apply(played, board));
+        let (asked, waiting) = self.players.split_mut(prompt.side);
         let mut exchange = tokio::select! {
             biased;
             exchange = asked.ask(Prompt { question, ..prompt }) => exchange?,
             error = waiting.keep_draining() => return Err(error.into()),
         };
         if let Answer::Reply(reply) = &mut exchange.answer {
-            *reply = reply.map(|played| view.inverse().apply(played, self.board()));
+            *reply = reply.map(|played| view.inverse().apply(played, board));
         }
         Ok(exchange)
     }
+}
 
-    fn view(self, side: Side) -> Symmetry {
-        if side == Side::Second { self.fixture.symmetry } else { Symmetry::None }
-    }
-
-    fn board(self) -> u8 {
-        self.settings.rules.board()
-    }
+fn view_of(side: Side, fixture: &Fixture) -> Symmetry {
+    if side == Side::Second { fixture.symmetry } else { Symmetry::None }
 }
 
 /// A fault may be the machine's doing: a full disk, no memory, or a signal that is on its way to the referee too.

@@ -4,7 +4,7 @@ use std::io;
 use std::time::{Duration, Instant};
 
 use referee_protocols::{Answer, Clocks, Exit, Fault, Prompt, Quote, StartFailure};
-use referee_tournaments::record::{Exchange, PlayerFacts};
+use referee_tournaments::record::{Exchange, PlayerFacts, Tier};
 
 use super::codec::{self, Asking};
 use super::contention::Meter;
@@ -13,7 +13,7 @@ use super::pipes::Inlet;
 use super::player::Seat;
 use crate::confine::{Cell, Cells, Launch, News};
 use crate::program::{Invocation, Program};
-use crate::submission::copy_folder;
+use crate::submission::Submission;
 use crate::trouble::Trouble;
 
 /// How often to look for what no event tells us, such as a question having been read.
@@ -60,7 +60,9 @@ impl Process {
         let Seat { settings, seed, opening, .. } = seat;
         let cell = cells.take(&program.invocation.readable, settings.limits).await?;
         if let Some(files) = &program.files {
-            copy_folder(files, cell.folder())?;
+            // Copying is most of what a quick game costs, and a trusted engine cannot change its running executable.
+            let linked = program.invocation.own_executable().filter(|_| cells.tier() == Tier::Off);
+            Submission::in_folder(files)?.copy_or_link_to(cell.folder(), linked)?;
         }
         let (input, stdin) = Inlet::open()?;
         let (output, [stdout, stderr]) = Output::open(codec::for_dialect(program.dialect, settings, opening))?;

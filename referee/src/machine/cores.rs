@@ -16,10 +16,13 @@ pub(crate) struct Core {
 
 /// One game for each physical core, or as many as the memory holds with both engines at their limit.
 pub(crate) fn default_jobs(limits: &Limits) -> usize {
-    // This also knows a container's CPU quota.
-    let quota = std::thread::available_parallelism().map_or(1, usize::from);
     let by_memory = super::available_memory().map_or(usize::MAX, |bytes| (bytes / 2 / limits.memory.max(1)) as usize);
-    physical_cores().len().min(quota).min(by_memory).max(1)
+    usable_cores().min(by_memory).max(1)
+}
+
+/// How many physical cores this process can keep busy, within any container's CPU quota.
+pub(crate) fn usable_cores() -> usize {
+    physical_cores().len().min(std::thread::available_parallelism().map_or(1, usize::from))
 }
 
 /// One hardware thread of each physical core that this process may use. Two threads of one core would slow each other.

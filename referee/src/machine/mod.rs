@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use referee_tournaments::record::{Tier, Venue};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-pub(crate) use cores::{Core, claim_cores, default_jobs, physical_cores};
+pub(crate) use cores::{Core, claim_cores, default_jobs, physical_cores, usable_cores};
 
 use crate::confine::system::ticks;
 use crate::failure::{Doing, Failure};

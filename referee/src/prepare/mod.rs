@@ -7,6 +7,7 @@ mod builder;
 mod entry;
 mod languages;
 mod lisp;
+mod programs;
 pub(crate) mod runtimes;
 mod workshop;
 
@@ -14,6 +15,7 @@ use referee_protocols::StartFailure;
 use referee_protocols::text::one_of;
 use referee_tournaments::roster::{Engine, Protocol, Recipe, Settings, Source};
 
+pub(crate) use programs::Programs;
 pub(crate) use workshop::Workshop;
 
 use crate::program::{Dialect, Invocation, Program};

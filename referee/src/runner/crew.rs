@@ -4,12 +4,14 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant, SystemTime};
 
 use parking_lot::Mutex;
+use referee_tournaments::digest::Digest;
 use referee_tournaments::record::{Tier, Venue};
 
 use super::Interrupts;
 use crate::confine::{Cells, Confinement};
 use crate::failure::{Doing, Failure};
 use crate::machine::{self, Core};
+use crate::prepare::Programs;
 use crate::trouble::{MOST_TRIES, Trouble};
 
 /// The wait before the second try. It doubles for each one after.
@@ -21,6 +23,8 @@ const SUSPENSION: Duration = Duration::from_secs(1);
 pub(crate) struct Crew {
     confinement: Confinement,
     cores: Vec<Core>,
+    /// Where engines are not pinned, cores that no job has can get the next games ready, and clear up after the last.
+    spare_hands: usize,
     interrupts: Interrupts,
 }
 
@@ -34,8 +38,10 @@ pub(crate) enum Update<Task, Outcome> {
 impl Crew {
     /// Takes over this process's signals, so a command makes one crew.
     pub(crate) fn new(confinement: Confinement, jobs: usize) -> Result<Crew, Failure> {
-        machine::secure_descriptors(jobs)?;
-        Ok(Crew { confinement, cores: machine::claim_cores(jobs), interrupts: Interrupts::listen()? })
+        let idle_cores = machine::usable_cores().saturating_sub(jobs);
+        let spare_hands = if confinement.tier == Tier::Off { idle_cores.min(jobs) } else { 0 };
+        machine::secure_descriptors(jobs + spare_hands)?;
+        Ok(Crew { confinement, spare_hands, cores: machine::claim_cores(jobs), interrupts: Interrupts::listen()? })
     }
 
     pub(crate) fn jobs(&self) -> usize {
@@ -58,12 +64,26 @@ impl Crew {
         listener: impl FnMut(Update<Task, Outcome>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let waiting = Mutex::new(tasks.into_iter());
-        self.work(|| waiting.lock().next(), work, listener)
+        self.work(0, || waiting.lock().next(), work, listener)
     }
 
-    /// The same, for tasks that `next` chooses as each falls due.
+    /// Builds those of these programs that are not ready, and gives their warnings.
+    pub(crate) fn build(&self, programs: &Programs, versions: impl IntoIterator<Item = Digest>) -> Result<(), Failure> {
+        let unbuilt = programs.unbuilt_among(versions);
+        self.work_through(&unbuilt, async |&&version, cells| programs.get(version, cells).await.map(drop), |_| Ok(()))?;
+        let warnings = unbuilt.into_iter().flat_map(|version| programs.warnings(version));
+        warnings.for_each(|warning| tracing::warn!("{warning}"));
+        Ok(())
+    }
+
+    pub(super) fn spare_hands(&self) -> usize {
+        self.spare_hands
+    }
+
+    /// Does every task that `next` gives, on a thread for each job and `spare_hands` more.
     pub(super) fn work<Task: Send + Clone, Outcome: Send>(
         &self,
+        spare_hands: usize,
         next: impl Fn() -> Option<Task> + Sync,
         work: impl AsyncFn(&Task, &mut Cells) -> Result<Outcome, Trouble> + Sync,
         listener: impl FnMut(Update<Task, Outcome>) -> Result<(), Failure>,
@@ -71,7 +91,8 @@ impl Crew {
         // Bounded, so that a slow disk holds up new games rather than filling memory with old ones.
         let (sender, updates) = mpsc::sync_channel(64);
         std::thread::scope(|scope| {
-            let hands = self.cores.iter().map(|core| {
+            let cores = self.cores.iter().map(|core| (self.confinement.tier != Tier::Off).then_some(core));
+            let hands = cores.chain(std::iter::repeat_n(None, spare_hands)).map(|core| {
                 let (hand, next, work) = (Hand { crew: self, sender: sender.clone() }, &next, &work);
                 let shift = move || hand.shift(core, next, work).inspect_err(|_| self.interrupts.wind_down());
                 std::thread::Builder::new()
@@ -120,11 +141,11 @@ struct Hand<'a, Task, Outcome> {
 impl<Task: Clone, Outcome> Hand<'_, Task, Outcome> {
     fn shift(
         self,
-        core: &Core,
+        core: Option<&Core>,
         next: impl Fn() -> Option<Task>,
         work: &impl AsyncFn(&Task, &mut Cells) -> Result<Outcome, Trouble>,
     ) -> Result<(), Failure> {
-        if self.crew.confinement.tier != Tier::Off {
+        if let Some(core) = core {
             core.pin_this_thread().doing("keep a game on its core")?;
         }
         // Those that came before this run are no concern of its games.

@@ -1,19 +1,22 @@
 //! The runner that plays on this machine's cores.
 
-use std::io;
-use std::time::Instant;
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use referee_protocols::BySide;
 use referee_protocols::text::printable;
-use referee_tournaments::record::Fixture;
+use referee_protocols::{BySide, Side};
+use referee_tournaments::digest::Digest;
+use referee_tournaments::record::{Fixture, Venue};
+use tokio::sync::Semaphore;
 
 use super::live::Live;
 use super::queue::Queue;
 use super::{Batch, Crew, Event, Listener, Runner, Update};
 use crate::confine::Cells;
 use crate::failure::Failure;
-use crate::game::Game;
+use crate::game::{Game, Played};
+use crate::trouble::Trouble;
 
 pub(crate) struct LocalRunner<'a> {
     pub(crate) crew: &'a Crew,
@@ -22,37 +25,102 @@ pub(crate) struct LocalRunner<'a> {
 
 impl Runner for LocalRunner<'_> {
     fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), Failure> {
-        let Batch { fixtures, settings, programs, pace } = batch;
-        let (venue, live) = (self.crew.venue(), self.live.as_ref());
-        let queue = Mutex::new(Queue::new(&fixtures, pace));
-
-        let play = async |&fixture: &&Fixture, cells: &mut Cells| {
-            let program =
-                |version| programs.get(&version).ok_or_else(|| io::Error::other("an engine was never prepared"));
-            let programs = BySide::new(program(fixture.versions.first)?, program(fixture.versions.second)?);
-            let started = Instant::now();
-            live.inspect(|live| live.start(fixture));
-            let onlooker = |exchange: &_| _ = live.inspect(|live| live.add(fixture, exchange));
-            let played = Game { fixture, settings, programs, venue: &venue }.play(cells, onlooker).await?;
-            Ok((Box::new(played), started.elapsed()))
+        let crew = self.crew;
+        let hall = Hall {
+            crew,
+            live: self.live.as_ref(),
+            batch: &batch,
+            venue: crew.venue(),
+            unbuilt: Mutex::new(batch.programs.unbuilt_among(batch.versions())),
+            queue: Mutex::new(Queue::new(&batch.fixtures, batch.pace.clone())),
+            tables: Semaphore::new(crew.jobs()),
         };
-        let update = |update: Update<&Fixture, (Box<crate::game::Played>, _)>| match update {
-            Update::Done(fixture, (played, elapsed)) => {
-                queue.lock().note(&played.record, elapsed);
-                live.inspect(|live| live.finish(fixture));
+        let work = async |&task: &Task, cells: &mut Cells| hall.work_on(task, cells).await;
+        crew.work(crew.spare_hands(), || hall.next_task(), work, |update| hall.pass_on(update, listener))
+    }
+}
+
+/// What the crew's threads share while they play one batch.
+struct Hall<'a> {
+    crew: &'a Crew,
+    live: Option<&'a Live>,
+    batch: &'a Batch<'a>,
+    venue: Venue,
+    /// The builds that nobody has started.
+    unbuilt: Mutex<BTreeSet<Digest>>,
+    queue: Mutex<Queue<'a>>,
+    /// One for each job. A spare hand waits for one with its game ready.
+    tables: Semaphore,
+}
+
+#[derive(Clone, Copy)]
+enum Task<'a> {
+    Build(Digest),
+    Play(&'a Fixture),
+}
+
+enum Outcome {
+    Built(Digest),
+    /// With the time for which it held its table.
+    Played(Box<Played>, Duration),
+}
+
+impl<'a> Hall<'a> {
+    /// Builds come first, so that their warnings do. The games then start without waiting for the slowest of them.
+    fn next_task(&self) -> Option<Task<'a>> {
+        let is_ready = |version| self.batch.programs.if_ready(version).is_some();
+        let can_start = |fixture: &Fixture| Side::BOTH.into_iter().all(|side| is_ready(fixture.versions[side]));
+        let build = self.unbuilt.lock().pop_first();
+        build.map(Task::Build).or_else(|| self.queue.lock().next(can_start).map(Task::Play))
+    }
+
+    async fn work_on(&self, task: Task<'_>, cells: &mut Cells) -> Result<Outcome, Trouble> {
+        match task {
+            Task::Build(version) => self.batch.programs.get(version, cells).await.map(|_| Outcome::Built(version)),
+            Task::Play(fixture) => self.play(fixture, cells).await,
+        }
+    }
+
+    async fn play(&self, fixture: &Fixture, cells: &mut Cells) -> Result<Outcome, Trouble> {
+        let Batch { settings, programs, .. } = self.batch;
+        let BySide { first, second } = fixture.versions;
+        let programs = BySide::new(programs.get(first, cells).await?, programs.get(second, cells).await?);
+        let mut game = Game::seat(fixture, settings, programs, &self.venue, cells).await?;
+
+        let table = self.tables.acquire().await;
+        if self.crew.interrupts().is_winding_down() {
+            return Err(Trouble::Paused);
+        }
+        let started = Instant::now();
+        self.live.inspect(|live| live.start(fixture));
+        let verdict = game.play(|exchange| _ = self.live.inspect(|live| live.add(fixture, exchange))).await?;
+        let elapsed = started.elapsed();
+        drop(table);
+
+        Ok(Outcome::Played(Box::new(game.clear_up(verdict, cells).await), elapsed))
+    }
+
+    fn pass_on(&self, update: Update<Task<'_>, Outcome>, listener: Listener<'_>) -> Result<(), Failure> {
+        match update {
+            Update::Done(_, Outcome::Built(version)) => {
+                self.batch.programs.warnings(version).into_iter().map(Event::Warning).try_for_each(listener)
+            }
+            Update::Done(_, Outcome::Played(played, elapsed)) => {
+                self.queue.lock().note(&played.record, elapsed);
+                self.live.inspect(|live| live.finish(&played.record.fixture));
                 listener(Event::Finished(played))
             }
-            Update::Spoilt(Fixture { id, names, .. }, trouble) => {
+            Update::Spoilt(Task::Build(_), _) => Ok(()),
+            Update::Spoilt(Task::Play(Fixture { id, names, .. }), trouble) => {
                 let warning =
                     format!("game {id} ({} v {}) will be played again, because {trouble}", names.first, names.second);
                 listener(Event::Warning(printable(&warning).into_owned()))
             }
             Update::Tick => {
-                live.inspect(|live| live.publish());
-                let work_left = queue.lock().work_left();
+                self.live.inspect(|live| live.publish());
+                let work_left = self.queue.lock().work_left();
                 listener(Event::Tick { time_left: work_left.map(|work| work / self.crew.jobs() as u32) })
             }
-        };
-        self.crew.work(|| queue.lock().next(), play, update)
+        }
     }
 }

@@ -8,6 +8,7 @@ mod queue;
 
 use std::time::Duration;
 
+use referee_tournaments::digest::Digest;
 use referee_tournaments::record::Fixture;
 use referee_tournaments::roster::Settings;
 
@@ -16,17 +17,25 @@ pub(crate) use interrupts::Interrupts;
 pub(crate) use local::LocalRunner;
 pub(crate) use queue::Pace;
 
-use crate::class::Programs;
 use crate::failure::Failure;
 use crate::game::Played;
+use crate::prepare::Programs;
 
 /// Games that can be played in any order.
 pub(crate) struct Batch<'a> {
     pub(crate) fixtures: Vec<Fixture>,
     pub(crate) settings: &'a Settings,
-    pub(crate) programs: &'a Programs,
+    /// The runner builds those that are not ready.
+    pub(crate) programs: &'a Programs<'a>,
     /// How long each engine's games have taken so far.
     pub(crate) pace: Pace,
+}
+
+impl Batch<'_> {
+    /// The version of each engine in each game.
+    pub(crate) fn versions(&self) -> impl Iterator<Item = Digest> {
+        self.fixtures.iter().flat_map(|fixture| [fixture.versions.first, fixture.versions.second])
+    }
 }
 
 pub(crate) enum Event {

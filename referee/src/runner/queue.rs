@@ -77,8 +77,10 @@ impl<'a> Queue<'a> {
         queue
     }
 
-    pub(super) fn next(&mut self) -> Option<&'a Fixture> {
-        self.waiting.pop()
+    /// The longest game that can start at once, or else the longest.
+    pub(super) fn next(&mut self, can_start: impl Fn(&Fixture) -> bool) -> Option<&'a Fixture> {
+        let place = self.waiting.iter().rposition(|fixture| can_start(fixture));
+        place.map(|place| self.waiting.remove(place)).or_else(|| self.waiting.pop())
     }
 
     /// Learns from a game that took `elapsed` in all.

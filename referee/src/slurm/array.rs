@@ -1,17 +1,19 @@
 //! A job array's folder, named as the job is: the order that its tasks read, and the files that each writes.
 
+use std::collections::HashMap;
 use std::fs::{self, DirBuilder, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use referee_protocols::text::{decode, printable};
+use referee_tournaments::digest::Digest;
 use referee_tournaments::record::Fixture;
 use referee_tournaments::roster::Roster;
 use serde::{Deserialize, Serialize};
 
 use super::{FOLDER, entries, inbox, publish};
-use crate::class::Programs;
+use crate::program::Prepared;
 
 const PREFIX: &str = "referee-";
 const ORDER: &str = "order.json";
@@ -28,7 +30,8 @@ pub(super) struct Order {
     /// What no engine may see.
     pub(super) secrets: Vec<PathBuf>,
     pub(super) roster: Roster,
-    pub(super) programs: Programs,
+    /// By each engine's version.
+    pub(super) programs: HashMap<Digest, Prepared>,
     /// Each task's games.
     pub(super) tasks: Vec<Vec<Fixture>>,
 }

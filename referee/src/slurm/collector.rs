@@ -9,8 +9,8 @@ use referee_tournaments::digest::Digest;
 use referee_tournaments::record::{Fixture, GameRecord, Tier};
 
 use super::inbox;
-use crate::class::Programs;
 use crate::failure::Failure;
+use crate::prepare::Programs;
 use crate::runner::{Batch, Crew, Event, Listener, LocalRunner, Pace, Runner};
 
 pub(super) struct Collector<'a> {
@@ -132,11 +132,11 @@ impl<'a> Collector<'a> {
     /// Plays the game here against nobody, which takes one move.
     fn try_to_start(&self, fixture: &Fixture, side: Side, batch: &Batch<'_>) -> Result<bool, Failure> {
         let version = fixture.versions[side];
-        let Some(program @ Ok(_)) = batch.programs.get(&version) else { return Ok(false) };
+        let Some(program @ Ok(_)) = batch.programs.if_ready(version) else { return Ok(false) };
         let (mut trial, nobody) = (fixture.clone(), Digest(!version.0));
         trial.versions[side.other()] = nobody;
         let absent = Err(StartFailure::Launch(Quote::new("there is no opponent")));
-        let programs = Programs::from([(version, program.clone()), (nobody, absent)]);
+        let programs = Programs::ready_made([(version, program.clone()), (nobody, absent)]);
         let batch =
             Batch { fixtures: vec![trial], settings: batch.settings, programs: &programs, pace: Pace::default() };
         let mut has_started = false;

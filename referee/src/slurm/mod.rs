@@ -60,6 +60,7 @@ impl Runner for AfterCollecting<'_> {
     fn play(&mut self, mut batch: Batch<'_>, listener: Listener<'_>) -> Result<(), Failure> {
         if self.results.join(FOLDER).exists() {
             Array::all_in(&self.results).into_iter().for_each(remove_or_warn_of);
+            self.local.crew.build(batch.programs, batch.versions())?;
             self.collector.expect(&batch.fixtures);
             self.collector.collect(&batch, listener)?;
             batch.fixtures.retain(|fixture| self.collector.awaits(fixture));

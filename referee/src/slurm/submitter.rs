@@ -27,6 +27,7 @@ const TICK: Duration = Duration::from_millis(250);
 pub(super) struct Submitter<'a> {
     class: &'a Class,
     results: PathBuf,
+    crew: &'a Crew,
     interrupts: &'a Interrupts,
     collector: Collector<'a>,
     budget: Budget,
@@ -70,6 +71,7 @@ impl<'a> Submitter<'a> {
             class,
             collector: Collector::new(&results, crew),
             results,
+            crew,
             interrupts: crew.interrupts(),
             budget,
             at_once,
@@ -136,7 +138,7 @@ impl<'a> Submitter<'a> {
             results: self.results.clone(),
             secrets: self.class.secrets.iter().chain([&self.results]).map(path::absolute).collect::<io::Result<_>>()?,
             roster: self.class.roster.clone(),
-            programs: batch.programs.clone(),
+            programs: batch.programs.all_ready().map(|(version, program)| (version, program.clone())).collect(),
             tasks: tasks.to_vec(),
         })
     }
@@ -202,6 +204,7 @@ impl<'a> Submitter<'a> {
 
 impl Runner for Submitter<'_> {
     fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), Failure> {
+        self.crew.build(batch.programs, batch.versions())?;
         self.collector.expect(&batch.fixtures);
         self.began = Instant::now();
         let played = self.play_all(&batch, listener);

@@ -13,6 +13,7 @@ use super::array::{Array, Order};
 use super::{inbox, tasks};
 use crate::confine::Confinement;
 use crate::failure::{Doing, Failure};
+use crate::prepare::Programs;
 use crate::runner::live::Live;
 use crate::runner::{Batch, Crew, Event, LocalRunner, Pace, Runner};
 
@@ -47,6 +48,7 @@ pub(crate) fn play_task(folder: &Path, task: usize) -> Result<(), Failure> {
         }
         Ok(())
     };
+    let programs = &Programs::ready_made(programs.clone());
     // One match at a time, so that a task which dies splits no more than one.
     for games in games.chunk_by(|one, next| tasks::match_of(one) == tasks::match_of(next)) {
         let batch = Batch { fixtures: games.to_vec(), settings: &roster.settings, programs, pace: Pace::default() };

@@ -12,7 +12,6 @@ mod timekeeper;
 mod trial;
 mod trials;
 
-use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -134,7 +133,8 @@ impl Sitting<'_> {
         let jobs = args.jobs.choose(&class.roster).min(engines.len()).max(1);
         let crew = Crew::new(class.confinement(results)?, jobs)?;
         class.keep_submissions(results)?;
-        let programs = class.prepare(engines, results, &crew)?;
+        let programs = class.programs(engines.iter().copied(), results)?;
+        crew.build(&programs, engines.iter().map(|engine| engine.version()))?;
 
         let runtimes = Runtimes::default();
         let mut assessments = Vec::new();
@@ -143,7 +143,7 @@ impl Sitting<'_> {
             async |engine: &&Engine, cells| {
                 let examiner = Examiner {
                     name: &engine.name,
-                    program: programs.get(&engine.version()).ok_or(io::Error::other("an engine was never prepared"))?,
+                    program: programs.get(engine.version(), cells).await?,
                     settings: &class.roster.settings,
                     seed: args.seed,
                     deadline: self.deadline(),

@@ -115,9 +115,9 @@ fn play(args: &Args, class: &Class, folder: &Path) -> Result<Result<(), Failure>
     refuse_another_tournament(&history, &class.roster, folder)?;
     let mut session = Session::begin(class, folder, journal, history)?;
     if args.out.is_none() {
-        return Ok(session.play(&crew, &mut WithoutLogs(LocalRunner { crew: &crew, live: None }), false));
+        return Ok(session.play(&mut WithoutLogs(LocalRunner { crew: &crew, live: None }), false));
     }
-    let played = session.play(&crew, &mut LocalRunner { crew: &crew, live: Some(Live::new(folder, "local")) }, false);
+    let played = session.play(&mut LocalRunner { crew: &crew, live: Some(Live::new(folder, "local")) }, false);
     let ended = session.end();
     Ok(played.and(ended.map(drop)))
 }

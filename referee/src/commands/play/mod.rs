@@ -69,8 +69,10 @@ pub(super) fn run(args: Args) -> CommandResult {
     let confinement = class.confinement(scratch.path())?;
     let crew = Crew::new(confinement.clone(), 1)?;
     class.keep_submissions(scratch.path())?;
-    let programs = class.prepare(&[engine], scratch.path(), &crew)?;
-    let program = programs.get(&engine.version()).ok_or_else(|| Failure::machine("the engine was never prepared"))?;
+    let programs = class.programs([engine], scratch.path())?;
+    crew.build(&programs, [engine.version()])?;
+    let program =
+        programs.if_ready(engine.version()).ok_or_else(|| Failure::machine("the engine was never prepared"))?;
     if let Err(failure) = program {
         let why = Fault::never_started(failure.clone()).describe(&settings.clocks, 1);
         return Err(Failure::Input(format!("{} {why}", engine.name)));

@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         false => slurm::after_collecting(&folder, LocalRunner { crew: &crew, live: Some(Live::new(&folder, "local")) }),
     };
     let mut session = Session::begin(&class, &folder, journal, history)?;
-    let played = session.play(&crew, runner.as_mut(), args.regroup);
+    let played = session.play(runner.as_mut(), args.regroup);
     drop(runner);
     let standings = session.end();
 

@@ -4,22 +4,19 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use referee_protocols::Side;
 use referee_tournaments::changes;
 use referee_tournaments::history::History;
 use referee_tournaments::journal::{Journal, Record};
-use referee_tournaments::record::Fixture;
-use referee_tournaments::roster::Engine;
 use referee_tournaments::schedule::Schedule;
 use referee_tournaments::standings::Standings;
 use referee_tournaments::tournament::Tournament;
 
 use super::progress::Progress;
 use super::results_folder;
-use crate::class::{Class, Programs};
+use crate::class::Class;
 use crate::failure::Failure;
 use crate::game::Played;
-use crate::runner::{Batch, Crew, Event, Pace, Runner};
+use crate::runner::{Batch, Event, Pace, Runner};
 use crate::submission::Store;
 
 /// How stale the standings files may get during a run.
@@ -56,22 +53,14 @@ impl<'a> Session<'a> {
     }
 
     /// Plays until nothing is left that can be played.
-    pub(in crate::commands) fn play(
-        &mut self,
-        crew: &Crew,
-        runner: &mut dyn Runner,
-        regroup: bool,
-    ) -> Result<(), Failure> {
-        let (mut programs, mut warned) = (Programs::new(), BTreeSet::new());
+    pub(in crate::commands) fn play(&mut self, runner: &mut dyn Runner, regroup: bool) -> Result<(), Failure> {
+        let programs = self.class.programs(&self.class.roster.engines, self.folder)?;
+        let mut warned = BTreeSet::new();
         loop {
             let Schedule { line_ups, playable, counted, later_games, warnings, .. } =
                 Schedule::of(&self.history, regroup);
             for warning in warnings.into_iter().filter(|warning| warned.insert(warning.clone())) {
                 tracing::warn!("{warning}");
-            }
-            let unprepared = self.unprepared(&playable, &programs);
-            if !unprepared.is_empty() {
-                programs.extend(self.class.prepare(&unprepared, self.folder, crew)?);
             }
             line_ups.into_iter().try_for_each(|line_up| self.write(Record::LineUp(line_up)))?;
             if playable.is_empty() {
@@ -96,13 +85,6 @@ impl<'a> Session<'a> {
         let standings = results_folder::refresh(self.folder, &self.history).map(|report| report.standings().clone());
         self.journal.close()?;
         standings
-    }
-
-    fn unprepared(&self, fixtures: &[Fixture], programs: &Programs) -> Vec<&'a Engine> {
-        let names: BTreeSet<&str> =
-            fixtures.iter().flat_map(|fixture| Side::BOTH.map(|side| fixture.names[side].as_str())).collect();
-        let engines = names.into_iter().filter_map(|name| self.class.roster.engine(name));
-        engines.filter(|engine| !programs.contains_key(&engine.version())).collect()
     }
 
     /// The result is worth keeping even if its logs cannot be.

@@ -145,7 +145,8 @@ fn hides_its_contents(error: &io::Error) -> bool {
 
 /// Removes a file or folder, even one that a program has locked or nested very deep. Says whether it is gone.
 pub(super) fn remove(path: &Path) -> bool {
-    if fs::remove_file(path).is_ok() || fs::remove_dir_all(path).is_ok() {
+    let is_gone = |removed: io::Result<()>| removed.err().is_none_or(|error| error.kind() == io::ErrorKind::NotFound);
+    if is_gone(fs::remove_file(path)) || is_gone(fs::remove_dir_all(path)) {
         return true;
     }
     for (tool, options) in [("/bin/chmod", ["-R", "u+rwx"]), ("/bin/rm", ["-r", "-f"])] {
