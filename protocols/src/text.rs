@@ -1,6 +1,7 @@
 //! Small helpers for the sentences that people read.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::time::Duration;
 
@@ -94,6 +95,16 @@ pub fn count(number: impl Display, noun: &str) -> String {
         "1" => format!("1 {noun}"),
         number => format!("{number} {noun}s"),
     }
+}
+
+/// "3 crash, 1 move-time".
+pub fn counts(counts: &BTreeMap<&str, u32>) -> String {
+    counts.iter().map(|(kind, number)| format!("{number} {kind}")).collect::<Vec<_>>().join(", ")
+}
+
+pub fn capitalised(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 /// "0.25 ms", "500 ms", "20.004 s": exact to the microsecond below a second, and the millisecond above.

@@ -52,7 +52,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     journal.append_all(&records)?;
     records.into_iter().for_each(|record| history.add(record));
     let printed = console::print(told);
-    let refreshed = refresh(&args.folder, &history);
+    let refreshed = refresh_and_tell(&args.folder, &history);
     journal.close()?;
     printed.and(refreshed).map(|()| ExitCode::SUCCESS)
 }
@@ -96,7 +96,7 @@ fn decide(args: &Args, sheet: Option<&[u8]>, tournament: &Tournament) -> Result<
     Ok((line_ups.cloned().map(Record::LineUp).chain(rulings).collect(), told))
 }
 
-fn refresh(folder: &Path, history: &History) -> Result<(), Failure> {
+fn refresh_and_tell(folder: &Path, history: &History) -> Result<(), Failure> {
     let report =
         results_folder::refresh(folder, history).map_err(|failure| failure.and("The results are recorded."))?;
     report.tournament().warnings.iter().for_each(|warning| tracing::warn!("{warning}"));

@@ -2,7 +2,8 @@
 
 use referee_tournaments::record::Tier;
 
-use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, Running, THREE, TWO, assert_says, install};
+use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, Running, THREE, TWO, install};
+use crate::support::assert_says;
 
 /// Gives the error.
 #[track_caller]

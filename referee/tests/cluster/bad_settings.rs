@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Command;
 
-use crate::campus::{Campus, ON_SLURM, Running, TWO, assert_says};
+use crate::campus::{Campus, ON_SLURM, Running, TWO};
+use crate::support::assert_says;
 
 #[test]
 fn a_machine_without_slurm_is_told_so() {

@@ -7,18 +7,18 @@ use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::time::{Duration, Instant};
 
 use referee_tournaments::history::History;
 use referee_tournaments::record::GameRecord;
-use rustix::process::{Pid, Signal, kill_process};
+use rustix::process::Signal;
 use serde_json::Value;
 use tempfile::TempDir;
+
+use crate::support::{self, Background, REFEREE, wait_until};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/cluster");
 /// Awkward for a shell, and for the patterns in Slurm's file names.
 const CLASS: &str = "Ada's \"class\" $HOME 100%j \\n";
-const PATIENCE: Duration = Duration::from_secs(90);
 
 pub(crate) const PLAYER: &str = include_str!("player.sh");
 pub(crate) const RESULTS: &str = "results/roster";
@@ -62,7 +62,7 @@ impl Campus {
             fs::create_dir(&folder).unwrap();
             open_to_all(&folder);
         }
-        install(env!("CARGO_BIN_EXE_referee"), &campus.shared("referee"));
+        install(REFEREE, &campus.shared("referee"));
         campus.write("zed.sh", PLAYER);
         campus
     }
@@ -187,7 +187,7 @@ impl Drop for Campus {
 
 /// A command that is killed if its test fails.
 pub(crate) struct Running {
-    child: Child,
+    child: Background,
     output: tempfile::NamedTempFile,
 }
 
@@ -195,11 +195,14 @@ impl Running {
     pub(crate) fn start(command: &mut Command) -> Running {
         let output = tempfile::NamedTempFile::new().unwrap();
         let stream = || File::options().append(true).open(&output).unwrap();
-        Running { child: command.stdin(Stdio::null()).stdout(stream()).stderr(stream()).spawn().unwrap(), output }
+        Running {
+            child: Background(command.stdin(Stdio::null()).stdout(stream()).stderr(stream()).spawn().unwrap()),
+            output,
+        }
     }
 
     pub(crate) fn signal(&self, signal: Signal) {
-        kill_process(Pid::from_child(&self.child), signal).unwrap();
+        support::signal(&self.child.0, signal);
     }
 
     pub(crate) fn printed(&self) -> String {
@@ -208,16 +211,14 @@ impl Running {
 
     #[track_caller]
     pub(crate) fn expect(mut self, code: i32) -> String {
-        wait_until("the command has ended", || self.child.try_wait().unwrap().is_some());
-        assert_eq!(self.child.wait().unwrap().code(), Some(code));
+        wait_until("the command has ended", || self.child.0.try_wait().unwrap().is_some());
+        assert_eq!(self.child.0.wait().unwrap().code(), Some(code));
         self.printed()
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
         if std::thread::panicking() {
             eprintln!("The command printed:\n{}", self.printed());
         }
@@ -234,18 +235,4 @@ fn open_to_all(path: &Path) -> &Path {
 /// Copies in another process, since a file that any of our threads holds open for writing cannot be run.
 pub(crate) fn install(program: &str, place: &Path) {
     assert!(Command::new("install").arg(program).arg(place).status().unwrap().success());
-}
-
-#[track_caller]
-pub(crate) fn wait_until(what: &str, mut is_so: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !is_so() {
-        assert!(started.elapsed() < PATIENCE, "gave up waiting until {what}");
-        std::thread::sleep(Duration::from_millis(100));
-    }
-}
-
-#[track_caller]
-pub(crate) fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "expected {words:?} in:\n{text}");
 }

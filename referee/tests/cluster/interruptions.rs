@@ -4,7 +4,8 @@ use std::fs;
 
 use rustix::process::Signal;
 
-use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, RESULTS, Running, THREE, TWO, assert_says, wait_until};
+use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, RESULTS, Running, THREE, TWO};
+use crate::support::{assert_says, wait_until};
 
 /// A run of three tasks, which has four of its six games. The other two are held at the gate.
 fn midway() -> (Campus, Running) {

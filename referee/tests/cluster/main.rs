@@ -6,5 +6,7 @@ mod bad_nodes;
 mod bad_settings;
 mod campus;
 mod interruptions;
+#[path = "../support/mod.rs"]
+mod support;
 mod the_cluster;
 mod tournaments;

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use crate::campus::{Campus, Running, wait_until};
+use crate::campus::{Campus, Running};
+use crate::support::wait_until;
 
 /// How many processes are in the pid namespace that `/proc` calls by this name.
 fn processes_in(namespace: &str) -> usize {

@@ -7,7 +7,8 @@ use referee_protocols::Side;
 use referee_tournaments::record::Tier;
 use serde_json::Value;
 
-use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, RESULTS, THREE, TWO, assert_says, wait_until};
+use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, RESULTS, THREE, TWO};
+use crate::support::{assert_says, wait_until};
 
 /// The games that count, with all that is told of them but their times.
 fn games(campus: &Campus, folder: &str) -> Vec<Value> {

@@ -6,8 +6,8 @@ use tar::EntryType::{Fifo, GNULongName, Regular, Symlink};
 use zip::write::SimpleFileOptions;
 
 use crate::archives::{gzip, tar, tar_header, zip, zip_of_names};
-use crate::desk::{Desk, assert_says};
 use crate::files::hand_in;
+use crate::support::{Desk, assert_says};
 
 /// A zip whose one file claims a size, in both of the places where it is stated.
 fn zip_claiming(name: &str, size: u32) -> Vec<u8> {

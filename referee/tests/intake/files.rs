@@ -5,7 +5,7 @@ use std::os::unix::fs::PermissionsExt;
 use tar::EntryType::{Link, Regular, Symlink};
 
 use crate::archives::{canvas_zip, gzip, tar, zip, zip_of_names};
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 /// Imports Ada's files from Canvas, beside another student's.
 pub(crate) fn hand_in(files: &[(&str, &[u8])]) -> (Desk, String) {

@@ -3,7 +3,7 @@
 use std::fs;
 
 use crate::archives::canvas_zip;
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 const ROSTER: &str = "class/roster.toml";
 const ADA: &str = "class/submissions/ada/a.lisp";

@@ -1,4 +1,4 @@
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 #[test]
 fn init_writes_a_roster_for_either_game() {

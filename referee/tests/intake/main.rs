@@ -2,9 +2,10 @@
 
 mod archives;
 mod bad_archives;
-mod desk;
 mod files;
 mod import_again;
 mod init;
 mod sites;
+#[path = "../support/mod.rs"]
+mod support;
 mod term;

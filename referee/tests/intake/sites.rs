@@ -1,7 +1,7 @@
 //! Each site's download.
 
 use crate::archives::{zip, zip_of_names};
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 const CANVAS: [&str; 8] = [
     "lovelaceada_10001_5550001_five-1.lsp",

@@ -1,7 +1,7 @@
 //! From a download, through real games, to the gradebook.
 
 use crate::archives::{canvas_zip, zip};
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 /// Fills one row from the left, so it wins if it starts or its opponent fails.
 fn row_filler(row: u32) -> Vec<u8> {

@@ -6,7 +6,7 @@ use referee_engines::kits::Language;
 use serde_json::Value;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 use crate::{assert_well_played, games, records, write_roster};
 
 /// The starter kit, and then more.

@@ -2,7 +2,7 @@
 
 use referee_engines::kits::Language;
 
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 use crate::{assert_well_played, games, records, write_roster};
 
 #[test]

@@ -1,14 +1,13 @@
 //! Lisp submissions, the starter kits and `try`, through the executable.
 
 mod class;
-#[allow(dead_code)]
-#[path = "../intake/desk.rs"]
-mod desk;
 mod kits;
+#[path = "../support/mod.rs"]
+mod support;
 mod try_program;
 
-use desk::Desk;
 use serde_json::Value;
+use support::Desk;
 
 /// Writes `roster.toml`, from its first lines and each engine's name, path and other keys.
 fn write_roster(desk: &Desk, heading: &str, engines: &[(&str, &str, &str)]) {

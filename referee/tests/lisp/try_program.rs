@@ -2,7 +2,7 @@
 
 use assert_cmd::Command;
 
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 /// Gives standard output and standard error.
 #[track_caller]

@@ -1,11 +1,14 @@
 //! The manual's commands are run, and its flags and links are looked up.
 
+#[path = "../support/mod.rs"]
+mod support;
+
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
-const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+use support::{REFEREE, Ran};
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -27,20 +30,14 @@ fn blocks(page: &str) -> Vec<(String, String)> {
     text.split("```").skip(1).step_by(2).map(block).collect()
 }
 
-fn shell(folder: &Path, line: &str) -> Output {
+fn shell(folder: &Path, line: &str) -> Ran {
     let search = format!("{}:{}", Path::new(REFEREE).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Command::new("sh").args(["-c", line]).current_dir(folder).env("PATH", search).output().unwrap()
+    Command::new("sh").args(["-c", line]).current_dir(folder).env("PATH", search).output().unwrap().into()
 }
 
 fn succeed(folder: &Path, line: &str) -> String {
-    let output = shell(folder, line);
-    assert!(
-        output.status.success(),
-        "{line}: {}{}",
-        String::from_utf8_lossy(&output.stdout),
-        String::from_utf8_lossy(&output.stderr)
-    );
-    String::from_utf8(output.stdout).unwrap()
+    println!("$ {line}");
+    shell(folder, line).ok().stdout
 }
 
 /// A Canvas download of eight shell scripts, of which the last is broken. `edition` changes the first.
@@ -77,7 +74,7 @@ fn the_instructors_page_takes_a_class_from_download_to_grades() {
         }
         for line in text.lines() {
             if line.starts_with("referee check") {
-                assert_eq!(shell(folder, line).status.code(), Some(1));
+                shell(folder, line).with_code(1);
             } else if line.contains("GAME") {
                 let games = succeed(folder, "referee games class/results/roster --json");
                 let game: serde_json::Value = games.lines().next().unwrap().parse().unwrap();

@@ -4,19 +4,19 @@ use super::*;
 
 #[test]
 fn report_writes_again_what_a_run_wrote() {
-    let desk = Desk::played(TWO_ENGINES);
+    let desk = played(TWO_ENGINES);
     let page = desk.read("results/report/index.html");
     assert!(page.contains("Complete: 2 games"));
-    fs::remove_dir_all(desk.0.path().join("results/report")).unwrap();
-    assert_eq!(desk.expect(0, "report results"), "results/report/index.html\n");
+    fs::remove_dir_all(desk.path("results/report")).unwrap();
+    assert_eq!(desk.run("report results"), "results/report/index.html\n");
     assert!(desk.read("results/report/index.html") == page);
 }
 
 #[test]
 fn copies_for_the_public_and_for_students_share_a_key_that_stays_behind() {
-    let desk = Desk::played(TWO_ENGINES);
-    assert!(desk.expect(0, "report results --public site").contains("results/aliases.json"));
-    assert!(desk.expect(0, "report results --students own").contains("Wrote 2 files"));
+    let desk = played(TWO_ENGINES);
+    assert!(desk.expect(0, "report results --public site").1.contains("results/aliases.json"));
+    assert!(desk.expect(0, "report results --students own").1.contains("Wrote 2 files"));
     let key: serde_json::Value = serde_json::from_str(&desk.read("results/aliases.json")).unwrap();
     let alias = key["adalind"].as_str().unwrap();
     assert!(desk.read("site/index.html").contains(alias) && !desk.read("site/index.html").contains("adalind"));
@@ -25,7 +25,7 @@ fn copies_for_the_public_and_for_students_share_a_key_that_stays_behind() {
 
 #[test]
 fn mistakes_are_refused_with_their_mends() {
-    let desk = Desk::played(TWO_ENGINES);
+    let desk = played(TWO_ENGINES);
     for (words, mend) in [
         ("report nowhere", "not a results folder"),
         ("serve nowhere", "not a results folder"),
@@ -35,20 +35,20 @@ fn mistakes_are_refused_with_their_mends() {
         ("run roster.toml --port 0", "--serve"),
         ("run roster.toml --public", "--serve"),
     ] {
-        assert!(desk.expect(2, words).contains(mend), "{words}");
+        assert!(desk.refusal(words).contains(mend), "{words}");
     }
 }
 
 #[test]
 fn a_name_or_a_reason_stays_text_in_every_table() {
     let name = "=1+1 <b>|*x* ../..";
-    let desk = Desk::played(&TWO_ENGINES.replace("bartholo", name));
+    let desk = played(&TWO_ENGINES.replace("bartholo", name));
     let game: serde_json::Value =
-        serde_json::from_str(desk.expect(0, "games results --json").lines().next().unwrap()).unwrap();
-    desk.expect(0, &format!("record results {} draw --why <i>\u{1b}[2J", game["id"].as_str().unwrap()));
-    desk.expect(0, "report results");
+        serde_json::from_str(desk.run("games results --json").lines().next().unwrap()).unwrap();
+    desk.run(&format!("record results {} draw --why <i>\u{1b}[2J", game["id"].as_str().unwrap()));
+    desk.run("report results");
 
-    let (terminal, page) = (desk.expect(0, "standings results"), desk.read("results/report/index.html"));
+    let (terminal, page) = (desk.run("standings results"), desk.read("results/report/index.html"));
     assert!(terminal.contains(name) && terminal.contains("<i>\\u{1b}[2J") && !terminal.contains('\u{1b}'));
     assert!(page.contains("&#60;i&#62;\\u{1b}[2J") && !page.contains("<b>|") && !page.contains('\u{1b}'));
     assert!(desk.read("results/standings.csv").contains(&format!(",'{name},")));

@@ -2,16 +2,17 @@
 
 mod commands;
 mod serving;
+#[path = "../support/mod.rs"]
+mod support;
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 
-use tempfile::TempDir;
+use support::{Background, Desk, REFEREE};
 
-const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
 const TWO_ENGINES: &str = "sandbox = 'off'\n[[engine]]\nname = 'adalind'\nbuiltin = 'greedy'\n\
                            [[engine]]\nname = 'bartholo'\nbuiltin = 'random'\n";
 
@@ -27,57 +28,29 @@ fn the_report_works_in_a_browser() {
     assert!(npm(&["test"]).expect("npm is installed").success());
 }
 
-/// A folder with a `roster.toml`, whose results go to `results`.
-struct Desk(TempDir);
+/// A desk where this roster has been run, with its results in `results`.
+fn played(roster: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("roster.toml", roster);
+    desk.run("run roster.toml --out results");
+    desk
+}
 
 /// A referee that serves, and is ended when this is dropped.
 struct Server {
-    process: Child,
+    process: Background,
     address: String,
 }
 
-impl Desk {
-    fn with(roster: &str) -> Desk {
-        let desk = Desk(tempfile::tempdir().unwrap());
-        fs::write(desk.0.path().join("roster.toml"), roster).unwrap();
-        desk
-    }
-
-    fn played(roster: &str) -> Desk {
-        let desk = Desk::with(roster);
-        desk.expect(0, "run roster.toml --out results");
-        desk
-    }
-
-    fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(REFEREE);
-        command.args(words.split(' ')).current_dir(&self.0);
-        command
-    }
-
-    /// Gives standard output and then standard error.
-    #[track_caller]
-    fn expect(&self, code: i32, words: &str) -> String {
-        let output = self.command(words).output().unwrap();
-        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert_eq!(output.status.code(), Some(code), "referee {words}\n{printed}");
-        printed
-    }
-
-    fn read(&self, path: &str) -> String {
-        fs::read_to_string(self.0.path().join(path)).unwrap()
-    }
-
-    fn serve(&self, words: &str) -> Server {
-        let mut command = self.command(&format!("{words} --port 0"));
-        let mut process = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(process.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
+impl Server {
+    fn start(desk: &Desk, words: &str) -> Server {
+        let mut command = desk.command(&format!("{words} --port 0"));
+        let mut process = Background(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
+        let mut lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
         let address = lines.find_map(|line| Some(line.split_once("http://")?.1.split_once('/')?.0.to_owned()));
         Server { address: address.expect("the server says where it is"), process }
     }
-}
 
-impl Server {
     /// Sends a request's first line and `Host`, and gives the whole response.
     fn ask(&self, request: &str, host: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
@@ -89,12 +62,5 @@ impl Server {
 
     fn get(&self, path: &str) -> String {
         self.ask(&format!("GET {path}"), &self.address)
-    }
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
     }
 }

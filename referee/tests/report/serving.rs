@@ -1,10 +1,11 @@
 //! What the server gives, and what it refuses.
 
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use serde_json::{Value, json};
 
 use super::*;
+use crate::support::wait_until;
 
 fn status(response: &str) -> &str {
     &response["HTTP/1.1 ".len()..][..3]
@@ -15,19 +16,10 @@ fn in_play(server: &Server) -> Vec<Value> {
     pulse["games"].as_array().unwrap().clone()
 }
 
-#[track_caller]
-fn wait_until(mut holds: impl FnMut() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !holds() {
-        assert!(Instant::now() < deadline, "it never happened");
-        std::thread::sleep(Duration::from_millis(50));
-    }
-}
-
 #[test]
 fn it_serves_the_report_on_loopback_and_nothing_else() {
-    let desk = Desk::played(TWO_ENGINES);
-    let server = desk.serve("serve results");
+    let desk = played(TWO_ENGINES);
+    let server = Server::start(&desk, "serve results");
     assert!(server.address.starts_with("127.0.0.1:"));
     let page = server.get("/");
     assert!(page.contains("adalind") && page.contains("cross-origin-resource-policy: same-origin"));
@@ -41,8 +33,8 @@ fn it_serves_the_report_on_loopback_and_nothing_else() {
 
 #[test]
 fn it_answers_only_to_its_own_names() {
-    let desk = Desk::played(TWO_ENGINES);
-    let server = desk.serve("serve results --allow-host lab.example");
+    let desk = played(TWO_ENGINES);
+    let server = Server::start(&desk, "serve results --allow-host lab.example");
     for host in ["localhost", "LOCALHOST:9", "127.0.0.1:9", "[::1]:9", "lab.example:443"] {
         assert_eq!(status(&server.ask("GET /", host)), "200", "{host}");
     }
@@ -54,26 +46,28 @@ fn it_answers_only_to_its_own_names() {
 
 #[test]
 fn a_port_in_use_is_told_of() {
-    let desk = Desk::played(TWO_ENGINES);
-    let server = desk.serve("serve results");
+    let desk = played(TWO_ENGINES);
+    let server = Server::start(&desk, "serve results");
     let port = server.address.rsplit(':').next().unwrap();
-    assert!(desk.expect(3, &format!("serve results --port {port}")).contains("choose another --port"));
+    assert!(desk.expect(3, &format!("serve results --port {port}")).1.contains("choose another --port"));
 }
 
 #[test]
 fn games_in_play_are_shown_under_aliases_until_their_runner_falls_silent() {
-    let desk = Desk::played(TWO_ENGINES);
+    let desk = played(TWO_ENGINES);
     let journal = desk.read("results/journal.jsonl");
     let (finished, last) = journal.trim_end().rsplit_once('\n').unwrap();
-    fs::write(desk.0.path().join("results/journal.jsonl"), format!("{finished}\n")).unwrap();
+    fs::write(desk.path("results/journal.jsonl"), format!("{finished}\n")).unwrap();
     let game = &serde_json::from_str::<Value>(last).unwrap()["game"];
     let playing = json!([{"fixture": game["fixture"], "exchanges": game["exchanges"].as_array().unwrap()[..3]}]);
-    let live = desk.0.path().join("results/live");
+    let live = desk.path("results/live");
     fs::create_dir(&live).unwrap();
     fs::write(live.join("damaged.json"), "[{").unwrap();
-    let server = desk.serve("serve results --public");
+    let server = Server::start(&desk, "serve results --public");
 
-    wait_until(|| fs::write(live.join("node.json"), playing.to_string()).is_ok() && in_play(&server).len() == 1);
+    wait_until("the game is shown", || {
+        fs::write(live.join("node.json"), playing.to_string()).is_ok() && in_play(&server).len() == 1
+    });
     let shown = &in_play(&server)[0];
     assert_eq!((shown["steps"].as_array().unwrap().len(), &shown["toMove"]), (3, &json!(1)));
     let id = game["fixture"]["id"].as_str().unwrap();
@@ -88,25 +82,24 @@ fn games_in_play_are_shown_under_aliases_until_their_runner_falls_silent() {
 
 #[test]
 fn it_follows_the_journal() {
-    let desk = Desk::played(TWO_ENGINES);
-    let server = desk.serve("serve results");
+    let desk = played(TWO_ENGINES);
+    let server = Server::start(&desk, "serve results");
     assert!(server.get("/").contains("Complete: 2 games"));
-    fs::write(desk.0.path().join("roster.toml"), format!("{TWO_ENGINES}[[engine]]\nname = 'late'\nbuiltin = 'random'"))
-        .unwrap();
-    desk.expect(0, "run roster.toml --out results");
-    wait_until(|| server.get("/").contains("Complete: 6 games"));
+    fs::write(desk.path("roster.toml"), format!("{TWO_ENGINES}[[engine]]\nname = 'late'\nbuiltin = 'random'")).unwrap();
+    desk.run("run roster.toml --out results");
+    wait_until("the late games are shown", || server.get("/").contains("Complete: 6 games"));
 }
 
 #[test]
 fn viewers_who_stall_or_vanish_hold_up_no_run() {
     // The engine waits for the viewers to be in place, and then resigns.
-    let desk = Desk::with("");
-    let go = desk.0.path().join("go");
+    let desk = Desk::new();
+    let go = desk.path("go");
     let waiter = format!("read q; until [ -e {} ]; do sleep 0.05; done; echo loss", go.display());
     let roster = TWO_ENGINES.replace("builtin = 'random'", &format!("command = ['sh', '-c', '{waiter}']"));
-    fs::write(desk.0.path().join("roster.toml"), roster).unwrap();
-    let mut run = desk.serve("run roster.toml --out results --serve");
-    wait_until(|| !in_play(&run).is_empty());
+    fs::write(desk.path("roster.toml"), roster).unwrap();
+    let mut run = Server::start(&desk, "run roster.toml --out results --serve");
+    wait_until("a game is on", || !in_play(&run).is_empty());
 
     let viewer = |request: &&str| {
         let mut stream = TcpStream::connect(&run.address).unwrap();
@@ -118,6 +111,6 @@ fn viewers_who_stall_or_vanish_hold_up_no_run() {
     requests.iter().map(viewer).for_each(drop);
     fs::write(go, "").unwrap();
 
-    assert!(run.process.wait().unwrap().success());
-    assert_eq!(desk.expect(0, "games results").matches("resigned").count(), 2);
+    assert!(run.process.0.wait().unwrap().success());
+    assert_eq!(desk.run("games results").matches("resigned").count(), 2);
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{Folder, assert_holds};
+use crate::{Folder, assert_says_all};
 
 #[test]
 fn a_json_line_tells_a_game() {
@@ -34,8 +34,8 @@ fn only_the_games_that_count_are_listed() {
     assert_eq!(folder.games(&[]).len(), 16);
     assert_eq!(folder.games(&["--engine", "CY"]).len(), 8);
     assert_eq!(folder.games(&["--waiting"]).len(), 0);
-    assert_holds(&folder.prints(&["games"]), &["xv4xz2cqh8  stage 1, group A  bob    cy      1/2-1/2  recorded"]);
-    assert_holds(&folder.exits(2, &["games", "--engine", "adda"]).err, &["the nearest name is `ada`"]);
+    assert_says_all(&folder.prints(&["games"]), &["xv4xz2cqh8  stage 1, group A  bob    cy      1/2-1/2  recorded"]);
+    assert_says_all(&folder.exits(2, &["games", "--engine", "adda"]).stderr, &["the nearest name is `ada`"]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn waiting_games_say_what_they_wait_for() {
     let folder = Folder::waiting();
     let waiting = folder.games(&["--waiting"]);
     assert!(waiting.len() == 6 && waiting.iter().all(|game| game["manual"] == true && game["result"].is_null()));
-    assert_holds(
+    assert_says_all(
         &folder.prints(&["games", "--waiting"]),
         &["c99xwt5mjc  stage 1, group A  ada    dee     referee record"],
     );

@@ -7,6 +7,8 @@ mod games;
 mod record;
 mod show;
 mod standings;
+#[path = "../support/mod.rs"]
+mod support;
 mod verify;
 
 use std::fs;
@@ -14,22 +16,15 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-use tempfile::TempDir;
-
-const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+use support::{Desk, REFEREE, Ran, assert_says_all};
 
 /// A copy of `format-1/`.
-struct Folder(TempDir);
-
-struct Printed {
-    out: String,
-    err: String,
-}
+struct Folder(Desk);
 
 impl Folder {
     fn finished() -> Folder {
         let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/results/format-1");
-        let folder = Folder(TempDir::new().unwrap());
+        let folder = Folder(Desk::new());
         fs::copy(source.join("journal.jsonl"), folder.path("journal.jsonl")).unwrap();
         fs::create_dir(folder.path("logs")).unwrap();
         for log in source.join("logs").read_dir().unwrap().map(Result::unwrap) {
@@ -46,11 +41,11 @@ impl Folder {
     }
 
     fn path(&self, file: &str) -> PathBuf {
-        self.0.path().join(file)
+        self.0.path(file)
     }
 
     fn journal(&self) -> String {
-        fs::read_to_string(self.path("journal.jsonl")).unwrap()
+        self.0.read("journal.jsonl")
     }
 
     fn edit(&self, edit: impl FnOnce(&str) -> String) {
@@ -62,21 +57,18 @@ impl Folder {
 
     /// Runs `referee COMMAND . REST…` in the folder, and requires this exit code.
     #[track_caller]
-    fn exits(&self, code: i32, words: &[&str]) -> Printed {
+    fn exits(&self, code: i32, words: &[&str]) -> Ran {
         self.finish(code, Command::new(REFEREE).args([words[0], "."]).args(&words[1..]))
     }
 
     #[track_caller]
-    fn finish(&self, code: i32, command: &mut Command) -> Printed {
-        let output = command.current_dir(self.0.path()).output().unwrap();
-        let [out, err] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "{out}{err}");
-        Printed { out, err }
+    fn finish(&self, code: i32, command: &mut Command) -> Ran {
+        Ran::from(command.current_dir(self.path("")).output().unwrap()).with_code(code)
     }
 
     #[track_caller]
     fn prints(&self, words: &[&str]) -> String {
-        self.exits(0, words).out
+        self.exits(0, words).stdout
     }
 
     fn games(&self, flags: &[&str]) -> Vec<Value> {
@@ -86,12 +78,5 @@ impl Folder {
 
     fn game(&self, id: &str) -> Value {
         self.games(&[]).into_iter().find(|game| game["id"] == id).unwrap()
-    }
-}
-
-#[track_caller]
-fn assert_holds(text: &str, parts: &[&str]) {
-    for part in parts {
-        assert!(text.contains(part), "`{part}` is not in:\n{text}");
     }
 }

@@ -6,7 +6,7 @@ use std::process::Command;
 use referee_tournaments::journal::Journal;
 use serde_json::json;
 
-use crate::{Folder, REFEREE, assert_holds};
+use crate::{Folder, REFEREE, assert_says_all};
 
 /// The sheet of waiting games, with every one drawn.
 fn fill_in_sheet(folder: &Folder) -> String {
@@ -25,7 +25,7 @@ fn a_ruling_is_appended_and_shown_in_the_standings_files() {
     let game = folder.game("sr5g6fr9nv");
     assert_eq!(json!([game["result"], game["reason"]]), json!(["0-1", "recorded"]));
     for file in ["standings.json", "standings.csv", "standings.md"] {
-        assert_holds(&fs::read_to_string(folder.path(file)).unwrap(), &["ada read bob's files"]);
+        assert_says_all(&fs::read_to_string(folder.path(file)).unwrap(), &["ada read bob's files"]);
     }
     folder.prints(&["verify"]);
 }
@@ -34,8 +34,8 @@ fn a_ruling_is_appended_and_shown_in_the_standings_files() {
 fn a_ruling_that_would_change_a_later_line_up_says_so() {
     let folder = Folder::finished();
     folder.prints(&["record", "dcr", "dee", "--why", "appeal"]);
-    let warning = folder.exits(0, &["record", "x56", "dee", "--why", "appeal"]).err;
-    assert_holds(&warning, &["warning: the line-up of round 1 of stage 2 stands", "--regroup", "dee into"]);
+    let warning = folder.exits(0, &["record", "x56", "dee", "--why", "appeal"]).stderr;
+    assert_says_all(&warning, &["warning: the line-up of round 1 of stage 2 stands", "--regroup", "dee into"]);
     assert_eq!(folder.games(&["--engine", "dee"]).len(), 6);
 }
 
@@ -44,8 +44,8 @@ fn a_filled_in_sheet_is_entered_once() {
     let folder = Folder::waiting();
     fill_in_sheet(&folder);
     let printed = folder.exits(0, &["record", "--from", "sheet.csv", "--why", "by hand"]);
-    assert_eq!(printed.out.matches("recorded 1/2-1/2").count(), 6);
-    assert_holds(&printed.err, &["Unfinished: 12 games"]);
+    assert_eq!(printed.stdout.matches("recorded 1/2-1/2").count(), 6);
+    assert_says_all(&printed.stderr, &["Unfinished: 12 games"]);
     let journal = folder.journal();
     assert_eq!(
         folder.prints(&["record", "--from", "sheet.csv", "--why", "by hand"]),
@@ -79,7 +79,7 @@ fn one_mistake_records_nothing() {
         (&["c99", "1-0"], "--why"),
     ];
     for (words, expected) in refusals {
-        assert_holds(&folder.exits(2, &[&["record"], words].concat()).err, &[expected]);
+        assert_says_all(&folder.exits(2, &[&["record"], words].concat()).stderr, &[expected]);
     }
     assert_eq!(folder.journal(), before);
 }
@@ -88,7 +88,10 @@ fn one_mistake_records_nothing() {
 fn a_folder_in_use_refuses_a_ruling_but_not_a_reader() {
     let folder = Folder::waiting();
     let _held = Journal::open(&folder.path(".")).unwrap();
-    assert_holds(&folder.exits(3, &["record", "c99", "1-0", "--why", "by hand"]).err, &["another referee is writing"]);
+    assert_says_all(
+        &folder.exits(3, &["record", "c99", "1-0", "--why", "by hand"]).stderr,
+        &["another referee is writing"],
+    );
     assert_eq!(folder.games(&["--waiting"]).len(), 6);
 }
 
@@ -96,7 +99,10 @@ fn a_folder_in_use_refuses_a_ruling_but_not_a_reader() {
 fn a_torn_line_is_set_aside_with_a_warning() {
     let folder = Folder::waiting();
     folder.edit(|journal| format!("{journal}{{\"game\":{{\"fix"));
-    assert_holds(&folder.exits(0, &["record", "c99", "1-0", "--why", "by hand"]).err, &["set aside in ./journal.torn"]);
+    assert_says_all(
+        &folder.exits(0, &["record", "c99", "1-0", "--why", "by hand"]).stderr,
+        &["set aside in ./journal.torn"],
+    );
     assert_eq!(folder.games(&["--waiting"]).len(), 5);
 }
 
@@ -109,6 +115,6 @@ fn a_write_that_runs_out_of_room_leaves_no_half_line() {
     let script =
         format!("trap '' XFSZ; ulimit -f {}; exec \"$0\" record . --from sheet.csv --why lab", before.len() / 512 + 2);
     let printed = folder.finish(3, Command::new("sh").args(["-c", &script, REFEREE]).env("POSIXLY_CORRECT", "1"));
-    assert_holds(&printed.err, &["could not write to ./journal.jsonl"]);
+    assert_says_all(&printed.stderr, &["could not write to ./journal.jsonl"]);
     assert_eq!(folder.journal(), before);
 }

@@ -1,6 +1,6 @@
 //! `referee verify`.
 
-use crate::{Folder, assert_holds};
+use crate::{Folder, assert_says_all};
 
 #[test]
 fn every_verdict_of_format_1_stands() {
@@ -22,6 +22,9 @@ fn an_edited_result_move_or_time_is_named() {
         let folder = Folder::finished();
         let edit = |line: &str| if line.contains("sr5g6fr9nv") { line.replace(old, new) } else { line.to_owned() };
         folder.edit(|journal| journal.split_inclusive('\n').map(edit).collect());
-        assert_holds(&folder.exits(1, &["verify"]).out, &["Game sr5g6fr9nv, ada v bob: ", expected, "1 in doubt"]);
+        assert_says_all(
+            &folder.exits(1, &["verify"]).stdout,
+            &["Game sr5g6fr9nv, ada v bob: ", expected, "1 in doubt"],
+        );
     }
 }

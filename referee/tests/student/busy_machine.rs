@@ -3,7 +3,7 @@ use std::thread;
 
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
-use crate::desk::assert_says;
+use crate::support::assert_says;
 use crate::{Steps, desk_with};
 
 /// Does `work` on one core, which two other threads keep busy meanwhile.

@@ -1,4 +1,4 @@
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 use crate::{Steps, desk_with, json_of};
 
 /// The engine with the flaw of a step's name fails that step and no other.

@@ -1,5 +1,5 @@
 use crate::Steps;
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 
 /// A correct engine that plays the first empty square.
 const ADA: &str = r#"

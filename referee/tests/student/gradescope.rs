@@ -1,6 +1,6 @@
 use serde_json::Value;
 
-use crate::desk::assert_says;
+use crate::support::assert_says;
 use crate::{desk_with, json_of};
 
 fn results(flaw: &str, code: i32, flags: &str) -> Value {

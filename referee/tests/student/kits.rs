@@ -1,5 +1,5 @@
 use crate::Steps;
-use crate::desk::Desk;
+use crate::support::Desk;
 
 #[track_caller]
 fn assert_passes_in_both_games(language: &str) {

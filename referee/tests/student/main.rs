@@ -4,16 +4,15 @@
 mod busy_machine;
 mod check;
 mod conventions;
-#[allow(dead_code)]
-#[path = "../intake/desk.rs"]
-mod desk;
 mod gradescope;
 mod kits;
 mod matches;
 mod play;
+#[path = "../support/mod.rs"]
+mod support;
 
-use desk::Desk;
 use serde_json::Value;
+use support::Desk;
 
 /// A desk with `FLAW.sh` for each of these flaws of `engine.sh`.
 fn desk_with(flaws: &[&str]) -> Desk {

@@ -1,6 +1,6 @@
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, assert_says};
+use crate::support::{Desk, assert_says};
 use crate::{desk_with, json_of};
 
 fn each_game(played: &Value, field: &str) -> Vec<Value> {

@@ -3,8 +3,8 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::desk::{Desk, assert_says};
 use crate::desk_with;
+use crate::support::{Desk, assert_says};
 
 fn start(desk: &Desk, words: &str) -> Child {
     let mut command = Command::new(env!("CARGO_BIN_EXE_referee"));

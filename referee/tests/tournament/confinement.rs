@@ -9,7 +9,8 @@ use std::os::unix::process::CommandExt;
 
 use serde_json::json;
 
-use crate::support::{Bystander, Class, ONE_MOVE, REFEREE, Ran, TIERS, for_each_at_once};
+use crate::class::{Class, ONE_MOVE, TIERS, for_each_at_once};
+use crate::support::{Background, REFEREE, Ran};
 
 const ORDINARY_USER: u32 = 54_321;
 
@@ -32,7 +33,7 @@ fn probe(tier: &str, user: Option<u32>) {
         user.map(|user| command.uid(user).gid(user));
         command
     };
-    let bystander = Bystander(as_user("/bin/sleep".as_ref()).arg("600").spawn().unwrap());
+    let bystander = Background(as_user("/bin/sleep".as_ref()).arg("600").spawn().unwrap());
     let (tcp, udp) = (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
     let unix = class.path("socket");
     let abstract_name = SocketAddr::from_abstract_name(unix.to_str().unwrap()).unwrap();

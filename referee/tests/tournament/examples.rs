@@ -1,6 +1,6 @@
 //! The example rosters that the README runs.
 
-use crate::support::Class;
+use crate::class::Class;
 
 fn example(name: &str) -> String {
     format!("{}/../tournaments/{name}.toml", env!("CARGO_MANIFEST_DIR"))

@@ -1,6 +1,7 @@
 //! One core each, frozen in between, and no loss to a busy machine.
 
-use crate::support::{Bystander, Class, ONE_MOVE, REFEREE, Ran, TIERS, assert_verdict, for_each_at_once};
+use crate::class::{Class, ONE_MOVE, TIERS, assert_verdict, for_each_at_once};
+use crate::support::{Background, REFEREE, Ran};
 
 const SPIN: &str = "while :; do :; done";
 
@@ -67,7 +68,7 @@ fn an_engine_that_crowds_its_own_core_earns_no_replay() {
 /// Runs the referee on one core, which `SPIN` keeps busy too.
 fn run_beside_a_busy_process(class: &Class) -> Ran {
     let core = rustix::thread::sched_getcpu().to_string();
-    let _busy = Bystander(
+    let _busy = Background(
         class.command("taskset").args(["-c", &core, "sh", "-c", &format!("ulimit -t 120; {SPIN}")]).spawn().unwrap(),
     );
     class.command("taskset").args(["-c", &core, REFEREE, "run", "roster.toml"]).output().unwrap().into()

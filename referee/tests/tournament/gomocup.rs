@@ -1,6 +1,6 @@
 //! The Gomocup adapter, on an engine of our own.
 
-use crate::support::{Class, assert_verdict};
+use crate::class::{Class, assert_verdict};
 
 fn class_with(habit: &str, settings: &str, opponent: &str) -> Class {
     let class = Class::new(settings);

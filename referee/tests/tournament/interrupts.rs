@@ -6,7 +6,8 @@ use std::time::Duration;
 use rand::{Rng, SeedableRng};
 use rustix::process::Signal;
 
-use crate::support::{Class, REFEREE, Ran, TIERS, for_each_at_once, signal, wait_until};
+use crate::class::{Class, TIERS, for_each_at_once};
+use crate::support::{REFEREE, Ran, signal, wait_until};
 
 /// Two engines that think for a second of their three, and then resign, with a child that would run for ever.
 fn thinkers(tier: &str) -> Class {

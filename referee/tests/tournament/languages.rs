@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Class, ONE_MOVE, assert_verdict};
+use crate::class::{Class, ONE_MOVE, assert_verdict};
 
 const RESIGNS: &str = "read -r q; echo loss";
 

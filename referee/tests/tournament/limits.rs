@@ -1,6 +1,6 @@
 //! Memory, processes and disk. Each engine here asks for a bounded amount, well over a small limit.
 
-use crate::support::{Class, ONE_MOVE, TIERS, assert_verdict, for_each_at_once};
+use crate::class::{Class, ONE_MOVE, TIERS, assert_verdict, for_each_at_once};
 
 fn assert_is_over(limit: &str, greed: &str, words: &str) {
     for_each_at_once(&TIERS, |tier| {

@@ -2,6 +2,7 @@
 
 #[path = "../../../protocols/tests/contract/cases.rs"]
 mod cases;
+mod class;
 mod confinement;
 mod examples;
 mod fairness;
@@ -10,6 +11,8 @@ mod interrupts;
 mod languages;
 mod limits;
 mod resubmissions;
+#[path = "../support/mod.rs"]
 mod support;
+mod throughput;
 mod unruly;
 mod verdicts;

@@ -3,7 +3,8 @@
 use std::fs;
 use std::process::Stdio;
 
-use crate::support::{Class, ONE_MOVE, REFEREE, assert_verdict, for_each_at_once};
+use crate::class::{Class, ONE_MOVE, assert_verdict, for_each_at_once};
+use crate::support::REFEREE;
 
 const QUICK: &str = "[limits]\nmove = '1s'\naverage = '1s'\nstartup = '3s'";
 

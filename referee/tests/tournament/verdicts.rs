@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::cases::{self, Steps};
-use crate::support::{Class, for_each_at_once};
+use crate::class::{Class, for_each_at_once};
 
 fn shell(steps: &Steps) -> String {
     let lines = [

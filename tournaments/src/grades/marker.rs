@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use referee_protocols::text::count;
+use referee_protocols::text::{count, counts};
 
 use super::scorecard::{self, Scorecard, Scorecards};
 use super::{Grade, listed};
@@ -114,8 +114,7 @@ impl<'a> Marker<'a> {
     }
 
     fn with_floor(&self, (points, reason): Mark, card: &Scorecard) -> Mark {
-        let faults: Vec<String> = card.faults.iter().map(|(reason, games)| format!("{games} {reason}")).collect();
-        let faults = format!("in {} ({})", count(card.faulty_games(), "game"), faults.join(", "));
+        let faults = format!("in {} ({})", count(card.faulty_games(), "game"), counts(&card.faults));
         match (self.grading.floor.filter(|&floor| floor > points), card.faults.is_empty()) {
             (None, true) => (points, reason),
             (None, false) => (points, format!("{reason} It was at fault {faults}.")),

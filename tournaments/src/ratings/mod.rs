@@ -16,7 +16,7 @@ use matrix::Matrix;
 /// Elo points in one unit of the logistic curve, in which the fit works.
 const ELO: f64 = 400.0 / LN_10;
 /// Standard deviations in half a 95% interval.
-const Z_95: f64 = 1.96;
+pub const Z_95: f64 = 1.96;
 /// The priors' standard deviations, in Elo points. They keep a perfect score finite.
 const WIDE_PRIOR: f64 = 1500.0;
 const NARROW_PRIOR: f64 = 200.0;

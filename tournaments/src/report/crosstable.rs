@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use referee_protocols::Side;
+use referee_protocols::text::capitalised;
 
 use super::{Report, league, wording};
 use crate::ranking::{GroupTable, Row, StageTable, Tally};
@@ -83,7 +84,7 @@ impl Report<'_> {
             cells: columns.iter().map(|(_, opponent)| cell(&row.name, opponent, meetings)).collect(),
         };
         Crosstable {
-            title: group.name.as_deref().map(|name| wording::capitalised(&stage.format.group_title(name))),
+            title: group.name.as_deref().map(|name| capitalised(&stage.format.group_title(name))),
             lines: group.rows.iter().map(line).collect(),
             has_tie_breaks: group.rows.iter().any(|row| row.tie_break.is_some()),
             columns,

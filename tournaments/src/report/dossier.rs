@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use referee_protocols::text::capitalised;
 use referee_protocols::{Lapse, Outcome, Side};
 use serde::Serialize;
 
@@ -137,7 +138,7 @@ fn remarks<'a>(games: &[(&'a GameView, Side)]) -> Vec<Habit<'a>> {
         let remarks = game.record.into_iter().flat_map(|record| &record.verdict.remarks);
         for lapse in remarks.filter(|remark| remark.side == side).map(|remark| remark.kind) {
             let habit = habits.entry(lapse).or_insert_with(|| Habit {
-                title: wording::capitalised(&lapse.name().replace('-', " ")),
+                title: capitalised(&lapse.name().replace('-', " ")),
                 games: 0,
                 mend: "",
                 examples: vec![Example { id: &game.fixture.id, sentence: format!("It {}.", lapse.describe()) }],

@@ -36,16 +36,10 @@ impl Report<'_> {
         ratings.sort_by_key(|rating| rating.elo);
         // A class's few broken programs lie so far below that they would squeeze every other interval to a dot.
         let ratings = ratings.iter().skip(ratings.len() / 10);
-        let staged = "Ranks go by the last stage reached, then division, then place. Points are those of that stage.";
-        let notes = [
-            (standings.stages.len() > 1).then(|| staged.to_owned()),
-            standings.tell_ratings(),
-            (!standings.excused.is_empty()).then(|| format!("Excused: {}.", standings.excused.join(", "))),
-        ];
         League {
             has_tie_breaks: rows.iter().any(|row| !row.tie_break.is_empty()),
             rows,
-            notes: notes.into_iter().flatten().collect(),
+            notes: standings.notes().collect(),
             axis: ratings.fold((-1, 1), |(low, high), rating| (rating.low.min(low), rating.high.max(high))),
         }
     }

@@ -1,6 +1,6 @@
 //! Figures and places as the page words them.
 
-use referee_protocols::text::count;
+use referee_protocols::text::{capitalised, count};
 
 use crate::game_view::GameView;
 use crate::roster::{Format, Roster};
@@ -13,11 +13,6 @@ pub(super) fn points(points: f64) -> String {
         (whole, 0.5) => format!("{whole}½"),
         _ => points.to_string(),
     }
-}
-
-pub(super) fn capitalised(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 pub(super) fn format_title(format: Format) -> &'static str {

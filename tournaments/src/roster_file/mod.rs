@@ -82,7 +82,7 @@ fn read<T>(path: &Path, resolve: impl FnOnce(&Table) -> T) -> Result<T, RosterEr
     let typed = read_text(path)?;
     let text = backslashes::to_slashes(&typed);
     let document = syntax::parse(&text).map_err(|problems| RosterErrors::new(path, &typed, problems))?;
-    let reading = Reading::new(&text, paths::folder_of(path));
+    let reading = Reading::new(&text, paths::absolute_folder_of(path));
     let resolved = resolve(&Table::top(&reading, &document));
     match reading.into_problems() {
         problems if problems.is_empty() => Ok(resolved),

@@ -6,7 +6,7 @@ use std::{env, fs, io};
 use super::spelling::nearest;
 
 /// The absolute path of the folder that a roster's relative paths start from.
-pub(super) fn folder_of(roster: &Path) -> PathBuf {
+pub(super) fn absolute_folder_of(roster: &Path) -> PathBuf {
     let roster = std::path::absolute(roster).unwrap_or_else(|_| roster.to_owned());
     roster.parent().unwrap_or(&roster).to_owned()
 }

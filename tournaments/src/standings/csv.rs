@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::text::counts;
+use referee_protocols::text::counts;
+
 use super::{Entry, RulingNote, Standings};
 use crate::ranking::tidy;
 use crate::spreadsheet::{self, guard};

@@ -1,9 +1,8 @@
 //! The standings for people: on a terminal, and as Markdown.
 
-use std::collections::BTreeMap;
 use std::fmt;
 
-use referee_protocols::text::count;
+use referee_protocols::text::{count, counts};
 
 use super::{Entry, Progress, RulingNote, Standings};
 use crate::document::{self, Block, Table};
@@ -85,7 +84,8 @@ impl Standings {
         self.stages.len() > 1 || self.entries.iter().any(|entry| entry.group.is_some())
     }
 
-    fn notes(&self) -> impl Iterator<Item = String> {
+    /// What a reader of the table should know.
+    pub(crate) fn notes(&self) -> impl Iterator<Item = String> {
         let staged = "Ranks go by the last stage reached, then division, then place. Points are those of that stage.";
         let gauntlet =
             "In a gauntlet the baseline engines meet other opponents than the rest, so they are placed last.";
@@ -215,11 +215,6 @@ fn tie_break(tie_break: Option<TieBreak>) -> String {
 
 fn unless_zero(number: u32) -> String {
     if number == 0 { String::new() } else { number.to_string() }
-}
-
-/// "3 crash, 1 move-time".
-pub(super) fn counts(counts: &BTreeMap<&str, u32>) -> String {
-    counts.iter().map(|(kind, number)| format!("{number} {kind}")).collect::<Vec<_>>().join(", ")
 }
 
 fn move_time(ms: f64) -> String {

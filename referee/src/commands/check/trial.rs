@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use referee_protocols::text::{exact_time, printable_lines};
+use referee_protocols::text::{capitalised, exact_time, printable_lines};
 use referee_protocols::{
     Answer, BySide, Cause, Fault, Judge, Lapse, Mistake, Prompt, Remark, Reply, Side, Turn, Verdict,
 };
@@ -182,11 +182,7 @@ impl Game<'_> {
     fn explain(&self, verdict: &Verdict) -> String {
         let Setup { settings, side, .. } = self.setup;
         let names = BySide::from_fn(|named| if named == side { "the engine" } else { "its opponent" });
-        let mut sentence = verdict.explain(&settings.rules, &settings.clocks, names);
-        if let Some(initial) = sentence.get_mut(..1) {
-            initial.make_ascii_uppercase();
-        }
-        sentence
+        capitalised(&verdict.explain(&settings.rules, &settings.clocks, names))
     }
 
     fn note(&mut self, finding: Finding) {

@@ -1,9 +1,7 @@
 //! An engine's share of a match's points, and how far chance could have moved it.
 
+use referee_tournaments::ratings::Z_95;
 use serde::Serialize;
-
-/// Standard deviations in half a 95% interval.
-const Z_95: f64 = 1.96;
 
 /// Each is from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

@@ -1,9 +1,8 @@
 //! What `match` prints: every game, each engine's totals, and the score.
 
-use std::collections::BTreeMap;
 use std::time::Duration;
 
-use referee_protocols::text::{count, exact_time, size};
+use referee_protocols::text::{count, counts, exact_time, size};
 use referee_tournaments::document::{Table, wrap};
 use referee_tournaments::game_view::GameView;
 use referee_tournaments::names::Names;
@@ -94,8 +93,8 @@ impl<'a> Summary<'a> {
             .right("Mean move", engines().map(|engine| time(engine.conduct.moves.mean_ms)))
             .right("Longest", engines().map(|engine| time(engine.conduct.moves.longest_ms)))
             .right("Memory", engines().map(|engine| memory(engine.conduct.peak_memory)))
-            .left("Faults", engines().map(|engine| tell_counts(&engine.conduct.faults)))
-            .left("Remarks", engines().map(|engine| tell_counts(&engine.conduct.remarks)))
+            .left("Faults", engines().map(|engine| counts(&engine.conduct.faults)))
+            .left("Remarks", engines().map(|engine| counts(&engine.conduct.remarks)))
     }
 
     fn tell_score(&self) -> String {
@@ -127,9 +126,4 @@ impl<'a> Summary<'a> {
         let advice = "--symmetries or --openings can vary them";
         wrap(&format!("The interval rests on the {} distinct among the {games}; {advice}.", self.distinct), "")
     }
-}
-
-/// "2 crash, 1 move-time".
-fn tell_counts(counts: &BTreeMap<&str, u32>) -> String {
-    counts.iter().map(|(kind, count)| format!("{count} {kind}")).collect::<Vec<_>>().join(", ")
 }

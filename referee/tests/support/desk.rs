@@ -9,6 +9,8 @@ use referee_tournaments::roster_file;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
+use super::{REFEREE, Ran};
+
 pub(crate) struct Desk(TempDir);
 
 impl Desk {
@@ -20,9 +22,10 @@ impl Desk {
         self.0.path().join(file)
     }
 
-    pub(crate) fn write(&self, file: &str, bytes: impl AsRef<[u8]>) {
+    pub(crate) fn write(&self, file: &str, bytes: impl AsRef<[u8]>) -> PathBuf {
         fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
         fs::write(self.path(file), bytes).unwrap();
+        self.path(file)
     }
 
     #[track_caller]
@@ -45,14 +48,17 @@ impl Desk {
         files.map(|entry| entry.path().strip_prefix(&root).unwrap().display().to_string()).collect()
     }
 
+    pub(crate) fn command(&self, words: &str) -> Command {
+        let mut command = Command::new(REFEREE);
+        command.args(words.split(' ')).current_dir(&self.0);
+        command
+    }
+
     /// Gives standard output and standard error.
     #[track_caller]
     pub(crate) fn expect(&self, code: i32, words: &str) -> (String, String) {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_referee"));
-        let output = command.args(words.split(' ')).current_dir(&self.0).output().unwrap();
-        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        assert_eq!(output.status.code(), Some(code), "referee {words}\n{out}{errors}");
-        (out, errors)
+        let Ran { stdout, stderr, .. } = Ran::from(self.command(words).output().unwrap()).with_code(code);
+        (stdout, stderr)
     }
 
     #[track_caller]
@@ -85,9 +91,4 @@ impl Desk {
     pub(crate) fn engines(&self) -> Vec<String> {
         self.roster().engines.into_iter().map(|engine| [vec![engine.name], engine.ids].concat().join(" ")).collect()
     }
-}
-
-#[track_caller]
-pub(crate) fn assert_says(text: &str, words: &str) {
-    assert!(text.contains(words), "expected {words:?} in:\n{text}");
 }

@@ -3,15 +3,13 @@
 use std::fs;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Output, Stdio};
-use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
-use std::time::{Duration, Instant};
+use std::process::{Child, Command, Stdio};
 
-use rustix::process::{Pid, Signal};
+use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use serde_json::Value;
-use tempfile::TempDir;
 
-pub(crate) const REFEREE: &str = env!("CARGO_BIN_EXE_referee");
+use crate::support::{Desk, REFEREE, Ran, wait_until};
+
 pub(crate) const TIERS: [&str; 3] = ["full", "no-namespaces", "basic"];
 /// An engine that answers whatever it is asked with one move.
 pub(crate) const ONE_MOVE: &str = "read -r q; echo '(4 4 nil)'; read -r q; echo loss";
@@ -26,7 +24,7 @@ enum Turn {
 }
 
 pub(crate) struct Class {
-    folder: TempDir,
+    desk: Desk,
     pub(crate) env: Vec<(&'static str, String)>,
     _turn: Turn,
 }
@@ -34,15 +32,15 @@ pub(crate) struct Class {
 impl Class {
     /// `settings` is the roster above its engines.
     pub(crate) fn new(settings: &str) -> Class {
-        Class::with_turn(settings, Turn::Shared(MACHINE.read().unwrap_or_else(|poisoned| poisoned.into_inner())))
+        Class::with_turn(settings, Turn::Shared(MACHINE.read()))
     }
 
     pub(crate) fn alone(settings: &str) -> Class {
-        Class::with_turn(settings, Turn::Alone(MACHINE.write().unwrap_or_else(|poisoned| poisoned.into_inner())))
+        Class::with_turn(settings, Turn::Alone(MACHINE.write()))
     }
 
     fn with_turn(settings: &str, turn: Turn) -> Class {
-        let class = Class { folder: tempfile::tempdir().unwrap(), env: Vec::new(), _turn: turn };
+        let class = Class { desk: Desk::new(), env: Vec::new(), _turn: turn };
         class.write("class/roster.toml", format!("{settings}\n"));
         fs::create_dir(class.path("tmp")).unwrap();
         class
@@ -56,7 +54,7 @@ impl Class {
     }
 
     pub(crate) fn path(&self, relative: &str) -> PathBuf {
-        self.folder.path().join(relative)
+        self.desk.path(relative)
     }
 
     pub(crate) fn results(&self) -> PathBuf {
@@ -64,14 +62,11 @@ impl Class {
     }
 
     pub(crate) fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> PathBuf {
-        let path = self.path(relative);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(&path, contents).unwrap();
-        path
+        self.desk.write(relative, contents)
     }
 
     pub(crate) fn edit_roster(&self, edit: impl FnOnce(String) -> String) {
-        self.write("class/roster.toml", edit(fs::read_to_string(self.path("class/roster.toml")).unwrap()));
+        self.write("class/roster.toml", edit(self.desk.read("class/roster.toml")));
     }
 
     pub(crate) fn engine(&self, name: &str, keys: &str) -> &Class {
@@ -179,33 +174,6 @@ impl Class {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Ran {
-    pub(crate) code: i32,
-    pub(crate) stdout: String,
-    pub(crate) stderr: String,
-}
-
-impl From<Output> for Ran {
-    fn from(output: Output) -> Ran {
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
-    }
-}
-
-impl Ran {
-    #[track_caller]
-    pub(crate) fn ok(self) -> Ran {
-        assert_eq!(self.code, 0, "{}", self.stderr);
-        self
-    }
-
-    #[track_caller]
-    pub(crate) fn assert_stops(&self, code: i32, words: &str) {
-        assert!(self.code == code && self.stderr.contains(words), "{self:#?}");
-    }
-}
-
 #[track_caller]
 pub(crate) fn assert_verdict(game: &Value, result: &str, reason: &str, words: &str) {
     let explanation = game["explanation"].as_str().unwrap();
@@ -215,29 +183,6 @@ pub(crate) fn assert_verdict(game: &Value, result: &str, reason: &str, words: &s
         game["result"],
         game["reason"]
     );
-}
-
-#[track_caller]
-pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "waited in vain until {what}");
-        std::thread::sleep(Duration::from_millis(10));
-    }
-}
-
-pub(crate) fn signal(child: &Child, signal: Signal) {
-    rustix::process::kill_process(Pid::from_child(child), signal).unwrap();
-}
-
-/// A process of the test's own, which ends with it.
-pub(crate) struct Bystander(pub(crate) Child);
-
-impl Drop for Bystander {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
 }
 
 /// Runs `test` on every item, several at a time, since most of them wait on clocks.
