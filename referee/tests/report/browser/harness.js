@@ -7,10 +7,10 @@ import os from "node:os";
 import path from "node:path";
 import readline from "node:readline";
 import { after, before } from "node:test";
-import { pathToFileURL } from "node:url";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 
-const REFEREE = process.env.REFEREE ?? path.join(import.meta.dirname, "../../../../target/debug/referee");
+const REFEREE = process.env.REFEREE ?? fileURLToPath(new URL("../../../../target/debug/referee", import.meta.url));
 const OFFLINE = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"];
 
 export const desk = fs.mkdtempSync(path.join(os.tmpdir(), "report-"));
