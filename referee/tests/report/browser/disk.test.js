@@ -41,7 +41,7 @@ test("the standings sort by any column, both ways", async (t) => {
   await page.getByRole("button", { name: "Engine" }).click();
   assert.deepEqual(await ranking(page), ["squatter", "slow", "greedy", "bottom", TRICKY]);
   await page.getByRole("button", { name: "Rating" }).click();
-  const byRating = standings.toSorted((a, b) => b.rating.elo - a.rating.elo);
+  const byRating = [...standings].sort((a, b) => b.rating.elo - a.rating.elo);
   assert.deepEqual(
     await ranking(page),
     byRating.map(({ name }) => name),
