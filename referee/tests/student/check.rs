@@ -107,6 +107,17 @@ fn a_spent_budget_skips_and_never_fails() {
 }
 
 #[test]
+fn an_engine_that_was_never_seen_to_move_is_not_said_to_pass() {
+    let desk = Desk::new();
+    desk.write("mute.sh", "#!/bin/sh\nread -r question; read -r never");
+    desk.write("class.toml", "engine = [{ name = 'ada', path = 'mute.sh' }, { name = 'staff', builtin = 'random' }]");
+    assert_says(&desk.run("check mute.sh --budget 2s"), "mute could not be checked");
+    let text = desk.run("check class.toml --budget 2s");
+    assert_says(&text, "0 of 1 engine passed");
+    assert_says(&text, "No move was seen from ada");
+}
+
+#[test]
 fn a_failure_is_told_with_its_mend_its_game_and_harmless_output() {
     let desk = desk_with(&["calls-occupied"]);
     desk.edit("calls-occupied.sh", "turn=0", r"turn=0; printf 'I am \033[2Jready\n'");

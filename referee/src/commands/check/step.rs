@@ -205,4 +205,11 @@ impl Assessment {
     pub(super) fn has_passed(&self) -> bool {
         self.count(Status::Failed) == 0
     }
+
+    /// Nothing failed, but the budget or a busy machine kept every move from being seen.
+    pub(super) fn is_unproven(&self) -> bool {
+        let mut first_moves =
+            self.findings.iter().filter(|found| Side::BOTH.map(Step::first_move_as).contains(&found.step));
+        self.has_passed() && first_moves.all(|found| found.status == Status::Skipped)
+    }
 }

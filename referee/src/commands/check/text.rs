@@ -34,9 +34,17 @@ pub(super) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
     let mut parts = vec![wrap(&format!("The class at {}", tell_terms(settings)), ""), table.to_string()];
     parts.extend(engines.iter().filter_map(troubles));
 
-    let passed = engines.iter().filter(|engine| engine.has_passed()).count();
+    let unproven: Vec<&str> =
+        engines.iter().filter(|engine| engine.is_unproven()).map(|engine| engine.name.as_str()).collect();
+    let passed = engines.iter().filter(|engine| engine.has_passed()).count() - unproven.len();
     let mut end =
         format!("{passed} of {} passed. A dash is a step that was not reached.", count(engines.len(), "engine"));
+    if !unproven.is_empty() {
+        end += &format!(
+            " No move was seen from {}: check again on a quieter machine, or with a longer --budget.",
+            unproven.join(", ")
+        );
+    }
     if !unchecked.is_empty() {
         end += &format!(" Not checked, being built in, manual or excused: {}.", unchecked.join(", "));
     }
@@ -86,7 +94,7 @@ pub(super) fn conclusion(engine: &Assessment) -> String {
     let tally: Vec<String> =
         tally.iter().filter(|(steps, _)| *steps > 0).map(|(steps, words)| format!("{steps} {words}")).collect();
     let verdict = match engine.has_passed() {
-        true if engine.count(Status::Passed) == 0 => "could not be checked",
+        true if engine.is_unproven() => "could not be checked",
         true => "passes",
         false => "fails",
     };

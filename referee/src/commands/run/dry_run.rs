@@ -56,12 +56,13 @@ fn history_so_far(folder: &Path) -> Result<History, Failure> {
 
 fn tell_length(settings: &Settings, games: usize, jobs: usize) -> String {
     let turns = games.div_ceil(jobs) as u32;
+    let at_full_clocks = |games: u32| rough_time(settings.game_at_full_clocks().saturating_mul(games));
+    let in_parallel =
+        if jobs > 1 { format!(", or {} with {jobs} games at once", at_full_clocks(turns)) } else { String::new() };
     format!(
-        "If every game fills the board at the average time limit, they take {} on one core, or {} with {} at once. \
+        "If every game fills the board at the average time limit, they take {} on one core{in_parallel}. \
          If every engine also uses every other allowance, the longest they can take is {}.",
-        rough_time(settings.game_at_full_clocks().saturating_mul(games as u32)),
-        rough_time(settings.game_at_full_clocks().saturating_mul(turns)),
-        count(jobs, "game"),
+        at_full_clocks(games as u32),
         rough_time(settings.longest_game().saturating_mul(turns)),
     )
 }
