@@ -25,7 +25,7 @@ pub(super) fn plain(engines: &[Assessment], unchecked: &[&str], rules: &Rules) -
 pub(super) fn gradescope(engine: &Assessment, points: f64) -> String {
     let earns = |finding: &Finding| match finding.status {
         Status::Passed | Status::Warning => true,
-        Status::Skipped => engine.played_on,
+        Status::Skipped => engine.played_on(),
         Status::Failed => false,
     };
     let worth = |steps: usize| (points * steps as f64 / engine.findings.len() as f64 * 1e4).round() / 1e4;

@@ -193,8 +193,8 @@ pub(super) struct Assessment {
     pub(super) runtime: Option<String>,
     /// One for each step that applies to it, in order.
     pub(super) findings: Vec<Finding>,
-    /// It played, and cut no game short, so it is not to blame for any step that was skipped.
-    pub(super) played_on: bool,
+    pub(super) has_moved: bool,
+    pub(super) was_broken_off: bool,
 }
 
 impl Assessment {
@@ -208,8 +208,11 @@ impl Assessment {
 
     /// Nothing failed, but the budget or a busy machine kept every move from being seen.
     pub(super) fn is_unproven(&self) -> bool {
-        let mut first_moves =
-            self.findings.iter().filter(|found| Side::BOTH.map(Step::first_move_as).contains(&found.step));
-        self.has_passed() && first_moves.all(|found| found.status == Status::Skipped)
+        self.has_passed() && !self.has_moved
+    }
+
+    /// It played, and cut no game short, so it is not to blame for any step that was skipped.
+    pub(super) fn played_on(&self) -> bool {
+        self.has_moved && !self.was_broken_off
     }
 }

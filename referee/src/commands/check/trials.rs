@@ -46,7 +46,8 @@ impl Trials {
             name: name.to_owned(),
             runtime: program.as_ref().ok().and_then(|program| program.runtime.clone()),
             findings: Step::PLAYED.map(finding).into(),
-            played_on: self.has_moved() && !self.was_broken_off(),
+            has_moved: self.has_moved(),
+            was_broken_off: self.was_broken_off(),
         }
     }
 
