@@ -11,6 +11,11 @@ fn class_with(habit: &str, settings: &str, opponent: &str) -> Class {
     class
 }
 
+/// The log also holds the engine's messages, which come by another pipe and may fall between any two of these.
+fn lines_received(class: &Class) -> String {
+    class.log_of("brain").split_inclusive('\n').filter(|line| line.starts_with("got ")).collect()
+}
+
 const BOTTOM_ROW: &str = "for n in 1 2 3 4; do read -r q; echo \"(1 $n nil)\"; done; read -r q; [ \"$q\" = '(8 5)' ] && echo loss || echo '(1 5 win)'";
 
 #[test]
@@ -20,7 +25,7 @@ fn the_adapter_turns_the_board_and_claims_and_concedes_for_the_engine() {
         assert_verdict(&class.game("brain", "other"), "1-0", "five", "brain made five from (8 1) to (8 5)");
         assert_verdict(&class.game("other", "brain"), "1-0", "five", "other made five");
         assert!(class.games().iter().all(|game| game["remarks"].as_array().unwrap().is_empty()));
-        let log = class.log_of("brain");
+        let log = lines_received(&class);
         for told in [
             "INFO max_memory 805306368\ngot START 8",
             "INFO timeout_turn 19000",
@@ -57,5 +62,5 @@ fn an_opening_is_set_up_with_board() {
         .iter()
         .zip([1, 2, 1, 2])
         .map(|(at, who)| format!("got {},{},{who}\n", number(&at[1]) - 1, 8 - number(&at[0])));
-    assert!(class.log_of("brain").contains(&format!("got BOARD\n{}got DONE\n", pieces.collect::<String>())));
+    assert!(lines_received(&class).contains(&format!("got BOARD\n{}got DONE\n", pieces.collect::<String>())));
 }
