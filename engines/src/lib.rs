@@ -3,5 +3,7 @@
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
 pub mod builtin;
+pub mod games;
+pub mod hosts;
 pub mod kits;
-pub mod lisp;
+pub mod search;

@@ -2,10 +2,10 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../referee/src/game/codec/mod.rs"]
+#[path = "../../referee/src/driver/codec/mod.rs"]
 mod codec;
 #[allow(dead_code)]
-#[path = "../../referee/src/program.rs"]
+#[path = "../../referee/src/driver/program.rs"]
 mod program;
 
 use codec::Heard;

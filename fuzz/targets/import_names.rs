@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../referee/src/commands/import/names.rs"]
+#[path = "../../referee/src/import/names.rs"]
 mod names;
 
 libfuzzer_sys::fuzz_target!(|name: &str| {

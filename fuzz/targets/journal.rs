@@ -1,13 +1,12 @@
 //! Any journal, through all that is derived from one.
 #![no_main]
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock};
 
-use referee_tournaments::history::History;
-use referee_tournaments::names::Names;
-use referee_tournaments::standings::Standings;
-use referee_tournaments::tournament::Tournament;
-use referee_tournaments::verify;
+use referee_tournaments::journal::{History};
+use referee_tournaments::schedule::{Names, Tournament, verify};
+use referee_tournaments::standings::{Standings};
+
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
 

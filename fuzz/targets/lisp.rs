@@ -1,7 +1,7 @@
 //! Any text as a Lisp submission of two files.
 #![no_main]
 
-use referee_engines::lisp::{Hints, Lisp, Program};
+use referee_engines::hosts::lisp::{Hints, Lisp, Program};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let (main, helper) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));

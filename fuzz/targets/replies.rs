@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../referee/src/game/lines.rs"]
+#[path = "../../referee/src/driver/lines.rs"]
 mod lines;
 
 use lines::{LineSplitter, Piece};

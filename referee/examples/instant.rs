@@ -25,9 +25,14 @@ impl Board {
 
     /// Plays on a random empty square, and says whether that makes five. Rows and columns count from 0.
     fn play(&mut self) -> (i32, i32, bool) {
-        self.random = self.random.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+        self.random = self
+            .random
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
         let mut empty = (0..SIZE * SIZE).filter(|square| self.taken >> square & 1 == 0);
-        let square = empty.nth((self.random >> 33) as usize % self.taken.count_zeros().max(1) as usize).unwrap_or(0);
+        let square = empty
+            .nth((self.random >> 33) as usize % self.taken.count_zeros().max(1) as usize)
+            .unwrap_or(0);
         let (row, column) = (square / SIZE, square % SIZE);
         self.take(row, column);
         self.own |= 1 << square;
@@ -37,12 +42,21 @@ impl Board {
 
 fn has_five(pieces: u64) -> bool {
     const LEFT_HALF: u64 = 0x0f0f_0f0f_0f0f_0f0f;
-    let lines = [(1, LEFT_HALF), (8, u64::MAX), (9, LEFT_HALF), (7, !LEFT_HALF)];
-    lines.iter().any(|&(step, starts)| (0..5).fold(starts, |run, place| run & pieces >> (step * place)) != 0)
+    let lines = [
+        (1, LEFT_HALF),
+        (8, u64::MAX),
+        (9, LEFT_HALF),
+        (7, !LEFT_HALF),
+    ];
+    lines.iter().any(|&(step, starts)| {
+        (0..5).fold(starts, |run, place| run & pieces >> (step * place)) != 0
+    })
 }
 
 fn numbers(line: &str) -> Vec<i32> {
-    line.split(|c: char| !c.is_ascii_digit()).filter_map(|number| number.parse().ok()).collect()
+    line.split(|c: char| !c.is_ascii_digit())
+        .filter_map(|number| number.parse().ok())
+        .collect()
 }
 
 fn answer(board: &mut Board, line: &str) -> Option<String> {
@@ -70,7 +84,12 @@ fn answer(board: &mut Board, line: &str) -> Option<String> {
     Some(if is_gomocup {
         format!("{column},{row}")
     } else {
-        format!("({} {} {})", row + 1, column + 1, if wins { "win" } else { "nil" })
+        format!(
+            "({} {} {})",
+            row + 1,
+            column + 1,
+            if wins { "win" } else { "nil" }
+        )
     })
 }
 
@@ -94,16 +113,26 @@ fn main() -> io::Result<()> {
         ["resign"] => return writeln!(io::stdout(), "(1 1 nil)\nloss"),
         ["meddle"] => {
             std::thread::spawn(|| spin(Duration::from_secs(60)));
-            std::process::Command::new(&arguments[0]).arg("spin").spawn()?;
+            std::process::Command::new(&arguments[0])
+                .arg("spin")
+                .spawn()?;
         }
         ["spin"] => spin(Duration::from_secs(60)),
         _ => {}
     }
-    let seed = std::env::var("REFEREE_SEED").ok().and_then(|seed| seed.parse().ok());
-    let mut board = Board { own: 0, taken: 0, random: seed.unwrap_or(std::process::id().into()) };
+    let seed = std::env::var("REFEREE_SEED")
+        .ok()
+        .and_then(|seed| seed.parse().ok());
+    let mut board = Board {
+        own: 0,
+        taken: 0,
+        random: seed.unwrap_or(std::process::id().into()),
+    };
     for line in io::stdin().lock().lines() {
         let started = Instant::now();
-        let Some(reply) = answer(&mut board, line?.trim()) else { continue };
+        let Some(reply) = answer(&mut board, line?.trim()) else {
+            continue;
+        };
         if let Some(time) = work {
             use_cpu(time);
         }

@@ -4,7 +4,7 @@
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};
 
-const MOST_MOVES: usize = 64;
+const MAX_MOVES: usize = 64;
 
 struct Engine {
     process: Child,
@@ -23,7 +23,11 @@ impl Engine {
     }
 
     fn ask(&mut self, question: &str) -> io::Result<String> {
-        self.process.stdin.as_ref().ok_or(io::ErrorKind::BrokenPipe)?.write_all(question.as_bytes())?;
+        self.process
+            .stdin
+            .as_ref()
+            .ok_or(io::ErrorKind::BrokenPipe)?
+            .write_all(question.as_bytes())?;
         let mut reply = String::new();
         self.output.read_line(&mut reply)?;
         Ok(reply)
@@ -31,12 +35,17 @@ impl Engine {
 }
 
 fn play(path: &str, game: usize) -> io::Result<usize> {
-    let mut engines = [Engine::start(path, 2 * game)?, Engine::start(path, 2 * game + 1)?];
+    let mut engines = [
+        Engine::start(path, 2 * game)?,
+        Engine::start(path, 2 * game + 1)?,
+    ];
     let (mut question, mut replies) = ("nil\n".to_owned(), 0);
-    while replies < MOST_MOVES {
+    while replies < MAX_MOVES {
         let reply = engines[replies % 2].ask(&question)?;
         replies += 1;
-        let Some((coordinates, _flag)) = reply.rsplit_once(' ') else { break };
+        let Some((coordinates, _flag)) = reply.rsplit_once(' ') else {
+            break;
+        };
         question = format!("{coordinates})\n");
     }
     for engine in &mut engines {
@@ -51,6 +60,8 @@ fn main() -> io::Result<()> {
         .next()
         .zip(arguments.next().and_then(|games| games.parse().ok()))
         .ok_or(io::ErrorKind::InvalidInput)?;
-    let replies = (0..games).map(|game| play(&path, game)).sum::<io::Result<usize>>()?;
+    let replies = (0..games)
+        .map(|game| play(&path, game))
+        .sum::<io::Result<usize>>()?;
     writeln!(io::stdout(), "{replies}")
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use referee_engines::builtin::Builtin;
-use referee_protocols::text::printable;
-use referee_tournaments::roster::{Engine, Roster, Source};
-use referee_tournaments::{files, roster_file};
+use referee_sandbox::Confinement;
+use referee_text::escape::printable;
+use referee_tournaments::files;
+use referee_tournaments::roster::{self, Engine, Roster, Source};
 
-use crate::confine::Confinement;
-use crate::failure::{Doing, Failure};
-use crate::prepare::runtimes::Runtimes;
-use crate::prepare::{Plan, Programs, Workshop};
+use crate::build::runtimes::Runtimes;
+use crate::build::{Builder, Plan, Programs};
+use crate::error::{CliError, Context};
 use crate::submission::{Store, Submission};
 
 pub(crate) struct Class {
@@ -26,8 +26,8 @@ pub(crate) struct Class {
 
 impl Class {
     /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any that holds it.
-    pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, Failure> {
-        let roster = roster_file::load(path, &find_builtin).map_err(Failure::input)?;
+    pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, CliError> {
+        let roster = roster::load(path, &find_builtin).map_err(CliError::input)?;
         let folder = files::folder_of(path);
         let mut class = Class::gather(roster, folder, &[path, results, &folder.join("results")])?;
         class.secrets.push(folder.to_owned());
@@ -35,23 +35,33 @@ impl Class {
     }
 
     /// Reads the submissions of a roster that was made from the command line.
-    pub(crate) fn in_current_folder(roster: Roster, results: &Path) -> Result<Class, Failure> {
+    pub(crate) fn in_current_folder(roster: Roster, results: &Path) -> Result<Class, CliError> {
         Class::gather(roster, Path::new("."), &[results])
     }
 
     /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes that they need.
-    fn gather(mut roster: Roster, folder: &Path, left_out: &[&Path]) -> Result<Class, Failure> {
-        let left_out: Vec<PathBuf> =
-            left_out.iter().map(|path| path.canonicalize().unwrap_or(path.to_path_buf())).collect();
+    fn gather(mut roster: Roster, folder: &Path, left_out: &[&Path]) -> Result<Class, CliError> {
+        let left_out: Vec<PathBuf> = left_out
+            .iter()
+            .map(|path| path.canonicalize().unwrap_or(path.to_path_buf()))
+            .collect();
         let mut secrets = left_out.clone();
-        let (mut submissions, runtimes, mut problems) = (BTreeMap::new(), Runtimes::default(), Vec::new());
-        for engine in roster.engines.iter_mut().filter(|engine| !engine.manual && !engine.excused) {
-            let read =
-                Submission::named_by(&engine.source, folder, &left_out).and_then(|files| Ok((files.digest()?, files)));
+        let (mut submissions, runtimes, mut problems) =
+            (BTreeMap::new(), Runtimes::default(), Vec::new());
+        for engine in roster
+            .engines
+            .iter_mut()
+            .filter(|engine| !engine.manual && !engine.excused)
+        {
+            let read = Submission::named_by(&engine.source, folder, &left_out)
+                .and_then(|files| Ok((files.digest()?, files)));
             let (digest, files) = match read {
                 Ok(read) => read,
                 Err(error) => {
-                    problems.push(format!("{}'s submission cannot be used: {error}", engine.name));
+                    problems.push(format!(
+                        "{}'s submission cannot be used: {error}",
+                        engine.name
+                    ));
                     continue;
                 }
             };
@@ -70,36 +80,48 @@ impl Class {
         }
         if !problems.is_empty() {
             let lines: Vec<_> = problems.iter().map(|problem| printable(problem)).collect();
-            return Err(Failure::Input(lines.join("\nerror: ")));
+            return Err(CliError::Input(lines.join("\nerror: ")));
         }
-        Ok(Class { roster, submissions, secrets, runtimes })
+        Ok(Class {
+            roster,
+            submissions,
+            secrets,
+            runtimes,
+        })
     }
 
     /// A class whose submissions are kept in the results folder already.
     pub(crate) fn from_results(roster: Roster) -> Class {
-        Class { roster, submissions: BTreeMap::new(), secrets: Vec::new(), runtimes: Runtimes::default() }
+        Class {
+            roster,
+            submissions: BTreeMap::new(),
+            secrets: Vec::new(),
+            runtimes: Runtimes::default(),
+        }
     }
 
     pub(crate) fn submission(&self, name: &str) -> Option<&Submission> {
         self.submissions.get(name)
     }
 
-    pub(crate) fn confinement(&self, results: &Path) -> Result<Confinement, Failure> {
-        Confinement::choose(
+    pub(crate) fn confinement(&self, results: &Path) -> Result<Confinement, CliError> {
+        let secrets = [&self.secrets[..], &[results.to_owned()]].concat();
+        Ok(Confinement::choose(
             self.roster.sandbox,
             &self.roster.grants,
-            &[&self.secrets[..], &[results.to_owned()]].concat(),
-        )
+            &secrets,
+        )?)
     }
 
     /// Copies each submission into the results folder, so that nothing that happens to the original can touch a game.
-    pub(crate) fn keep_submissions(&self, results: &Path) -> Result<(), Failure> {
+    pub(crate) fn keep_submissions(&self, results: &Path) -> Result<(), CliError> {
         let store = Store::submissions(results);
         for engine in &self.roster.engines {
             if let Some((files, digest)) = self.submission(&engine.name).zip(engine.submission) {
-                store
-                    .keep(files, digest)
-                    .doing(format_args!("keep a copy of {}'s submission", printable(&engine.name)))?;
+                store.keep(files, digest).context(format_args!(
+                    "keep a copy of {}'s submission",
+                    printable(&engine.name)
+                ))?;
             }
         }
         Ok(())
@@ -110,14 +132,21 @@ impl Class {
         &'a self,
         engines: impl IntoIterator<Item = &'a Engine>,
         results: &Path,
-    ) -> Result<Programs<'a>, Failure> {
-        let results = std::path::absolute(results).doing("find the results folder")?;
+    ) -> Result<Programs<'a>, CliError> {
+        let results = std::path::absolute(results).context("find the results folder")?;
         let (submissions, builds) = (Store::submissions(&results), Store::builds(&results));
-        let workshop = Workshop { settings: &self.roster.settings, runtimes: &self.runtimes, submissions, builds };
-        Ok(Programs::new(workshop, engines))
+        let builder = Builder {
+            settings: &self.roster.settings,
+            runtimes: &self.runtimes,
+            submissions,
+            builds,
+        };
+        Ok(Programs::new(builder, engines))
     }
 }
 
 fn find_builtin(name: &str) -> Result<String, String> {
-    name.parse::<Builtin>().map(|builtin| builtin.to_string()).map_err(|error| error.to_string())
+    name.parse::<Builtin>()
+        .map(|builtin| builtin.to_string())
+        .map_err(|error| error.to_string())
 }

@@ -12,13 +12,10 @@ use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::time::Instant;
 
-use referee_tournaments::history::History;
-use referee_tournaments::journal::{FILE_NAME, Journal, Record};
+use referee_tournaments::journal::{FILE_NAME, History, Journal, Record};
 use referee_tournaments::roster::Format;
-use referee_tournaments::schedule::Schedule;
+use referee_tournaments::schedule::{Schedule, Tournament, verify};
 use referee_tournaments::standings::Standings;
-use referee_tournaments::tournament::Tournament;
-use referee_tournaments::verify;
 
 fn main() {
     for engines in [100, 200] {
@@ -34,25 +31,50 @@ fn write_journal(folder: &Path, engines: usize) {
     let (mut journal, _) = Journal::open(folder).unwrap();
     journal.append(&Record::Roster(roster.clone())).unwrap();
     for fixture in class::Class::new(roster.clone()).schedule().playable {
-        journal.append(&Record::Game(class::played_out(&fixture, &roster.settings))).unwrap();
+        journal
+            .append(&Record::Game(class::played_out(&fixture, &roster.settings)))
+            .unwrap();
     }
     journal.close().unwrap();
 }
 
 fn measure(folder: &Path) {
     let path = folder.join(FILE_NAME);
-    let lines = || BufReader::new(File::open(&path).unwrap()).lines().map(Result::unwrap);
-    let parse = |line: String| drop(black_box(serde_json::from_str::<serde_json::Value>(&line).unwrap()));
+    let lines = || {
+        BufReader::new(File::open(&path).unwrap())
+            .lines()
+            .map(Result::unwrap)
+    };
+    let parse = |line: String| {
+        drop(black_box(
+            serde_json::from_str::<serde_json::Value>(&line).unwrap(),
+        ))
+    };
     let ((), baseline) = timed(|| lines().for_each(parse));
     let (history, read) = timed(|| History::read(folder).unwrap());
     let steps = [
         ("parse as plain JSON", baseline),
         ("read", read),
         ("schedule", timed(|| Schedule::of(&history, false)).1),
-        ("write standings", timed(|| Standings::of(&Tournament::of(&history)).write_files(folder).unwrap()).1),
-        ("verify", timed(|| assert!(verify::doubts(&history).is_empty())).1),
+        (
+            "write standings",
+            timed(|| {
+                Standings::of(&Tournament::of(&history))
+                    .write_files(folder)
+                    .unwrap()
+            })
+            .1,
+        ),
+        (
+            "verify",
+            timed(|| assert!(verify::doubts(&history).is_empty())).1,
+        ),
     ];
-    println!("{} games, {} MB of journal", history.games().len(), fs::metadata(&path).unwrap().len() / 1_000_000);
+    println!(
+        "{} games, {} MB of journal",
+        history.games().len(),
+        fs::metadata(&path).unwrap().len() / 1_000_000
+    );
     for (step, seconds) in steps {
         println!("  {step:20} {seconds:6.2} s {:6.2}x", seconds / baseline);
     }

@@ -14,7 +14,9 @@ impl Digest {
     pub fn of(parts: impl IntoIterator<Item = impl AsRef<[u8]>>) -> Digest {
         let mut hasher = blake3::Hasher::new();
         for part in parts {
-            hasher.update(&(part.as_ref().len() as u64).to_le_bytes()).update(part.as_ref());
+            hasher
+                .update(&(part.as_ref().len() as u64).to_le_bytes())
+                .update(part.as_ref());
         }
         let mut bytes = [0; 8];
         hasher.finalize_xof().fill(&mut bytes);
@@ -38,6 +40,8 @@ impl TryFrom<String> for Digest {
     type Error = &'static str;
 
     fn try_from(text: String) -> Result<Digest, Self::Error> {
-        u64::from_str_radix(&text, 16).map(Digest).map_err(|_| "a hash is 16 hexadecimal digits")
+        u64::from_str_radix(&text, 16)
+            .map(Digest)
+            .map_err(|_| "a hash is 16 hexadecimal digits")
     }
 }

@@ -14,14 +14,19 @@ pub fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
 
 /// The folder that holds a file, which for a bare name is `.`.
 pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    file.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// A reader, or a crash, finds the old file or the new one and never a part.
 pub fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {
     // Asking for 0o666 leaves the choice to the umask, as for any other new file.
     let permissions = std::fs::Permissions::from_mode(0o666);
-    let mut draft = tempfile::Builder::new().prefix(".draft-").permissions(permissions).tempfile_in(folder_of(path))?;
+    let mut draft = tempfile::Builder::new()
+        .prefix(".draft-")
+        .permissions(permissions)
+        .tempfile_in(folder_of(path))?;
     draft.write_all(contents)?;
     draft.persist(path)?;
     Ok(())

@@ -1,6 +1,6 @@
 //! The baseline: Konane on an 8×8 array, as a first course would write it, with `alphabeta`'s evaluation.
 
-use referee_engines::builtin::{Node, Score, WIN};
+use referee_engines::search::{Node, Score, WIN};
 use referee_protocols::{Move, Position, Side, Square};
 
 const SIZE: usize = 8;
@@ -14,7 +14,10 @@ pub(crate) struct ArrayKonane {
 
 impl ArrayKonane {
     pub(crate) fn new(position: &dyn Position) -> ArrayKonane {
-        let mut board = ArrayKonane { pieces: [[None; SIZE]; SIZE], to_move: position.to_move() };
+        let mut board = ArrayKonane {
+            pieces: [[None; SIZE]; SIZE],
+            to_move: position.to_move(),
+        };
         let picture = position.picture();
         Square::all(SIZE as u8).for_each(|square| board.set(square, picture.piece(square)));
         board
@@ -35,9 +38,12 @@ impl ArrayKonane {
         for (row, pieces) in (1..).zip(&self.pieces) {
             for (column, _) in (1..).zip(pieces).filter(|(_, piece)| **piece == Some(side)) {
                 for (rows, columns) in [(0, 1), (0, -1), (1, 0), (-1, 0)] {
-                    let along = |steps: i32| Square::new(row + rows * steps, column + columns * steps);
+                    let along =
+                        |steps: i32| Square::new(row + rows * steps, column + columns * steps);
                     let mut steps = 2;
-                    while self.holds(along(steps - 1), Some(side.other())) && self.holds(along(steps), None) {
+                    while self.holds(along(steps - 1), Some(side.other()))
+                        && self.holds(along(steps), None)
+                    {
                         jumps.push((along(0), along(steps)));
                         steps += 2;
                     }
@@ -59,7 +65,10 @@ impl Node for ArrayKonane {
     }
 
     fn after(&self, (from, to): (Square, Square)) -> ArrayKonane {
-        let mut next = ArrayKonane { to_move: self.to_move.other(), ..*self };
+        let mut next = ArrayKonane {
+            to_move: self.to_move.other(),
+            ..*self
+        };
         for row in from.row.min(to.row)..=from.row.max(to.row) {
             for column in from.column.min(to.column)..=from.column.max(to.column) {
                 next.set(Square::new(row, column), None);
@@ -74,8 +83,8 @@ impl Node for ArrayKonane {
     }
 
     fn evaluate(&self) -> Score {
-        let [mine, theirs] =
-            [self.to_move, self.to_move.other()].map(|side| self.jumps(side, usize::MAX).len() as Score);
+        let [mine, theirs] = [self.to_move, self.to_move.other()]
+            .map(|side| self.jumps(side, usize::MAX).len() as Score);
         1000 * (mine - theirs) / (mine + theirs).max(1)
     }
 

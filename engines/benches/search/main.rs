@@ -6,13 +6,15 @@ mod array_konane;
 
 use std::time::{Duration, Instant};
 
-use array_konane::ArrayKonane;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
-use referee_engines::builtin::alphabeta::alphabeta;
-use referee_engines::builtin::master::{Expert, Master, PROVEN};
-use referee_engines::builtin::{Deadline, FiveInARow, Konane, Node, WIN};
+use referee_engines::games::{FiveInARow, Konane};
+use referee_engines::search::alphabeta::alphabeta;
+use referee_engines::search::master::{Expert, Master, PROVEN};
+use referee_engines::search::{Deadline, Node, WIN};
 use referee_protocols::{Position, Rules};
+
+use array_konane::ArrayKonane;
 
 const OPENINGS: u64 = 8;
 const TIME_PER_OPENING: Duration = Duration::from_millis(250);
@@ -26,16 +28,26 @@ fn main() {
     compare(
         &konane,
         &[
-            ("alphabeta on an array", &|position, deadline| textbook(&ArrayKonane::new(position), deadline)),
-            ("alphabeta", &|position, deadline| textbook(&Konane::<1>::new(&konane, position), deadline)),
-            ("master", &|position, deadline| master(&Konane::<1>::new(&konane, position), deadline)),
+            ("alphabeta on an array", &|position, deadline| {
+                textbook(&ArrayKonane::new(position), deadline)
+            }),
+            ("alphabeta", &|position, deadline| {
+                textbook(&Konane::<1>::new(&konane, position), deadline)
+            }),
+            ("master", &|position, deadline| {
+                master(&Konane::<1>::new(&konane, position), deadline)
+            }),
         ],
     );
     compare(
         &five,
         &[
-            ("alphabeta", &|position, deadline| textbook(&FiveInARow::<1>::new(&five, position), deadline)),
-            ("master", &|position, deadline| master(&FiveInARow::<1>::new(&five, position), deadline)),
+            ("alphabeta", &|position, deadline| {
+                textbook(&FiveInARow::<1>::new(&five, position), deadline)
+            }),
+            ("master", &|position, deadline| {
+                master(&FiveInARow::<1>::new(&five, position), deadline)
+            }),
         ],
     );
     for board in [4, 6] {
@@ -58,7 +70,10 @@ fn compare(rules: &Rules, searches: &[(&str, Search)]) {
     let mut totals = vec![(0, Duration::ZERO); searches.len()];
     for seed in 0..OPENINGS {
         let mut position = rules.start();
-        rules.random_opening(seed).into_iter().for_each(|played| position.play(played).unwrap());
+        rules
+            .random_opening(seed)
+            .into_iter()
+            .for_each(|played| position.play(played).unwrap());
         for ((_, search), (nodes, time)) in searches.iter().zip(&mut totals) {
             let (start, mut deadline) = (Instant::now(), Deadline::after(TIME_PER_OPENING));
             search(position.as_ref(), &mut deadline);
@@ -66,9 +81,17 @@ fn compare(rules: &Rules, searches: &[(&str, Search)]) {
             *time += start.elapsed();
         }
     }
-    let speeds: Vec<f64> = totals.iter().map(|(nodes, time)| *nodes as f64 / time.as_secs_f64()).collect();
+    let speeds: Vec<f64> = totals
+        .iter()
+        .map(|(nodes, time)| *nodes as f64 / time.as_secs_f64())
+        .collect();
     for ((name, _), speed) in searches.iter().zip(&speeds) {
-        println!("{} {name}: {:.2} M nodes/s, {:.1}x", rules.game().name(), speed / 1e6, speed / speeds[0]);
+        println!(
+            "{} {name}: {:.2} M nodes/s, {:.1}x",
+            rules.game().name(),
+            speed / 1e6,
+            speed / speeds[0]
+        );
     }
 }
 
@@ -89,7 +112,11 @@ fn solve(rules: &Rules) -> String {
         let choice = master.choose(&node, &mut deadline, &mut random);
         if choice.score.abs() >= PROVEN {
             let winner = if choice.score > 0 { mover } else { waiter };
-            return format!("{winner} wins, proven in {:.2?} and {} nodes", start.elapsed(), deadline.nodes());
+            return format!(
+                "{winner} wins, proven in {:.2?} and {} nodes",
+                start.elapsed(),
+                deadline.nodes()
+            );
         }
         if deadline.is_near() {
             break;

@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, Read, Write};
 use std::time::Instant;
 
-use referee_protocols::text::printable;
-use referee_protocols::{Briefing, Opening, Question, Scorekeeper};
+use referee_protocols::{EngineEnv, Opening, ProtocolClient, Question};
+use referee_text::escape::printable;
 
 use super::Builtin;
-use super::clock::Clock;
+use crate::search::Clock;
 
 /// Longer than any question or opening.
 const LONGEST_LINE: u64 = 64 * 1024;
@@ -15,7 +15,9 @@ const LONGEST_LINE: u64 = 64 * 1024;
 /// Why a conversation broke off.
 #[derive(Debug, thiserror::Error)]
 pub enum ConversationError {
-    #[error("`{0}` is no question; write nil to let the engine start, or your move, such as (4 5) or (1 2 3 2)")]
+    #[error(
+        "`{0}` is no question; write nil to let the engine start, or your move, such as (4 5) or (1 2 3 2)"
+    )]
     NoQuestion(String),
     #[error("the opening cannot be played, because {0}")]
     Opening(String),
@@ -27,13 +29,13 @@ impl Builtin {
     /// Answers the questions in `input` until it ends.
     pub fn converse(
         self,
-        briefing: &Briefing,
+        engine_env: &EngineEnv,
         mut input: impl BufRead,
         mut output: impl Write,
     ) -> Result<(), ConversationError> {
-        let mut player = self.player(briefing);
-        let mut keeper = Scorekeeper::new(&briefing.rules);
-        let mut clock = Clock::new(&briefing.clocks);
+        let mut player = self.player(engine_env);
+        let mut keeper = ProtocolClient::new(&engine_env.rules);
+        let mut clock = Clock::new(&engine_env.clocks);
         while let Some(line) = next_line(&mut input)? {
             let asked = Instant::now();
             if let Some(Opening(moves)) = Opening::parse(&line) {
@@ -68,6 +70,9 @@ fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
 }
 
 fn no_question(line: &[u8]) -> ConversationError {
-    let start: String = String::from_utf8_lossy(line.trim_ascii()).chars().take(60).collect();
+    let start: String = String::from_utf8_lossy(line.trim_ascii())
+        .chars()
+        .take(60)
+        .collect();
     ConversationError::NoQuestion(printable(&start).to_string())
 }

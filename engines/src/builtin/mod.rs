@@ -1,22 +1,67 @@
-//! The built-in players. Start at [`alphabeta`], the textbook search.
-//!
-//! Each game's module gives the textbook search a [`Node`], and [`master`] an [`Expert`](master::Expert).
+//! The built-in engines: their names, how each chooses a move, and their side of the line protocol.
 
-pub mod alphabeta;
-mod bits;
-mod clock;
 mod conversation;
-mod five;
-mod konane;
-pub mod master;
-mod name;
-mod node;
 mod player;
 
-pub use clock::{Deadline, OutOfTime};
+use std::fmt;
+use std::str::FromStr;
+
+use referee_text::escape::printable;
+
 pub use conversation::ConversationError;
-pub use five::FiveInARow;
-pub use konane::Konane;
-pub use name::{Builtin, NameError};
-pub use node::{AnyGame, Node, Score, WIN};
 pub use player::Player;
+
+/// A built-in engine. They are listed from the weakest to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Builtin {
+    /// Any legal move.
+    Random,
+    /// The move that the evaluation likes best, one ply deep.
+    Greedy,
+    /// The textbook search, so many moves by each side deep. With no depth it takes the one that the rules advise.
+    AlphaBeta(Option<u32>),
+    /// The strongest search that the clocks allow.
+    Master,
+}
+
+/// Why some text names no built-in engine.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    #[error("there is no built-in engine called `{}`; choose random, greedy, alphabeta:D (such as alphabeta:2) or master", printable(.0))]
+    Unknown(String),
+    #[error("alphabeta's depth cannot be `{}`; give a whole number from 1 up, such as alphabeta:2", printable(.0))]
+    Depth(String),
+}
+
+impl FromStr for Builtin {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Builtin, NameError> {
+        let (name, depth) = text
+            .split_once(':')
+            .map_or((text, None), |(name, depth)| (name, Some(depth.trim())));
+        match (name.trim().to_ascii_lowercase().as_str(), depth) {
+            ("random", None) => Ok(Builtin::Random),
+            ("greedy", None) => Ok(Builtin::Greedy),
+            ("master", None) => Ok(Builtin::Master),
+            ("alphabeta" | "alpha-beta", None) => Ok(Builtin::AlphaBeta(None)),
+            ("alphabeta" | "alpha-beta", Some(depth)) => match depth.parse() {
+                Ok(depth @ 1..) => Ok(Builtin::AlphaBeta(Some(depth))),
+                _ => Err(NameError::Depth(depth.to_owned())),
+            },
+            _ => Err(NameError::Unknown(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Builtin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Builtin::Random => f.write_str("random"),
+            Builtin::Greedy => f.write_str("greedy"),
+            Builtin::AlphaBeta(None) => f.write_str("alphabeta"),
+            Builtin::AlphaBeta(Some(depth)) => write!(f, "alphabeta:{depth}"),
+            Builtin::Master => f.write_str("master"),
+        }
+    }
+}

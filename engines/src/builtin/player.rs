@@ -3,12 +3,12 @@
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use referee_protocols::{Briefing, Move, Position, Rules};
+use referee_protocols::{EngineEnv, Move, Position, Rules};
 
-use super::clock::Deadline;
-use super::master::{Expert, Master};
-use super::node::{AnyGame, Node};
-use super::{Builtin, FiveInARow, Konane, alphabeta};
+use super::Builtin;
+use crate::games::{FiveInARow, Konane};
+use crate::search::master::{Expert, Master};
+use crate::search::{AnyGame, Deadline, Node, alphabeta};
 
 /// The depth of plain `alphabeta` when the rules advise none.
 const DEFAULT_DEPTH: u32 = 2;
@@ -20,31 +20,36 @@ pub type Player = Box<dyn FnMut(&dyn Position, &mut Deadline) -> Move>;
 type Reader<N> = fn(&Rules, &dyn Position) -> N;
 
 impl Builtin {
-    pub fn player(self, briefing: &Briefing) -> Player {
+    pub fn player(self, engine_env: &EngineEnv) -> Player {
         // The narrowest bitboard that holds the board is the fastest.
-        match briefing.rules.board() {
-            ..=8 => self.player_with_words::<1>(briefing),
-            9..=11 => self.player_with_words::<2>(briefing),
-            12..=16 => self.player_with_words::<4>(briefing),
-            17.. => self.player_with_words::<7>(briefing),
+        match engine_env.rules.board() {
+            ..=8 => self.player_with_words::<1>(engine_env),
+            9..=11 => self.player_with_words::<2>(engine_env),
+            12..=16 => self.player_with_words::<4>(engine_env),
+            17.. => self.player_with_words::<7>(engine_env),
         }
     }
 
     /// A game gets its evaluation by a line here.
-    fn player_with_words<const W: usize>(self, briefing: &Briefing) -> Player {
-        match briefing.rules.game().name() {
-            "five-in-a-row" => self.expert_player(briefing, FiveInARow::<W>::new),
-            "konane" => self.expert_player(briefing, Konane::<W>::new),
-            _ => self.textbook_player(briefing, |_, position| AnyGame::new(position)),
+    fn player_with_words<const W: usize>(self, engine_env: &EngineEnv) -> Player {
+        match engine_env.rules.game().name() {
+            "five-in-a-row" => self.expert_player(engine_env, FiveInARow::<W>::new),
+            "konane" => self.expert_player(engine_env, Konane::<W>::new),
+            _ => self.textbook_player(engine_env, |_, position| AnyGame::new(position)),
         }
     }
 
-    fn expert_player<N: Expert + 'static>(self, briefing: &Briefing, read: Reader<N>) -> Player {
+    fn expert_player<N: Expert + 'static>(self, engine_env: &EngineEnv, read: Reader<N>) -> Player {
         if self != Builtin::Master {
-            return self.textbook_player(briefing, read);
+            return self.textbook_player(engine_env, read);
         }
-        let (rules, mut random) = (briefing.rules.clone(), seeded(briefing));
-        let mut master = Master::new(briefing.clocks.move_limit().min(briefing.clocks.average_limit()));
+        let (rules, mut random) = (engine_env.rules.clone(), seeded(engine_env));
+        let mut master = Master::new(
+            engine_env
+                .clocks
+                .move_limit()
+                .min(engine_env.clocks.average_limit()),
+        );
         Box::new(move |position, deadline| {
             let root = read(&rules, position);
             root.written(master.choose(&root, deadline, &mut random).played)
@@ -52,16 +57,22 @@ impl Builtin {
     }
 
     /// In a game that has no [`Expert`], `master` is the textbook search, as deep as its time allows.
-    fn textbook_player<N: Node + 'static>(self, briefing: &Briefing, read: Reader<N>) -> Player {
-        let (rules, mut random) = (briefing.rules.clone(), seeded(briefing));
+    fn textbook_player<N: Node + 'static>(self, engine_env: &EngineEnv, read: Reader<N>) -> Player {
+        let (rules, mut random) = (engine_env.rules.clone(), seeded(engine_env));
         let plies = match self {
             Builtin::Random => {
                 return Box::new(move |position, _| {
-                    *position.legal_moves().choose(&mut random).expect("the game is not over")
+                    *position
+                        .legal_moves()
+                        .choose(&mut random)
+                        .expect("the game is not over")
                 });
             }
             Builtin::Greedy => 1,
-            Builtin::AlphaBeta(depth) => depth.or(rules.depth).unwrap_or(DEFAULT_DEPTH).saturating_mul(2),
+            Builtin::AlphaBeta(depth) => depth
+                .or(rules.depth)
+                .unwrap_or(DEFAULT_DEPTH)
+                .saturating_mul(2),
             Builtin::Master => u32::MAX,
         };
         let plies = plies.min(rules.game().longest_game(rules.board()));
@@ -72,6 +83,6 @@ impl Builtin {
     }
 }
 
-fn seeded(briefing: &Briefing) -> ChaCha8Rng {
-    ChaCha8Rng::seed_from_u64(briefing.seed.into())
+fn seeded(engine_env: &EngineEnv) -> ChaCha8Rng {
+    ChaCha8Rng::seed_from_u64(engine_env.seed.into())
 }

@@ -5,7 +5,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use referee_protocols::text::{one_of, printable};
+use referee_text::escape::printable;
+use referee_text::words::one_of;
 
 /// What the Lisp kit's names end in until a student chooses.
 const PLACEHOLDER: &str = "xyzzz";
@@ -54,7 +55,9 @@ pub enum KitError {
     Language(String),
     #[error("there is no starter engine for {0}")]
     Game(String),
-    #[error("a suffix is up to 40 letters, digits, hyphens and underscores, and starts with a letter, such as jqpub")]
+    #[error(
+        "a suffix is up to 40 letters, digits, hyphens and underscores, and starts with a letter, such as jqpub"
+    )]
     Suffix,
 }
 
@@ -68,8 +71,14 @@ pub struct Kit {
 }
 
 impl Language {
-    pub const ALL: [Language; 6] =
-        [Language::Lisp, Language::Python, Language::Java, Language::C, Language::JavaScript, Language::Rust];
+    pub const ALL: [Language; 6] = [
+        Language::Lisp,
+        Language::Python,
+        Language::Java,
+        Language::C,
+        Language::JavaScript,
+        Language::Rust,
+    ];
 
     /// Its name, and then others that people know it by.
     fn names(self) -> &'static [&'static str] {
@@ -85,37 +94,86 @@ impl Language {
 
     /// Only Lisp uses the suffix.
     pub fn kit(self, game: &str, suffix: &Suffix) -> Result<Kit, KitError> {
-        let (_, rules) = RULES.iter().find(|(name, _)| *name == game).ok_or_else(|| KitError::Game(game.to_owned()))?;
+        let (_, rules) = RULES
+            .iter()
+            .find(|(name, _)| *name == game)
+            .ok_or_else(|| KitError::Game(game.to_owned()))?;
         let rules = rules[self as usize];
         let (search, files): (&str, &[(&str, &str)]) = match self {
             Language::Lisp => return Ok(lisp_kit(rules, suffix)),
-            Language::Python => ("choose_move", &[("main.py", asset!("python", "main.py")), ("game.py", rules)]),
-            Language::Java => ("chooseMove", &[("Main.java", asset!("java", "Main.java")), ("Game.java", rules)]),
+            Language::Python => (
+                "choose_move",
+                &[("main.py", asset!("python", "main.py")), ("game.py", rules)],
+            ),
+            Language::Java => (
+                "chooseMove",
+                &[
+                    ("Main.java", asset!("java", "Main.java")),
+                    ("Game.java", rules),
+                ],
+            ),
             Language::C => (
                 "choose_move",
-                &[("main.c", asset!("c", "main.c")), ("game.h", asset!("c", "game.h")), ("game.c", rules)],
+                &[
+                    ("main.c", asset!("c", "main.c")),
+                    ("game.h", asset!("c", "game.h")),
+                    ("game.c", rules),
+                ],
             ),
-            Language::JavaScript => ("chooseMove", &[("main.js", asset!("javascript", "main.js")), ("game.js", rules)]),
-            Language::Rust => ("choose_move", &[("main.rs", asset!("rust", "main.rs")), ("game.rs", rules)]),
+            Language::JavaScript => (
+                "chooseMove",
+                &[
+                    ("main.js", asset!("javascript", "main.js")),
+                    ("game.js", rules),
+                ],
+            ),
+            Language::Rust => (
+                "choose_move",
+                &[("main.rs", asset!("rust", "main.rs")), ("game.rs", rules)],
+            ),
         };
-        let files = files.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect();
-        Ok(Kit { files, search: search.to_owned() })
+        let files = files
+            .iter()
+            .map(|&(name, text)| (name.to_owned(), text.to_owned()))
+            .collect();
+        Ok(Kit {
+            files,
+            search: search.to_owned(),
+        })
     }
 }
 
 /// One file, as the assignment asks.
 fn lisp_kit(rules: &str, Suffix(suffix): &Suffix) -> Kit {
-    let text = [asset!("lisp", "engine.lisp"), rules, asset!("lisp", "dialogue.lisp")].join("\n");
-    let text = text.replace(PLACEHOLDER, suffix).replace(&PLACEHOLDER.to_uppercase(), &suffix.to_uppercase());
-    Kit { files: vec![(format!("{suffix}.lisp"), text)], search: format!("choose-move-{suffix}") }
+    let text = [
+        asset!("lisp", "engine.lisp"),
+        rules,
+        asset!("lisp", "dialogue.lisp"),
+    ]
+    .join("\n");
+    let text = text
+        .replace(PLACEHOLDER, suffix)
+        .replace(&PLACEHOLDER.to_uppercase(), &suffix.to_uppercase());
+    Kit {
+        files: vec![(format!("{suffix}.lisp"), text)],
+        search: format!("choose-move-{suffix}"),
+    }
 }
 
 impl FromStr for Language {
     type Err = KitError;
 
     fn from_str(text: &str) -> Result<Language, KitError> {
-        let is_called = |language: &Language| language.names().iter().any(|name| name.eq_ignore_ascii_case(text));
-        Language::ALL.into_iter().find(is_called).ok_or_else(|| KitError::Language(text.to_owned()))
+        let is_called = |language: &Language| {
+            language
+                .names()
+                .iter()
+                .any(|name| name.eq_ignore_ascii_case(text))
+        };
+        Language::ALL
+            .into_iter()
+            .find(is_called)
+            .ok_or_else(|| KitError::Language(text.to_owned()))
     }
 }
 
@@ -135,8 +193,13 @@ impl FromStr for Suffix {
     type Err = KitError;
 
     fn from_str(text: &str) -> Result<Suffix, KitError> {
-        let is_plain = text.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-        let is_suffix = is_plain && text.starts_with(char::is_alphabetic) && text.chars().count() <= 40;
-        is_suffix.then(|| Suffix(text.to_lowercase())).ok_or(KitError::Suffix)
+        let is_plain = text
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_".contains(c));
+        let is_suffix =
+            is_plain && text.starts_with(char::is_alphabetic) && text.chars().count() <= 40;
+        is_suffix
+            .then(|| Suffix(text.to_lowercase()))
+            .ok_or(KitError::Suffix)
     }
 }

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use rand::seq::IndexedRandom;
-use referee_engines::builtin::{AnyGame, FiveInARow, Konane, Node};
+use referee_engines::games::{FiveInARow, Konane};
+use referee_engines::search::{AnyGame, Node};
 use referee_protocols::{Position, Rules};
 
 use crate::samples::{every_rules, random, rules};
@@ -14,7 +15,11 @@ fn follow_a_game<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, s
     while position.ending().is_none() {
         let moves = node.moves();
         let written: BTreeSet<_> = moves.iter().map(|&played| node.written(played)).collect();
-        assert_eq!(written, position.legal_moves().into_iter().collect(), "{rules:?}");
+        assert_eq!(
+            written,
+            position.legal_moves().into_iter().collect(),
+            "{rules:?}"
+        );
         assert_eq!(written.len(), moves.len());
         if moves.len().is_multiple_of(8) {
             assert_eq!(node.evaluate(), read(rules, position.as_ref()).evaluate());
@@ -23,7 +28,11 @@ fn follow_a_game<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, s
         let &played = moves.choose(&mut random).unwrap();
         position.play(node.written(played)).unwrap();
         node = node.after(played);
-        assert_eq!(node.result(), AnyGame::new(position.as_ref()).result(), "{rules:?}");
+        assert_eq!(
+            node.result(),
+            AnyGame::new(position.as_ref()).result(),
+            "{rules:?}"
+        );
     }
 }
 

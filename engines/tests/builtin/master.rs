@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use referee_engines::builtin::alphabeta::alphabeta;
-use referee_engines::builtin::master::{Choice, Expert, Master, PROVEN};
-use referee_engines::builtin::{Deadline, FiveInARow, Konane, Node, Score};
+use referee_engines::games::{FiveInARow, Konane};
+use referee_engines::search::alphabeta::alphabeta;
+use referee_engines::search::master::{Choice, Expert, Master, PROVEN};
+use referee_engines::search::{Deadline, Node, Score};
 use referee_protocols::{Move, Position, Rules};
 
 use crate::samples::{after, at, random, random_game, rules};
@@ -12,13 +13,16 @@ use crate::samples::{after, at, random, random_game, rules};
 /// Searches with no time limit, and gives the choice and the nodes visited.
 fn think<N: Expert>(node: &N) -> (Choice<N::Move>, u64) {
     let mut deadline = Deadline::never();
-    let choice = Master::new(Duration::from_millis(100)).choose(node, &mut deadline, &mut random(0));
+    let choice =
+        Master::new(Duration::from_millis(100)).choose(node, &mut deadline, &mut random(0));
     (choice, deadline.nodes())
 }
 
 /// 1, 0 or -1: the result with best play, by the textbook search.
 fn truth(node: &impl Node) -> Score {
-    alphabeta(node, 400, -1, 1, &mut Deadline::never()).unwrap().signum()
+    alphabeta(node, 400, -1, 1, &mut Deadline::never())
+        .unwrap()
+        .signum()
 }
 
 /// Checks `master`'s move and claim in the positions that `pick` allows, and counts those lost, drawn and won.
@@ -28,10 +32,18 @@ fn check_endgames<N: Expert>(
     pick: impl Fn(&dyn Position) -> bool,
 ) -> [u32; 3] {
     let mut seen = [0; 3];
-    for position in (0..60).flat_map(|seed| random_game(rules, seed)).filter(|position| pick(position.as_ref())) {
+    for position in (0..60)
+        .flat_map(|seed| random_game(rules, seed))
+        .filter(|position| pick(position.as_ref()))
+    {
         let node = read(rules, position.as_ref());
         let (choice, result) = (think(&node).0, truth(&node));
-        assert_eq!(-truth(&node.after(choice.played)), result, "{}", position.picture());
+        assert_eq!(
+            -truth(&node.after(choice.played)),
+            result,
+            "{}",
+            position.picture()
+        );
         if choice.score.abs() >= PROVEN {
             assert_eq!(choice.score.signum(), result, "{}", position.picture());
         }
@@ -42,7 +54,8 @@ fn check_endgames<N: Expert>(
 
 #[test]
 fn konane_endgames_are_played_perfectly() {
-    let few_pieces = |position: &dyn Position| position.picture().pieces.iter().flatten().count() <= 20;
+    let few_pieces =
+        |position: &dyn Position| position.picture().pieces.iter().flatten().count() <= 20;
     let [lost, _, won] = check_endgames(&rules("konane", 6, &[]), Konane::<1>::new, few_pieces);
     assert!(lost > 50 && won > 50);
 }
@@ -51,7 +64,9 @@ fn konane_endgames_are_played_perfectly() {
 fn five_in_a_row_endgames_are_played_perfectly() {
     for exact_five in ["false", "true"] {
         let rules = rules("five-in-a-row", 7, &[("exact_five", exact_five)]);
-        let seen = check_endgames(&rules, FiveInARow::<1>::new, |position| position.legal_moves().len() <= 9);
+        let seen = check_endgames(&rules, FiveInARow::<1>::new, |position| {
+            position.legal_moves().len() <= 9
+        });
         assert!(seen.iter().all(|&count| count > 0), "{seen:?}");
     }
 }
@@ -76,13 +91,21 @@ fn five(exact_five: &str, first: &[(i32, i32)], second: &[(i32, i32)]) -> (Move,
 
 #[test]
 fn a_four_is_blocked_without_a_search() {
-    let (played, _, nodes) = five("false", &[(1, 1), (1, 2), (1, 3), (1, 4)], &[(8, 8), (6, 1), (4, 7)]);
+    let (played, _, nodes) = five(
+        "false",
+        &[(1, 1), (1, 2), (1, 3), (1, 4)],
+        &[(8, 8), (6, 1), (4, 7)],
+    );
     assert_eq!((played, nodes), (at(1, 5), 0));
 }
 
 #[test]
 fn five_is_made_at_once_though_other_moves_win_too() {
-    let (played, _, nodes) = five("false", &[(4, 3), (4, 4), (4, 5), (4, 6)], &[(4, 2), (8, 8), (1, 1), (8, 1)]);
+    let (played, _, nodes) = five(
+        "false",
+        &[(4, 3), (4, 4), (4, 5), (4, 6)],
+        &[(4, 2), (8, 8), (1, 1), (8, 1)],
+    );
     assert_eq!((played, nodes), (at(4, 7), 0));
 }
 

@@ -19,9 +19,27 @@ fn a_name_is_read_in_any_case_and_written_in_one() {
 #[test]
 fn a_wrong_name_gets_the_mend() {
     for typed in ["", "minimax", "master:3", "greedy:"] {
-        assert!(typed.parse::<Builtin>().unwrap_err().to_string().contains("choose random, greedy, alphabeta:D"));
+        assert!(
+            typed
+                .parse::<Builtin>()
+                .unwrap_err()
+                .to_string()
+                .contains("choose random, greedy, alphabeta:D")
+        );
     }
-    for typed in ["alphabeta:0", "alphabeta:D", "alphabeta:-1", "alphabeta:", "alphabeta:99999999999"] {
-        assert!(typed.parse::<Builtin>().unwrap_err().to_string().contains("a whole number from 1 up"));
+    for typed in [
+        "alphabeta:0",
+        "alphabeta:D",
+        "alphabeta:-1",
+        "alphabeta:",
+        "alphabeta:99999999999",
+    ] {
+        assert!(
+            typed
+                .parse::<Builtin>()
+                .unwrap_err()
+                .to_string()
+                .contains("a whole number from 1 up")
+        );
     }
 }

@@ -3,18 +3,33 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use referee_engines::builtin::{Builtin, Deadline};
-use referee_protocols::{Briefing, BySide, Clocks, Move, Rules, Side};
+use referee_engines::builtin::Builtin;
+use referee_engines::search::Deadline;
+use referee_protocols::{BySide, Clocks, EngineEnv, Move, Rules, Side};
 
 use crate::samples::{every_rules, rules};
 
 /// Plays from a random opening, and gives the winner and the moves. An illegal move fails the test.
-fn play(rules: &Rules, engines: [Builtin; 2], seed: u32, deadline: fn() -> Deadline) -> (Option<Side>, Vec<Move>) {
-    let clocks = Clocks { move_ms: 50, ..Clocks::default() };
-    let briefing = Briefing { rules: rules.clone(), clocks, seed };
-    let mut players = BySide::new(engines[0], engines[1]).map(|engine| engine.player(&briefing));
+fn play(
+    rules: &Rules,
+    engines: [Builtin; 2],
+    seed: u32,
+    deadline: fn() -> Deadline,
+) -> (Option<Side>, Vec<Move>) {
+    let clocks = Clocks {
+        move_ms: 50,
+        ..Clocks::default()
+    };
+    let engine_env = EngineEnv {
+        rules: rules.clone(),
+        clocks,
+        seed,
+    };
+    let mut players = BySide::new(engines[0], engines[1]).map(|engine| engine.player(&engine_env));
     let (mut position, mut moves) = (rules.start(), rules.random_opening(seed.into()));
-    moves.iter().for_each(|&played| position.play(played).unwrap());
+    moves
+        .iter()
+        .for_each(|&played| position.play(played).unwrap());
     loop {
         if let Some(ending) = position.ending() {
             return (ending.winner, moves);
@@ -28,21 +43,35 @@ fn play(rules: &Rules, engines: [Builtin; 2], seed: u32, deadline: fn() -> Deadl
 #[test]
 fn every_board_and_option_is_played_legally_even_with_no_time_at_all() {
     for (rules, seed) in every_rules().iter().zip(0..) {
-        let opponent = [Builtin::Random, Builtin::Greedy, Builtin::AlphaBeta(Some(u32::MAX))][seed as usize / 3 % 3];
-        play(rules, [Builtin::Master, opponent], seed, || Deadline::after(Duration::from_micros(100)));
+        let opponent = [
+            Builtin::Random,
+            Builtin::Greedy,
+            Builtin::AlphaBeta(Some(u32::MAX)),
+        ][seed as usize / 3 % 3];
+        play(rules, [Builtin::Master, opponent], seed, || {
+            Deadline::after(Duration::from_micros(100))
+        });
     }
 }
 
 #[test]
 fn each_rung_beats_the_one_below() {
     for rules in [rules("konane", 8, &[]), rules("five-in-a-row", 9, &[])] {
-        for [weak, strong] in [[Builtin::Random, Builtin::Greedy], [Builtin::Greedy, Builtin::AlphaBeta(Some(2))]] {
+        for [weak, strong] in [
+            [Builtin::Random, Builtin::Greedy],
+            [Builtin::Greedy, Builtin::AlphaBeta(Some(2))],
+        ] {
             let wins = |engines, side| {
-                (0..6).filter(|&seed| play(&rules, engines, seed, Deadline::never).0 == Some(side)).count()
+                (0..6)
+                    .filter(|&seed| play(&rules, engines, seed, Deadline::never).0 == Some(side))
+                    .count()
             };
             let won = wins([strong, weak], Side::First) + wins([weak, strong], Side::Second);
             let lost = wins([strong, weak], Side::Second) + wins([weak, strong], Side::First);
-            assert!(won > lost, "{strong} won {won} and lost {lost} at {rules:?}");
+            assert!(
+                won > lost,
+                "{strong} won {won} and lost {lost} at {rules:?}"
+            );
         }
     }
 }
@@ -50,17 +79,34 @@ fn each_rung_beats_the_one_below() {
 #[test]
 fn a_seed_fixes_the_game() {
     let rules = rules("konane", 8, &[]);
-    let game = || play(&rules, [Builtin::Random, Builtin::AlphaBeta(Some(2))], 7, Deadline::never);
+    let game = || {
+        play(
+            &rules,
+            [Builtin::Random, Builtin::AlphaBeta(Some(2))],
+            7,
+            Deadline::never,
+        )
+    };
     assert_eq!(game(), game());
 }
 
 #[test]
 fn ties_are_broken_by_the_seed() {
-    for engine in [Builtin::Random, Builtin::Greedy, Builtin::AlphaBeta(Some(1))] {
+    for engine in [
+        Builtin::Random,
+        Builtin::Greedy,
+        Builtin::AlphaBeta(Some(1)),
+    ] {
         let first_move = |seed| {
-            let briefing = Briefing { seed, ..Briefing::default() };
-            engine.player(&briefing)(briefing.rules.start().as_ref(), &mut Deadline::never())
+            let engine_env = EngineEnv {
+                seed,
+                ..EngineEnv::default()
+            };
+            engine.player(&engine_env)(engine_env.rules.start().as_ref(), &mut Deadline::never())
         };
-        assert!((0..20).map(first_move).collect::<BTreeSet<_>>().len() > 2, "{engine}");
+        assert!(
+            (0..20).map(first_move).collect::<BTreeSet<_>>().len() > 2,
+            "{engine}"
+        );
     }
 }

@@ -12,7 +12,9 @@ pub(crate) fn random(seed: u64) -> ChaCha8Rng {
 pub(crate) fn rules(game: &str, board: u8, options: &[(&str, &str)]) -> Rules {
     let mut rules = Rules::named(game).unwrap();
     rules.set_board(board.into()).unwrap();
-    options.iter().for_each(|(key, value)| rules.set_option(key, value).unwrap());
+    options
+        .iter()
+        .for_each(|(key, value)| rules.set_option(key, value).unwrap());
     rules
 }
 
@@ -23,7 +25,11 @@ pub(crate) fn every_rules() -> Vec<Rules> {
         for board in game.board_sizes() {
             all.push(rules(game.name(), board, &[]));
             for option in game.options() {
-                all.extend(option.values[1..].iter().map(|value| rules(game.name(), board, &[(option.key, value)])));
+                all.extend(
+                    option.values[1..]
+                        .iter()
+                        .map(|value| rules(game.name(), board, &[(option.key, value)])),
+                );
             }
         }
     }
@@ -45,7 +51,11 @@ pub(crate) fn at(row: i32, column: i32) -> Move {
 }
 
 /// The position after the sides have taken turns to play on these squares.
-pub(crate) fn after(rules: &Rules, first: &[(i32, i32)], second: &[(i32, i32)]) -> Box<dyn Position> {
+pub(crate) fn after(
+    rules: &Rules,
+    first: &[(i32, i32)],
+    second: &[(i32, i32)],
+) -> Box<dyn Position> {
     let mut position = rules.start();
     for turn in 0..first.len() + second.len() {
         let (row, column) = [first, second][turn % 2][turn / 2];

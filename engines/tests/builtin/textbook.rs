@@ -1,8 +1,10 @@
 //! Alpha-beta gives what minimax gives, for less.
 
-use referee_engines::builtin::alphabeta::alphabeta;
-use referee_engines::builtin::{Builtin, Deadline, FiveInARow, Konane, Node, Score};
-use referee_protocols::{Briefing, Position, Rules};
+use referee_engines::builtin::Builtin;
+use referee_engines::games::{FiveInARow, Konane};
+use referee_engines::search::alphabeta::alphabeta;
+use referee_engines::search::{Deadline, Node, Score};
+use referee_protocols::{EngineEnv, Position, Rules};
 
 use crate::samples::{random_game, rules};
 
@@ -11,7 +13,12 @@ fn minimax<N: Node>(node: &N, plies: u32, visited: &mut u64) -> Score {
     match node.result() {
         Some(result) => result + result.signum() * plies as Score,
         None if plies == 0 => node.evaluate(),
-        None => node.moves().into_iter().map(|played| -minimax(&node.after(played), plies - 1, visited)).max().unwrap(),
+        None => node
+            .moves()
+            .into_iter()
+            .map(|played| -minimax(&node.after(played), plies - 1, visited))
+            .max()
+            .unwrap(),
     }
 }
 
@@ -19,22 +26,36 @@ fn minimax<N: Node>(node: &N, plies: u32, visited: &mut u64) -> Score {
 fn compare<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, depth: u32, step: usize) {
     let (mut pruned_total, mut plain_total) = (0, 0);
     for seed in 0..4 {
-        let briefing = Briefing { rules: rules.clone(), seed, ..Briefing::default() };
-        let mut player = Builtin::AlphaBeta(Some(depth)).player(&briefing);
+        let engine_env = EngineEnv {
+            rules: rules.clone(),
+            seed,
+            ..EngineEnv::default()
+        };
+        let mut player = Builtin::AlphaBeta(Some(depth)).player(&engine_env);
         for position in random_game(rules, seed.into()).iter().rev().step_by(step) {
             let node = read(rules, position.as_ref());
             let (mut deadline, mut plain) = (Deadline::never(), 0);
             let value = minimax(&node, 2 * depth, &mut plain);
-            assert_eq!(alphabeta(&node, 2 * depth, -Score::MAX, Score::MAX, &mut deadline), Ok(value));
+            assert_eq!(
+                alphabeta(&node, 2 * depth, -Score::MAX, Score::MAX, &mut deadline),
+                Ok(value)
+            );
             assert!(deadline.nodes() <= plain);
             (pruned_total, plain_total) = (pruned_total + deadline.nodes(), plain_total + plain);
 
             let chosen = player(position.as_ref(), &mut Deadline::never());
-            let chosen = node.moves().into_iter().find(|&played| node.written(played) == chosen).unwrap();
+            let chosen = node
+                .moves()
+                .into_iter()
+                .find(|&played| node.written(played) == chosen)
+                .unwrap();
             assert_eq!(-minimax(&node.after(chosen), 2 * depth - 1, &mut 0), value);
         }
     }
-    assert!(pruned_total < plain_total * 3 / 4, "{pruned_total} nodes against {plain_total}");
+    assert!(
+        pruned_total < plain_total * 3 / 4,
+        "{pruned_total} nodes against {plain_total}"
+    );
 }
 
 #[test]
@@ -48,31 +69,61 @@ fn konane_matches_minimax() {
 #[test]
 fn five_in_a_row_matches_minimax() {
     compare(&rules("five-in-a-row", 8, &[]), FiveInARow::<1>::new, 1, 1);
-    compare(&rules("five-in-a-row", 6, &[("exact_five", "true")]), FiveInARow::<1>::new, 2, 7);
+    compare(
+        &rules("five-in-a-row", 6, &[("exact_five", "true")]),
+        FiveInARow::<1>::new,
+        2,
+        7,
+    );
     compare(&rules("five-in-a-row", 11, &[]), FiveInARow::<2>::new, 1, 9);
 }
 
 #[test]
 fn greedy_plays_the_move_that_its_evaluation_likes_best() {
-    let briefing = Briefing { rules: rules("konane", 8, &[]), ..Briefing::default() };
-    let mut greedy = Builtin::Greedy.player(&briefing);
-    for mut position in random_game(&briefing.rules, 0) {
-        let best = minimax(&Konane::<1>::new(&briefing.rules, position.as_ref()), 1, &mut 0);
-        position.play(greedy(position.as_ref(), &mut Deadline::never())).unwrap();
-        assert_eq!(-minimax(&Konane::<1>::new(&briefing.rules, position.as_ref()), 0, &mut 0), best);
+    let engine_env = EngineEnv {
+        rules: rules("konane", 8, &[]),
+        ..EngineEnv::default()
+    };
+    let mut greedy = Builtin::Greedy.player(&engine_env);
+    for mut position in random_game(&engine_env.rules, 0) {
+        let best = minimax(
+            &Konane::<1>::new(&engine_env.rules, position.as_ref()),
+            1,
+            &mut 0,
+        );
+        position
+            .play(greedy(position.as_ref(), &mut Deadline::never()))
+            .unwrap();
+        assert_eq!(
+            -minimax(
+                &Konane::<1>::new(&engine_env.rules, position.as_ref()),
+                0,
+                &mut 0
+            ),
+            best
+        );
     }
 }
 
 #[test]
 fn plain_alphabeta_searches_as_deep_as_the_rules_advise() {
     let nodes = |engine: Builtin, depth| {
-        let mut briefing = Briefing { rules: rules("konane", 8, &[]), ..Briefing::default() };
-        briefing.rules.depth = depth;
+        let mut engine_env = EngineEnv {
+            rules: rules("konane", 8, &[]),
+            ..EngineEnv::default()
+        };
+        engine_env.rules.depth = depth;
         let mut deadline = Deadline::never();
-        engine.player(&briefing)(briefing.rules.start().as_ref(), &mut deadline);
+        engine.player(&engine_env)(engine_env.rules.start().as_ref(), &mut deadline);
         deadline.nodes()
     };
-    assert_eq!(nodes(Builtin::AlphaBeta(None), Some(3)), nodes(Builtin::AlphaBeta(Some(3)), Some(1)));
-    assert_eq!(nodes(Builtin::AlphaBeta(None), None), nodes(Builtin::AlphaBeta(Some(2)), None));
+    assert_eq!(
+        nodes(Builtin::AlphaBeta(None), Some(3)),
+        nodes(Builtin::AlphaBeta(Some(3)), Some(1))
+    );
+    assert_eq!(
+        nodes(Builtin::AlphaBeta(None), None),
+        nodes(Builtin::AlphaBeta(Some(2)), None)
+    );
     assert!(nodes(Builtin::AlphaBeta(None), Some(3)) > nodes(Builtin::AlphaBeta(None), None));
 }

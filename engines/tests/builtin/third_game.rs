@@ -1,7 +1,8 @@
 //! A game that the engines have never heard of.
 
-use referee_engines::builtin::{Builtin, Deadline};
-use referee_protocols::{Briefing, BySide, Ending, Game, Move, Position, Rules, find_game};
+use referee_engines::builtin::Builtin;
+use referee_engines::search::Deadline;
+use referee_protocols::{BySide, Ending, EngineEnv, Game, Move, Position, Rules, find_game};
 
 use crate::samples::{after, at};
 
@@ -40,10 +41,13 @@ impl Game for Stranger {
 
 #[test]
 fn the_engines_play_it_by_its_rules_alone() {
-    let briefing = Briefing { rules: Rules::new(&Stranger), ..Briefing::default() };
+    let engine_env = EngineEnv {
+        rules: Rules::new(&Stranger),
+        ..EngineEnv::default()
+    };
     let reply = |engine: Builtin, second: &[(i32, i32)]| {
-        let position = after(&briefing.rules, &[(1, 1), (1, 2), (1, 3), (1, 4)], second);
-        let played = engine.player(&briefing)(position.as_ref(), &mut Deadline::never());
+        let position = after(&engine_env.rules, &[(1, 1), (1, 2), (1, 3), (1, 4)], second);
+        let played = engine.player(&engine_env)(position.as_ref(), &mut Deadline::never());
         assert!(position.legal_moves().contains(&played));
         played
     };
@@ -51,5 +55,8 @@ fn the_engines_play_it_by_its_rules_alone() {
     reply(Builtin::Random, &scattered);
     assert_eq!(reply(Builtin::Greedy, &scattered), at(1, 5));
     assert_eq!(reply(Builtin::Master, &scattered), at(1, 5));
-    assert_eq!(reply(Builtin::AlphaBeta(Some(1)), &scattered[..3]), at(1, 5));
+    assert_eq!(
+        reply(Builtin::AlphaBeta(Some(1)), &scattered[..3]),
+        at(1, 5)
+    );
 }

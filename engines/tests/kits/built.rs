@@ -4,8 +4,8 @@ use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
+use referee_engines::hosts::lisp::{Hints, Lisp, Program, Task};
 use referee_engines::kits::{Language, Suffix};
-use referee_engines::lisp::{Hints, Lisp, Program, Task};
 use tempfile::TempDir;
 
 pub(crate) struct Folder(TempDir);
@@ -13,7 +13,12 @@ pub(crate) struct Folder(TempDir);
 impl Folder {
     pub(crate) fn with_kit(language: Language, game: &str) -> Folder {
         let folder = Folder(TempDir::new().unwrap());
-        language.kit(game, &Suffix::default()).unwrap().files.iter().for_each(|(name, text)| folder.write(name, text));
+        language
+            .kit(game, &Suffix::default())
+            .unwrap()
+            .files
+            .iter()
+            .for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
@@ -26,23 +31,40 @@ impl Folder {
     /// Adds the host, and gives the command that plays.
     pub(crate) fn host(&self, lisp: Lisp) -> Vec<String> {
         let program = Program::read(self.0.path(), Hints::default()).unwrap();
-        program.host_files(lisp).iter().for_each(|(path, text)| self.write(path, text));
+        program
+            .host_files(lisp)
+            .iter()
+            .for_each(|(path, text)| self.write(path, text));
         lisp.command(lisp.name(), Task::Play, 1 << 30)
     }
 
     pub(crate) fn command(&self, words: &[String]) -> Command {
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(&self.0).stdin(Stdio::piped()).stdout(Stdio::piped());
+        command
+            .args(&words[1..])
+            .current_dir(&self.0)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped());
         command
     }
 
     /// Runs a shell command that must succeed, and gives its output.
     #[track_caller]
     pub(crate) fn shell(&self, script: &str, input: &str) -> String {
-        let mut child = self.command(&["sh", "-c", script].map(String::from)).stderr(Stdio::piped()).spawn().unwrap();
-        child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+        let mut child = self
+            .command(&["sh", "-c", script].map(String::from))
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        child
+            .stdin
+            .take()
+            .unwrap()
+            .write_all(input.as_bytes())
+            .unwrap();
         let output = child.wait_with_output().unwrap();
-        let [out, errors] = [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes).into_owned());
+        let [out, errors] = [&output.stdout, &output.stderr]
+            .map(|bytes| String::from_utf8_lossy(bytes).into_owned());
         assert!(output.status.success(), "{script}\n{out}{errors}");
         out
     }

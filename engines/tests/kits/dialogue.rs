@@ -16,7 +16,11 @@ fn dialogues(game: &str, call: &str, input: &str) -> [String; 3] {
 
 #[track_caller]
 fn assert_in_order(text: &str, parts: &[&str]) {
-    parts.iter().fold(text, |rest, part| rest.split_once(part).unwrap_or_else(|| panic!("no {part:?} in:\n{text}")).1);
+    parts.iter().fold(text, |rest, part| {
+        rest.split_once(part)
+            .unwrap_or_else(|| panic!("no {part:?} in:\n{text}"))
+            .1
+    });
 }
 
 #[test]
@@ -42,13 +46,22 @@ fn main_keeps_the_assignments_order() {
         "play a game?",
         "Goodbye.",
     ];
-    dialogues("five-in-a-row", "(main-xyzzz)", input).iter().for_each(|text| assert_in_order(text, &parts));
+    dialogues("five-in-a-row", "(main-xyzzz)", input)
+        .iter()
+        .for_each(|text| assert_in_order(text, &parts));
 }
 
 #[test]
 #[ignore = "needs sbcl, ecl and clisp"]
 fn play_konane_lets_either_start_and_ends_with_its_input() {
-    let parts = ["You are O.", "X played (2 3)", "O played (2 2)", "X played (4 3 2 3)", "Your move?", "You are X."];
+    let parts = [
+        "You are O.",
+        "X played (2 3)",
+        "O played (2 2)",
+        "X played (4 3 2 3)",
+        "Your move?",
+        "You are X.",
+    ];
     for text in dialogues("konane", "(playKonane 4 2 0) (playKonane 4 2 1)", "22\n") {
         assert_in_order(&text, &parts);
     }

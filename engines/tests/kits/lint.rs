@@ -6,13 +6,18 @@ use crate::GAMES;
 use crate::built::Folder;
 
 fn lint(language: Language, script: &str) {
-    GAMES.iter().for_each(|game| _ = Folder::with_kit(language, game).shell(script, ""));
+    GAMES
+        .iter()
+        .for_each(|game| _ = Folder::with_kit(language, game).shell(script, ""));
 }
 
 #[test]
 #[ignore = "needs ruff and mypy"]
 fn python() {
-    lint(Language::Python, "ruff check --extend-select E,W,B,I . && ruff format --check . && mypy --strict .");
+    lint(
+        Language::Python,
+        "ruff check --extend-select E,W,B,I . && ruff format --check . && mypy --strict .",
+    );
 }
 
 #[test]
@@ -31,12 +36,18 @@ fn javascript() {
 #[test]
 #[ignore = "needs clippy"]
 fn rust() {
-    lint(Language::Rust, "clippy-driver --edition 2024 --emit metadata -D warnings main.rs");
+    lint(
+        Language::Rust,
+        "clippy-driver --edition 2024 --emit metadata -D warnings main.rs",
+    );
 }
 
 #[test]
 #[ignore = "needs sbcl"]
 fn lisp() {
     let compile = "(sb-ext:exit :code (if (nth-value 1 (compile-file \"xyzzz.lisp\")) 1 0))";
-    lint(Language::Lisp, &format!("sbcl --no-userinit --non-interactive --eval '{compile}'"));
+    lint(
+        Language::Lisp,
+        &format!("sbcl --no-userinit --non-interactive --eval '{compile}'"),
+    );
 }

@@ -6,9 +6,9 @@ use std::process::{Child, Stdio};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
+use referee_engines::hosts::lisp::Lisp;
 use referee_engines::kits::Language;
-use referee_engines::lisp::Lisp;
-use referee_protocols::{Briefing, Opening, Question, Reply, Rules, Side};
+use referee_protocols::{EngineEnv, Opening, Question, Reply, Rules, Side};
 
 use crate::GAMES;
 use crate::built::Folder;
@@ -22,9 +22,17 @@ struct Player(Child);
 
 impl Engine {
     fn start(&self, rules: &Rules, opening: &Opening) -> Player {
-        let briefing = Briefing { rules: rules.clone(), seed: rules.board().into(), ..Briefing::default() };
+        let engine_env = EngineEnv {
+            rules: rules.clone(),
+            seed: rules.board().into(),
+            ..EngineEnv::default()
+        };
         let mut command = self.folder.command(&self.command);
-        let child = command.envs(briefing.to_variables()).stderr(Stdio::null()).spawn().unwrap();
+        let child = command
+            .envs(engine_env.to_variables())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         if !opening.0.is_empty() {
             writeln!(child.stdin.as_ref().unwrap(), "{opening}").unwrap();
         }
@@ -33,17 +41,32 @@ impl Engine {
 
     /// Plays against random moves, and must flag each move rightly and concede a loss.
     fn plays(&self, rules: &Rules, side: Side) {
-        let opening = Opening(if side == Side::Second { rules.random_opening(1) } else { Vec::new() });
+        let opening = Opening(if side == Side::Second {
+            rules.random_opening(1)
+        } else {
+            Vec::new()
+        });
         let (mut player, mut position) = (self.start(rules, &opening), rules.start());
-        opening.0.iter().for_each(|&played| position.play(played).unwrap());
+        opening
+            .0
+            .iter()
+            .for_each(|&played| position.play(played).unwrap());
         let (mut random, mut question) = (ChaCha8Rng::seed_from_u64(1), Question::Begin);
         let winner = loop {
             if let Some(ending) = position.ending() {
                 break ending.winner;
             } else if position.to_move() == side {
-                let Reply::Move { played, claims_win } = player.ask(question) else { panic!("{rules:?}: {question}") };
+                let Reply::Move { played, claims_win } = player.ask(question) else {
+                    panic!("{rules:?}: {question}")
+                };
                 position.play(played).unwrap();
-                assert_eq!(claims_win, position.ending().is_some_and(|ending| ending.winner.is_some()), "{rules:?}");
+                assert_eq!(
+                    claims_win,
+                    position
+                        .ending()
+                        .is_some_and(|ending| ending.winner.is_some()),
+                    "{rules:?}"
+                );
             } else {
                 let played = *position.legal_moves().choose(&mut random).unwrap();
                 position.play(played).unwrap();
@@ -57,17 +80,28 @@ impl Engine {
     }
 
     fn answer(&self, rules: &Rules, opening: &str, question: &str) -> String {
-        let mut player = self.start(rules, &Opening::parse(format!("(opening {opening})").as_bytes()).unwrap());
+        let mut player = self.start(
+            rules,
+            &Opening::parse(format!("(opening {opening})").as_bytes()).unwrap(),
+        );
         let reply = player.ask(Question::parse(question.as_bytes()).unwrap());
         player.0.wait().unwrap();
-        if matches!(reply, Reply::Move { .. }) { "a move".to_owned() } else { reply.to_string() }
+        if matches!(reply, Reply::Move { .. }) {
+            "a move".to_owned()
+        } else {
+            reply.to_string()
+        }
     }
 }
 
 impl Player {
     fn ask(&mut self, question: Question) -> Reply {
         writeln!(self.0.stdin.as_ref().unwrap(), "{question}").unwrap();
-        let line = BufReader::new(self.0.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap();
+        let line = BufReader::new(self.0.stdout.as_mut().unwrap())
+            .lines()
+            .next()
+            .unwrap()
+            .unwrap();
         Reply::parse(line.as_bytes()).unwrap_or_else(|| panic!("{line}"))
     }
 }
@@ -75,18 +109,33 @@ impl Player {
 /// The default rules, and the rules with every option changed.
 fn variants(game: &str) -> [Rules; 2] {
     let (usual, mut changed) = (Rules::named(game).unwrap(), Rules::named(game).unwrap());
-    usual.game().options().iter().for_each(|option| changed.set_option(option.key, option.values[1]).unwrap());
+    usual
+        .game()
+        .options()
+        .iter()
+        .for_each(|option| changed.set_option(option.key, option.values[1]).unwrap());
     [usual, changed]
 }
 
 fn keeps_the_rules(language: Language, build: impl Fn(&Folder) -> Vec<String>) {
     for game in GAMES {
         let folder = Folder::with_kit(language, game);
-        let engine = Engine { command: build(&folder), folder };
+        let engine = Engine {
+            command: build(&folder),
+            folder,
+        };
         let [usual, changed] = variants(game);
         let sizes = usual.game().board_sizes();
-        let games = [(&changed, sizes[0], Side::First), (&usual, 8, Side::First), (&changed, 8, Side::Second)];
-        for (rules, size, side) in games.into_iter().chain([(&usual, sizes[sizes.len() - 1], Side::Second)]) {
+        let games = [
+            (&changed, sizes[0], Side::First),
+            (&usual, 8, Side::First),
+            (&changed, 8, Side::Second),
+        ];
+        for (rules, size, side) in
+            games
+                .into_iter()
+                .chain([(&usual, sizes[sizes.len() - 1], Side::Second)])
+        {
             let mut rules = rules.clone();
             rules.set_board(size.into()).unwrap();
             engine.plays(&rules, side);
@@ -108,7 +157,11 @@ fn keeps_the_rules(language: Language, build: impl Fn(&Folder) -> Vec<String>) {
             ],
         };
         for (rules, opening, question, reply) in cases {
-            assert_eq!(engine.answer(rules, opening, question), reply, "{rules:?}: {question}");
+            assert_eq!(
+                engine.answer(rules, opening, question),
+                reply,
+                "{rules:?}: {question}"
+            );
         }
     }
 }
@@ -138,7 +191,11 @@ fn c() {
 #[test]
 #[ignore = "needs javac"]
 fn java() {
-    compiled(Language::Java, "javac -Xlint:all -Werror *.java", "java Main");
+    compiled(
+        Language::Java,
+        "javac -Xlint:all -Werror *.java",
+        "java Main",
+    );
 }
 
 #[test]
@@ -156,5 +213,7 @@ fn javascript() {
 #[test]
 #[ignore = "needs sbcl, ecl and clisp"]
 fn lisp() {
-    Lisp::ALL.into_iter().for_each(|lisp| keeps_the_rules(Language::Lisp, |folder| folder.host(lisp)));
+    Lisp::ALL
+        .into_iter()
+        .for_each(|lisp| keeps_the_rules(Language::Lisp, |folder| folder.host(lisp)));
 }

@@ -1,36 +1,90 @@
 //! A program that cannot play gets the right explanation, at once.
 
-use referee_engines::lisp::{Lisp, Trial};
+use referee_engines::hosts::lisp::{Lisp, Trial};
 
 use crate::hosted::{Hosted, PLAYER};
 
-on_each_lisp!(load_errors, errors_in_a_move, endless_recursion, wrong_return_values, flaws);
+on_each_lisp!(
+    load_errors,
+    errors_in_a_move,
+    endless_recursion,
+    wrong_return_values,
+    flaws
+);
 
 #[track_caller]
 fn assert_says(hosted: &Hosted, start: &str, part: &str) {
     let said = hosted.replies("nil\n");
-    assert!(said.starts_with(start) && said.contains(part), "wanted {start:?} and {part:?}, but got {said:?}");
+    assert!(
+        said.starts_with(start) && said.contains(part),
+        "wanted {start:?} and {part:?}, but got {said:?}"
+    );
 }
 
 fn load_errors(lisp: Lisp) {
     let cases = [
-        ("; é\n#| a\ncomment |# #+nil (x)\n(print\n unknown)", "ada.lisp:30: ", "the variable UNKNOWN has no value"),
-        ("(defun a ()\n (b)\n(defun b () (nowhere:c))\n", "ada.lisp:27: ", "the form that starts here is never closed"),
-        ("(defun a ()\n (princ \"x))\n", "ada.lisp:28: ", "the string that starts here is never closed"),
+        (
+            "; é\n#| a\ncomment |# #+nil (x)\n(print\n unknown)",
+            "ada.lisp:30: ",
+            "the variable UNKNOWN has no value",
+        ),
+        (
+            "(defun a ()\n (b)\n(defun b () (nowhere:c))\n",
+            "ada.lisp:27: ",
+            "the form that starts here is never closed",
+        ),
+        (
+            "(defun a ()\n (princ \"x))\n",
+            "ada.lisp:28: ",
+            "the string that starts here is never closed",
+        ),
         ("\n(defun a ()\n (nowhere:b))", "ada.lisp:28: ", "NOWHERE"),
-        ("(load \"quicklisp/setup\")", "ada.lisp:27: ", "it loads \"quicklisp/setup\", which was not handed in"),
-        ("(defun a () (error \"no ~a\" 'luck))\n(a)", "ada.lisp:28: in `a` (ada.lisp:27): ", "no LUCK"),
-        ("(defun init-ada () (list (absent)))", "in `init-ada` (ada.lisp:27): ", "the function ABSENT is not defined"),
-        ("(defun init-ada (a b c))", "in `init-ada` (ada.lisp:27): ", "more than two arguments"),
+        (
+            "(load \"quicklisp/setup\")",
+            "ada.lisp:27: ",
+            "it loads \"quicklisp/setup\", which was not handed in",
+        ),
+        (
+            "(defun a () (error \"no ~a\" 'luck))\n(a)",
+            "ada.lisp:28: in `a` (ada.lisp:27): ",
+            "no LUCK",
+        ),
+        (
+            "(defun init-ada () (list (absent)))",
+            "in `init-ada` (ada.lisp:27): ",
+            "the function ABSENT is not defined",
+        ),
+        (
+            "(defun init-ada (a b c))",
+            "in `init-ada` (ada.lisp:27): ",
+            "more than two arguments",
+        ),
     ];
     for (more, place, cause) in cases {
-        assert_says(&Hosted::player_and(lisp, more), &format!("fault load {place}"), cause);
+        assert_says(
+            &Hosted::player_and(lisp, more),
+            &format!("fault load {place}"),
+            cause,
+        );
     }
     let main = format!("(load \"util\")\n{PLAYER}");
-    let nested = Hosted::folder(lisp, &[("ada.lisp", main.as_bytes()), ("lib/Util.lsp", b"\r\r(car 1)")]);
+    let nested = Hosted::folder(
+        lisp,
+        &[
+            ("ada.lisp", main.as_bytes()),
+            ("lib/Util.lsp", b"\r\r(car 1)"),
+        ],
+    );
     assert_says(&nested, "fault load lib/Util.lsp:3: ", "1");
-    let swallowed = Hosted::file(lisp, "(defun init-x ())\n(defun a ()\n(defun move-x (move)))");
-    assert_says(&swallowed, "fault load ada.lisp:3: ", "check the parentheses");
+    let swallowed = Hosted::file(
+        lisp,
+        "(defun init-x ())\n(defun a ()\n(defun move-x (move)))",
+    );
+    assert_says(
+        &swallowed,
+        "fault load ada.lisp:3: ",
+        "check the parentheses",
+    );
 }
 
 fn errors_in_a_move(lisp: Lisp) {
@@ -40,13 +94,18 @@ fn errors_in_a_move(lisp: Lisp) {
             "in `pick-ada` (ada.lisp:27): ",
             "division by zero",
         ),
-        ("(list (score-ada 'x))", "in `score-ada` (ada.lisp:28): ", "X"),
+        (
+            "(list (score-ada 'x))",
+            "in `score-ada` (ada.lisp:28): ",
+            "X",
+        ),
         ("(break) squares", "in `pick-ada` (ada.lisp:27): ", ""),
         ("(ignore-errors (read))", "`move-ada` asked for input", ""),
         ("(quit)", "`move-ada` quit Lisp", ""),
     ];
     for (body, start, part) in cases {
-        let more = format!("(defun pick-ada (squares) {body})\n(defun score-ada (square) (1+ square))");
+        let more =
+            format!("(defun pick-ada (squares) {body})\n(defun score-ada (square) (1+ square))");
         let hosted = Hosted::player_and(lisp, &more);
         assert_says(&hosted, &format!("fault move {start}"), part);
         if lisp.compiled_path().is_some() && !part.is_empty() {
@@ -57,15 +116,30 @@ fn errors_in_a_move(lisp: Lisp) {
 }
 
 fn endless_recursion(lisp: Lisp) {
-    let hosted = Hosted::player_and(lisp, "(defun pick-ada (squares) (cons 1 (pick-ada squares)))");
+    let hosted = Hosted::player_and(
+        lisp,
+        "(defun pick-ada (squares) (cons 1 (pick-ada squares)))",
+    );
     // CLISP has unwound its stack by the time that anything can look at it.
-    let culprit = if lisp == Lisp::Clisp { "move-ada" } else { "pick-ada" };
+    let culprit = if lisp == Lisp::Clisp {
+        "move-ada"
+    } else {
+        "pick-ada"
+    };
     for _ in ["as it is", "compiled ahead"] {
-        assert_says(&hosted, &format!("fault move in `{culprit}`"), "the stack overflowed");
+        assert_says(
+            &hosted,
+            &format!("fault move in `{culprit}`"),
+            "the stack overflowed",
+        );
         hosted.compile();
     }
     let at_top_level = Hosted::player_and(lisp, "(defun deep () (1+ (deep)))\n(deep)");
-    assert_says(&at_top_level, "fault load ada.lisp:28: ", "the stack overflowed");
+    assert_says(
+        &at_top_level,
+        "fault load ada.lisp:28: ",
+        "the stack overflowed",
+    );
 }
 
 fn wrong_return_values(lisp: Lisp) {
@@ -77,11 +151,21 @@ fn wrong_return_values(lisp: Lisp) {
         ("'(2.0 4 nil)", "(2.0 4 NIL)"),
         ("'(2 . 4)", "(2 . 4)"),
         ("'(1000000000 4 nil)", "(1000000000 4 NIL)"),
-        ("(let ((ring (list 1))) (setf (cdr ring) ring))", "#1=(1 . #1#)"),
+        (
+            "(let ((ring (list 1))) (setf (cdr ring) ring))",
+            "#1=(1 . #1#)",
+        ),
     ];
     for (body, quote) in cases {
-        let hosted = Hosted::file(lisp, format!("(defun init-x ()) (defun move-x (move) {body})"));
-        assert_says(&hosted, &format!("fault move `move-x` returned {quote}, but"), "(4 5 nil)");
+        let hosted = Hosted::file(
+            lisp,
+            format!("(defun init-x ()) (defun move-x (move) {body})"),
+        );
+        assert_says(
+            &hosted,
+            &format!("fault move `move-x` returned {quote}, but"),
+            "(4 5 nil)",
+        );
     }
 }
 
@@ -89,8 +173,17 @@ fn flaws(lisp: Lisp) {
     let trial = Hosted::player_and(lisp, "(defun unused-ada (x) (let ((a 1 2)) a))").trial();
     match (lisp, &trial) {
         (Lisp::Ecl, Trial::Failed(why)) => assert!(why.to_string().starts_with("ada.lisp:27: ")),
-        (_, Trial::Loaded { flaw: Some(why), .. }) => {
-            assert!(why.to_string().starts_with("in `unused-ada` (ada.lisp:27): "), "{why}")
+        (
+            _,
+            Trial::Loaded {
+                flaw: Some(why), ..
+            },
+        ) => {
+            assert!(
+                why.to_string()
+                    .starts_with("in `unused-ada` (ada.lisp:27): "),
+                "{why}"
+            )
         }
         _ => panic!("{trial:?}"),
     }
@@ -98,8 +191,14 @@ fn flaws(lisp: Lisp) {
 
 /// Each program stops by itself at 480 MB.
 fn outgrows_its_memory(lisp: Lisp) {
-    for hoard in ["(loop repeat 30000 collect (make-list 1000))", "(make-array 60000000)"] {
-        let mut hosted = Hosted::player_and(lisp, &format!("(defun pick-ada (squares) (setq *x* {hoard}) '(1 1))"));
+    for hoard in [
+        "(loop repeat 30000 collect (make-list 1000))",
+        "(make-array 60000000)",
+    ] {
+        let mut hosted = Hosted::player_and(
+            lisp,
+            &format!("(defun pick-ada (squares) (setq *x* {hoard}) '(1 1))"),
+        );
         hosted.memory = 128 << 20;
         assert_eq!(hosted.replies("nil\n"), "fault memory", "{hoard}");
     }

@@ -1,6 +1,6 @@
 //! A program with each of the students' habits plays a whole game.
 
-use referee_engines::lisp::{Lisp, Task, Trial};
+use referee_engines::hosts::lisp::{Lisp, Task, Trial};
 
 use crate::hosted::{Hosted, PLAYER};
 
@@ -47,18 +47,36 @@ fn a_dialogue_at_top_level(lisp: Lisp) {
         "(read t nil)",
         "(peek-char)",
     ];
-    let midway = asks.map(|ask| format!("(loop (format t \"~&Play? \") (clear-input) {ask})\n")).concat();
-    let hosted = Hosted::file(lisp, format!("(defun main-ada () (loop (read)))\n{midway}{PLAYER}(main-ada)"));
+    let midway = asks
+        .map(|ask| format!("(loop (format t \"~&Play? \") (clear-input) {ask})\n"))
+        .concat();
+    let hosted = Hosted::file(
+        lisp,
+        format!("(defun main-ada () (loop (read)))\n{midway}{PLAYER}(main-ada)"),
+    );
     let log = hosted.plays();
-    assert_eq!(log.matches("asked for input").count(), asks.len() + 1, "{log}");
-    assert!(log.contains("ada.lisp:35: this form asked for input"), "{log}");
+    assert_eq!(
+        log.matches("asked for input").count(),
+        asks.len() + 1,
+        "{log}"
+    );
+    assert!(
+        log.contains("ada.lisp:35: this form asked for input"),
+        "{log}"
+    );
 }
 
 fn quitting_at_top_level(lisp: Lisp) {
     let habit = "(quit)\n(exit 0)\n(bye)\n#+sbcl (sb-ext:exit :code 1) #-sbcl (ext:quit 1)\n";
     let hosted = Hosted::file(lisp, format!("{habit}{PLAYER}"));
     assert_eq!(hosted.plays().matches("would have quit").count(), 4);
-    assert_eq!(hosted.trial(), Trial::Loaded { note: None, flaw: None });
+    assert_eq!(
+        hosted.trial(),
+        Trial::Loaded {
+            note: None,
+            flaw: None
+        }
+    );
 }
 
 fn standard_names_as_functions(lisp: Lisp) {
@@ -103,13 +121,18 @@ fn a_changed_printer(lisp: Lisp) {
 }
 
 fn files_as_editors_save_them(lisp: Lisp) {
-    let text = format!("; Zoë\n{PLAYER}(defun pick-ada (squares) (format t \"é~\n  ü\") (first squares))\n");
+    let text = format!(
+        "; Zoë\n{PLAYER}(defun pick-ada (squares) (format t \"é~\n  ü\") (first squares))\n"
+    );
     let windows = text.replace('\n', "\r\n");
     let forms: [Vec<u8>; 5] = [
         text.chars().map(|character| character as u8).collect(),
         format!("\u{feff}{windows}\u{1a}").into(),
         text.replace('\n', "\r").into(),
-        format!("\u{feff}{windows}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        format!("\u{feff}{windows}")
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect(),
         format!("#!/usr/bin/env clisp\n{text})").into(),
     ];
     for bytes in forms {
@@ -126,19 +149,41 @@ fn loading_other_files(lisp: Lisp) {
         (load "absent" :if-does-not-exist nil)
         {PLAYER}(defun pick-ada (squares) (nth (+ (a) (b) (c) (d) (e) (f) (g) (h)) squares))"#
     );
-    let paths = ["A.lisp", "b.lisp", "c.cl", "d.lisp", "e.lisp", "lib/f.lisp", "g.lisp", "h.txt"];
-    let sources = ["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| format!("(defun {name} () 0)\r\n"));
-    let mut files: Vec<(&str, &[u8])> = paths.into_iter().zip(sources.iter().map(String::as_bytes)).collect();
+    let paths = [
+        "A.lisp",
+        "b.lisp",
+        "c.cl",
+        "d.lisp",
+        "e.lisp",
+        "lib/f.lisp",
+        "g.lisp",
+        "h.txt",
+    ];
+    let sources =
+        ["a", "b", "c", "d", "e", "f", "g", "h"].map(|name| format!("(defun {name} () 0)\r\n"));
+    let mut files: Vec<(&str, &[u8])> = paths
+        .into_iter()
+        .zip(sources.iter().map(String::as_bytes))
+        .collect();
     files.push(("main.lisp", main.as_bytes()));
     Hosted::folder(lisp, &files).plays();
 }
 
 fn helpers_loaded_by_hand(lisp: Lisp) {
-    let main = format!("(in-package :game)\n{}", PLAYER.replace("(defun pick-ada (squares) (first squares))", ""));
+    let main = format!(
+        "(in-package :game)\n{}",
+        PLAYER.replace("(defun pick-ada (squares) (first squares))", "")
+    );
     let files: [(&str, &[u8]); 5] = [
         ("game.lisp", main.as_bytes()),
-        ("game-old.lisp", b"(error \"old\") (defun init-ada ()) (defun move-ada (move))"),
-        ("search.lisp", b"(in-package :game) (defun pick-ada (squares) (first squares))"),
+        (
+            "game-old.lisp",
+            b"(error \"old\") (defun init-ada ()) (defun move-ada (move))",
+        ),
+        (
+            "search.lisp",
+            b"(in-package :game) (defun pick-ada (squares) (first squares))",
+        ),
         ("z-package.lisp", b"(defpackage :game (:use :cl))"),
         ("tests.lisp", b"(load \"game\") (error \"a test failed\")"),
     ];
@@ -146,9 +191,10 @@ fn helpers_loaded_by_hand(lisp: Lisp) {
 }
 
 fn seeded_random_numbers(lisp: Lisp) {
-    let mut hosted = Hosted::player_and(lisp, "(defun pick-ada (squares) (nth (random 40) squares))");
+    let mut hosted =
+        Hosted::player_and(lisp, "(defun pick-ada (squares) (nth (random 40) squares))");
     let mut with_seed = |seed| {
-        hosted.briefing.seed = seed;
+        hosted.engine_env.seed = seed;
         hosted.replies("nil\n(8 8)\n(8 7)\n(8 6)\n")
     };
     let first = with_seed(1);
@@ -195,20 +241,30 @@ fn init_with_arguments(lisp: Lisp) {
             (defun init-x {parameters} (setq *x* (list size depth nil))) (defun move-x (move) *x*)"
         );
         let mut hosted = Hosted::file(lisp, source);
-        hosted.briefing.rules.set_board(6).unwrap();
-        hosted.briefing.rules.depth = depth;
+        hosted.engine_env.rules.set_board(6).unwrap();
+        hosted.engine_env.rules.depth = depth;
         assert_eq!(hosted.replies("nil\n"), reply, "{parameters}");
     }
 }
 
 fn init_that_asks(lisp: Lisp) {
-    let player = PLAYER.replace(":initial-element nil)))", ":initial-element nil)) (read-line))");
-    assert!(Hosted::file(lisp, player).plays().contains("`init-ada` asked for input"));
+    let player = PLAYER.replace(
+        ":initial-element nil)))",
+        ":initial-element nil)) (read-line))",
+    );
+    assert!(
+        Hosted::file(lisp, player)
+            .plays()
+            .contains("`init-ada` asked for input")
+    );
 }
 
 fn openings(lisp: Lisp) {
     let habit = "(defun opening-ada (moves) (loop for (row column) in moves do (place-ada row column 'theirs)))";
-    assert_eq!(Hosted::player_and(lisp, habit).replies("(opening (1 1) (1 2))\nnil\n"), "(1 3 nil)");
+    assert_eq!(
+        Hosted::player_and(lisp, habit).replies("(opening (1 1) (1 2))\nnil\n"),
+        "(1 3 nil)"
+    );
     let without = Hosted::file(lisp, PLAYER).replies("(opening (1 1) (1 2))\nnil\n");
     assert_eq!(without, "fault move it does not define `opening-ada`");
 }
@@ -228,14 +284,42 @@ fn a_demonstration(lisp: Lisp) {
         (defun ask-ada () (list (y-or-n-p "Sure?") (read-line)))
         (main-ada)"#;
     let hosted = Hosted::file(lisp, source);
-    let output = hosted.run(Task::Demonstrate { form: "(main-ada)", show_value: false }, "1\n21\n");
-    assert_eq!(String::from_utf8_lossy(&output.stdout), "Welcome. Move? 2\nMove? 42\nMove? \n", "{output:?}");
+    let output = hosted.run(
+        Task::Demonstrate {
+            form: "(main-ada)",
+            show_value: false,
+        },
+        "1\n21\n",
+    );
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        "Welcome. Move? 2\nMove? 42\nMove? \n",
+        "{output:?}"
+    );
     assert!(output.status.success());
 
-    let output = hosted.run(Task::Demonstrate { form: "(ask-ada)", show_value: true }, "y\nZoë\n");
-    assert!(String::from_utf8_lossy(&output.stdout).ends_with("=> (T \"Zoë\")\n"), "{output:?}");
+    let output = hosted.run(
+        Task::Demonstrate {
+            form: "(ask-ada)",
+            show_value: true,
+        },
+        "y\nZoë\n",
+    );
+    assert!(
+        String::from_utf8_lossy(&output.stdout).ends_with("=> (T \"Zoë\")\n"),
+        "{output:?}"
+    );
 
-    let output = hosted.run(Task::Demonstrate { form: "(main-ada)", show_value: false }, "x\n");
-    assert!(String::from_utf8_lossy(&output.stderr).contains("error: in `main-ada` (ada.lisp:2): "), "{output:?}");
+    let output = hosted.run(
+        Task::Demonstrate {
+            form: "(main-ada)",
+            show_value: false,
+        },
+        "x\n",
+    );
+    assert!(
+        String::from_utf8_lossy(&output.stderr).contains("error: in `main-ada` (ada.lisp:2): "),
+        "{output:?}"
+    );
     assert_eq!(output.status.code(), Some(1));
 }

@@ -4,7 +4,7 @@
 macro_rules! on_each_lisp {
     ($($test:ident),* $(,)?) => {$(
         mod $test {
-            use referee_engines::lisp::Lisp;
+            use referee_engines::hosts::lisp::Lisp;
 
             #[test]
             #[ignore = "needs sbcl"]

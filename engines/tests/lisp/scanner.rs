@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use referee_engines::lisp::{Hints, Lisp, Program, is_source};
+use referee_engines::hosts::lisp::{Hints, Lisp, Program, is_source};
 
 const PAIR: &str = "(defun init-ada ())\n(defun move-ada (move))\n";
 
@@ -11,13 +11,27 @@ fn scan(source: &str) -> Program {
 }
 
 fn scan_folder(files: &[(&str, &str)], hints: Hints<'_>) -> Program {
-    Program::scan(&files.iter().map(|(path, text)| (*path, text.as_bytes())).collect::<Vec<_>>(), hints)
+    Program::scan(
+        &files
+            .iter()
+            .map(|(path, text)| (*path, text.as_bytes()))
+            .collect::<Vec<_>>(),
+        hints,
+    )
 }
 
 #[test]
 fn sources_are_known_by_their_type_in_any_case() {
-    assert!(["a.lisp", "A.LSP", "b/a.Cl"].iter().all(|name| is_source(name.as_ref())));
-    assert!(!["a.lisp~", "._a.lisp", ".#a.lisp", "a.fasl", "lisp"].iter().any(|name| is_source(name.as_ref())));
+    assert!(
+        ["a.lisp", "A.LSP", "b/a.Cl"]
+            .iter()
+            .all(|name| is_source(name.as_ref()))
+    );
+    assert!(
+        !["a.lisp~", "._a.lisp", ".#a.lisp", "a.fasl", "lisp"]
+            .iter()
+            .any(|name| is_source(name.as_ref()))
+    );
 }
 
 #[test]
@@ -35,7 +49,11 @@ fn the_suffix_comes_from_the_pair() {
     ];
     for (source, suffix) in cases {
         let program = scan(source);
-        assert_eq!((program.suffix(), program.obstacle()), (Some(suffix), None), "{source}");
+        assert_eq!(
+            (program.suffix(), program.obstacle()),
+            (Some(suffix), None),
+            "{source}"
+        );
     }
 }
 
@@ -44,9 +62,24 @@ fn missing_routines_and_unsuffixed_names_are_listed() {
     let more = "(defun rules-ada ())\n(defvar *board*)\n(defvar *size-ada*)\n(setq turn 1 *print-base* 10)
         (defun helper (x) (setf x 1 *best* 2))\n(defun full-ada-p ())\n(defun playKonane ())\n(setq turn 2)";
     let program = scan(&format!("{PAIR}{more}"));
-    assert_eq!(program.missing_routines(), ["main-ada", "display-board-ada"]);
-    let names: Vec<String> = program.names_without_suffix().iter().map(|d| format!("{} {}", d.place, d.name)).collect();
-    assert_eq!(names, ["a.lisp:4 *board*", "a.lisp:6 turn", "a.lisp:7 helper", "a.lisp:7 *best*"]);
+    assert_eq!(
+        program.missing_routines(),
+        ["main-ada", "display-board-ada"]
+    );
+    let names: Vec<String> = program
+        .names_without_suffix()
+        .iter()
+        .map(|d| format!("{} {}", d.place, d.name))
+        .collect();
+    assert_eq!(
+        names,
+        [
+            "a.lisp:4 *board*",
+            "a.lisp:6 turn",
+            "a.lisp:7 helper",
+            "a.lisp:7 *best*"
+        ]
+    );
 }
 
 #[test]
@@ -56,48 +89,110 @@ fn an_obstacle_says_what_to_add() {
             "(defun playKonane (a b c)) (defun init-board ()) (defun jump ())",
             "it has only `playKonane`, so add `(init-xyzzz)`",
         ),
-        ("(defun main-ada ()) (defun init-ada ())", "it needs `(move-ada move)`"),
-        ("(defun main-ada ()) (defun move-ada ())", "it needs `(init-ada)`"),
+        (
+            "(defun main-ada ()) (defun init-ada ())",
+            "it needs `(move-ada move)`",
+        ),
+        (
+            "(defun main-ada ()) (defun move-ada ())",
+            "it needs `(init-ada)`",
+        ),
         ("", "it defines no pair"),
-        ("\n(princ \"a)\n(defun init-x ()) (defun move-x ())", "a.lisp:2: the string that starts here is never closed"),
-        ("\r\r#| (defun init-x ()) (defun move-x ())", "a.lisp:3: the comment that starts here is never closed"),
+        (
+            "\n(princ \"a)\n(defun init-x ()) (defun move-x ())",
+            "a.lisp:2: the string that starts here is never closed",
+        ),
+        (
+            "\r\r#| (defun init-x ()) (defun move-x ())",
+            "a.lisp:3: the comment that starts here is never closed",
+        ),
     ];
     for (source, start) in cases {
         let program = scan(source);
-        assert!(program.obstacle().unwrap().starts_with(start), "{:?}", program.obstacle());
-        assert_eq!(program.has_only_play_konane(), source.contains("playKonane"));
+        assert!(
+            program.obstacle().unwrap().starts_with(start),
+            "{:?}",
+            program.obstacle()
+        );
+        assert_eq!(
+            program.has_only_play_konane(),
+            source.contains("playKonane")
+        );
     }
 }
 
 #[test]
 fn the_entry_is_the_file_that_brings_in_the_rest() {
     let uses_helper = format!("{PAIR}(helper)");
-    let files =
-        [("go.lisp", "(load \"util\") (load \"ai\")"), ("ai.lisp", &uses_helper), ("util.lisp", "(defun helper ())")];
-    assert_eq!(scan_folder(&files, Hints::default()).load_order(), ["go.lisp"]);
-    assert_eq!(scan_folder(&files[1..], Hints::default()).load_order(), ["util.lisp", "ai.lisp"]);
-    let with_driver = [("ai.lisp", PAIR), ("tournament.lisp", "(load \"ai\") (loop)")];
-    assert_eq!(scan_folder(&with_driver, Hints::default()).load_order(), ["ai.lisp"]);
+    let files = [
+        ("go.lisp", "(load \"util\") (load \"ai\")"),
+        ("ai.lisp", &uses_helper),
+        ("util.lisp", "(defun helper ())"),
+    ];
+    assert_eq!(
+        scan_folder(&files, Hints::default()).load_order(),
+        ["go.lisp"]
+    );
+    assert_eq!(
+        scan_folder(&files[1..], Hints::default()).load_order(),
+        ["util.lisp", "ai.lisp"]
+    );
+    let with_driver = [
+        ("ai.lisp", PAIR),
+        ("tournament.lisp", "(load \"ai\") (loop)"),
+    ];
+    assert_eq!(
+        scan_folder(&with_driver, Hints::default()).load_order(),
+        ["ai.lisp"]
+    );
 }
 
 #[test]
 fn another_version_is_named_and_the_roster_can_choose_it() {
     let longer = format!("{PAIR};;; more");
-    let files =
-        [("ada.lisp", PAIR), ("old/ada2.lisp", &longer), ("bob.lisp", "(defun init-bob ()) (defun move-bob ())")];
+    let files = [
+        ("ada.lisp", PAIR),
+        ("old/ada2.lisp", &longer),
+        ("bob.lisp", "(defun init-bob ()) (defun move-bob ())"),
+    ];
     let program = scan_folder(&files[..2], Hints::default());
     assert_eq!(program.load_order(), ["ada.lisp"]);
-    assert!(program.warnings()[0].starts_with("old/ada2.lisp defines `move-ada` too, but ada.lisp plays"));
+    assert!(
+        program.warnings()[0]
+            .starts_with("old/ada2.lisp defines `move-ada` too, but ada.lisp plays")
+    );
 
-    let chosen = scan_folder(&files, Hints { entry: Some("./bob.lisp".as_ref()), suffix: None });
-    assert_eq!((chosen.suffix(), chosen.load_order()), (Some("bob"), vec!["bob.lisp"]));
-    assert_eq!(scan_folder(&files, Hints { entry: None, suffix: Some("BOB") }).load_order(), ["bob.lisp"]);
+    let chosen = scan_folder(
+        &files,
+        Hints {
+            entry: Some("./bob.lisp".as_ref()),
+            suffix: None,
+        },
+    );
+    assert_eq!(
+        (chosen.suffix(), chosen.load_order()),
+        (Some("bob"), vec!["bob.lisp"])
+    );
+    assert_eq!(
+        scan_folder(
+            &files,
+            Hints {
+                entry: None,
+                suffix: Some("BOB")
+            }
+        )
+        .load_order(),
+        ["bob.lisp"]
+    );
 }
 
 #[test]
 fn any_depth_of_nesting_is_scanned() {
     for opener in ["(", "'(", "#|", "#+(", "#+", "'", "`(,"] {
-        assert_eq!(scan(&format!("{PAIR}{}", opener.repeat(200_000))).suffix(), Some("ada"));
+        assert_eq!(
+            scan(&format!("{PAIR}{}", opener.repeat(200_000))).suffix(),
+            Some("ada")
+        );
     }
 }
 
@@ -111,14 +206,33 @@ fn files_past_the_limit_are_named_and_left() {
     let program = Program::read(folder.path(), Hints::default()).unwrap();
     assert!(!program.host_files(Lisp::Sbcl)[1].1.contains("link.lisp"));
     assert_eq!(program.obstacle(), None);
-    assert!(program.warnings()[0].starts_with("book.lisp is past the limits on Lisp (200 files, 4 MiB"));
+    assert!(
+        program.warnings()[0].starts_with("book.lisp is past the limits on Lisp (200 files, 4 MiB")
+    );
 }
 
 fn balanced_form() -> impl Strategy<Value = String> {
-    let atoms = ["a", "#\\(", "#\\)", "\"(\\\"\n\"", "|)|", "; )\n", "#|(\n|#", "é", "'b", "#'c", "\n", "#\\;", "#\\|"];
+    let atoms = [
+        "a",
+        "#\\(",
+        "#\\)",
+        "\"(\\\"\n\"",
+        "|)|",
+        "; )\n",
+        "#|(\n|#",
+        "é",
+        "'b",
+        "#'c",
+        "\n",
+        "#\\;",
+        "#\\|",
+    ];
     let atom = prop::sample::select(atoms.to_vec()).prop_map(str::to_owned);
     atom.prop_recursive(4, 40, 5, |inner| {
-        (prop::sample::select(vec!["", "'", "`", "#", "#+sbcl "]), prop::collection::vec(inner, 0..5))
+        (
+            prop::sample::select(vec!["", "'", "`", "#", "#+sbcl "]),
+            prop::collection::vec(inner, 0..5),
+        )
             .prop_map(|(mark, items)| format!("{mark}({})", items.join(" ")))
     })
 }

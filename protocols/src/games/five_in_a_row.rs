@@ -1,7 +1,8 @@
 //! Five-in-a-row: take turns to place a piece, and the first to line up five wins.
 
 use crate::{
-    BySide, Ending, Game, IllegalSample, Mark, Move, Picture, Position, RuleOption, Rules, Side, Square, Symmetry,
+    BySide, Ending, Game, IllegalSample, Mark, Move, Picture, Position, RuleOption, Rules, Side,
+    Square, Symmetry,
 };
 
 const ILLEGAL_MOVES: RuleOption = RuleOption {
@@ -9,8 +10,11 @@ const ILLEGAL_MOVES: RuleOption = RuleOption {
     values: &["called", "strict"],
     help: "Whether an illegal move loses only if the opponent calls it, or at once.",
 };
-const EXACT_FIVE: RuleOption =
-    RuleOption { key: "exact_five", values: &["false", "true"], help: "Whether six or more in a row fail to win." };
+const EXACT_FIVE: RuleOption = RuleOption {
+    key: "exact_five",
+    values: &["false", "true"],
+    help: "Whether six or more in a row fail to win.",
+};
 const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
 /// Openings keep to this many middle rows and columns, so that their pieces matter on a large board.
 const OPENING_AREA: i32 = 8;
@@ -36,7 +40,11 @@ impl Game for FiveInARow {
 
     fn rules_text(&self, rules: &Rules) -> Vec<String> {
         let n = rules.board();
-        let longer = if rules.is_on(EXACT_FIVE.key) { "do not win" } else { "win too" };
+        let longer = if rules.is_on(EXACT_FIVE.key) {
+            "do not win"
+        } else {
+            "win too"
+        };
         vec![
             format!(
                 "The board is {n} by {n} and starts empty. X moves first, and the players take turns to put a piece on any empty square."
@@ -83,9 +91,14 @@ impl Game for FiveInARow {
                     5 => "five".to_owned(),
                     more => format!("{more} in a row"),
                 };
-                format!("{} made {length} from {from} to {to} on move {moves}", names[winner])
+                format!(
+                    "{} made {length} from {from} to {to} on move {moves}",
+                    names[winner]
+                )
             }
-            _ => format!("The board was full after {moves} moves with no five, so the game is drawn"),
+            _ => {
+                format!("The board was full after {moves} moves with no five, so the game is drawn")
+            }
         }
     }
 }
@@ -105,13 +118,17 @@ impl Board {
     fn five_through(&self, square: Square) -> Vec<Square> {
         let owner = self.picture.piece(square);
         let reach = |direction: (i32, i32), sign: i32| {
-            (1..).take_while(|&far| self.picture.piece(square.step(direction, sign * far)) == owner).count() as i32
+            (1..)
+                .take_while(|&far| self.picture.piece(square.step(direction, sign * far)) == owner)
+                .count() as i32
         };
         for direction in DIRECTIONS {
             let (behind, ahead) = (reach(direction, -1), reach(direction, 1));
             let length = behind + 1 + ahead;
             if length == 5 || (length > 5 && !self.exact_five) {
-                return (-behind..=ahead).map(|far| square.step(direction, far)).collect();
+                return (-behind..=ahead)
+                    .map(|far| square.step(direction, far))
+                    .collect();
             }
         }
         Vec::new()
@@ -159,7 +176,11 @@ impl Position for Board {
             None if self.picture.pieces.contains(&None) => return None,
             None => ("board-full", None),
         };
-        Some(Ending { reason: reason.to_owned(), winner, squares: self.five.clone() })
+        Some(Ending {
+            reason: reason.to_owned(),
+            winner,
+            squares: self.five.clone(),
+        })
     }
 
     fn picture(&self) -> Picture {
@@ -172,15 +193,22 @@ impl Position for Board {
     fn illegal_samples(&self) -> Vec<IllegalSample> {
         let beyond = Square::new(i32::from(self.picture.board) + 1, 1);
         let taken = self.picture.squares_of(Some(self.to_move.other())).next();
-        let sample = |kind, square| IllegalSample { kind, played: Move::At(square) };
+        let sample = |kind, square| IllegalSample {
+            kind,
+            played: Move::At(square),
+        };
         let occupied = taken.map(|square| sample(IllegalSample::OCCUPIED, square));
-        occupied.into_iter().chain([sample(IllegalSample::OFF_BOARD, beyond)]).collect()
+        occupied
+            .into_iter()
+            .chain([sample(IllegalSample::OFF_BOARD, beyond)])
+            .collect()
     }
 
     fn opening_moves(&self) -> Vec<Move> {
         let margin = (i32::from(self.picture.board) - OPENING_AREA).max(0) / 2;
         let middle = margin + 1..=margin + OPENING_AREA;
-        let is_central = |square: Square| middle.contains(&square.row) && middle.contains(&square.column);
+        let is_central =
+            |square: Square| middle.contains(&square.row) && middle.contains(&square.column);
         let mut moves = self.legal_moves();
         moves.retain(|played| played.squares().all(is_central));
         moves

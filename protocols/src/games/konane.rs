@@ -1,7 +1,8 @@
 //! Konane: jump and capture on a full board, and the first with no move loses.
 
 use crate::{
-    BySide, Ending, Game, IllegalSample, Mark, Move, Picture, Position, RuleOption, Rules, Side, Square, Symmetry,
+    BySide, Ending, Game, IllegalSample, Mark, Move, Picture, Position, RuleOption, Rules, Side,
+    Square, Symmetry,
 };
 
 const FIRST_REMOVAL: RuleOption = RuleOption {
@@ -46,9 +47,17 @@ impl Game for Konane {
         let mut picture = Picture::empty(rules.board());
         for square in Square::all(rules.board()) {
             let is_odd = (square.row + square.column) % 2 == 1;
-            picture.set(square, Some(if is_odd { Side::First } else { Side::Second }));
+            picture.set(
+                square,
+                Some(if is_odd { Side::First } else { Side::Second }),
+            );
         }
-        Box::new(Board { picture, to_move: Side::First, phase: Phase::FirstRemoval(first_removals(rules)), last: None })
+        Box::new(Board {
+            picture,
+            to_move: Side::First,
+            phase: Phase::FirstRemoval(first_removals(rules)),
+            last: None,
+        })
     }
 
     fn has_shape(&self, _played: Move) -> bool {
@@ -60,7 +69,12 @@ impl Game for Konane {
     }
 
     fn symmetries(&self) -> &'static [Symmetry] {
-        &[Symmetry::None, Symmetry::HalfTurn, Symmetry::MirrorDiagonal, Symmetry::MirrorAntidiagonal]
+        &[
+            Symmetry::None,
+            Symmetry::HalfTurn,
+            Symmetry::MirrorDiagonal,
+            Symmetry::MirrorAntidiagonal,
+        ]
     }
 
     /// The first four moves leave too few choices to vary a match.
@@ -70,7 +84,11 @@ impl Game for Konane {
 
     fn tell(&self, ending: &Ending, names: BySide<&str>, moves: u32) -> String {
         let winner = ending.winner.unwrap_or(Side::First);
-        format!("{} had no jump left after {}'s move {moves}", names[winner.other()], names[winner])
+        format!(
+            "{} had no jump left after {}'s move {moves}",
+            names[winner.other()],
+            names[winner]
+        )
     }
 }
 
@@ -104,21 +122,30 @@ impl Board {
             Phase::FirstRemoval(squares) => squares.to_vec(),
             Phase::SecondRemoval { gap } => {
                 let neighbours = DIRECTIONS.iter().map(|&direction| gap.step(direction, 1));
-                neighbours.filter(|square| square.is_on(self.picture.board)).collect()
+                neighbours
+                    .filter(|square| square.is_on(self.picture.board))
+                    .collect()
             }
             Phase::Jumps => Vec::new(),
         }
     }
 
     fn jumps(&self) -> impl Iterator<Item = Move> {
-        self.picture.squares_of(Some(self.to_move)).flat_map(move |from| {
-            DIRECTIONS.into_iter().flat_map(move |direction| {
-                (1..)
-                    .map(move |hops| (from.step(direction, 2 * hops - 1), from.step(direction, 2 * hops)))
-                    .take_while(|&(over, to)| self.holds_enemy(over) && self.is_empty(to))
-                    .map(move |(_, to)| Move::Jump(from, to))
+        self.picture
+            .squares_of(Some(self.to_move))
+            .flat_map(move |from| {
+                DIRECTIONS.into_iter().flat_map(move |direction| {
+                    (1..)
+                        .map(move |hops| {
+                            (
+                                from.step(direction, 2 * hops - 1),
+                                from.step(direction, 2 * hops),
+                            )
+                        })
+                        .take_while(|&(over, to)| self.holds_enemy(over) && self.is_empty(to))
+                        .map(move |(_, to)| Move::Jump(from, to))
+                })
             })
-        })
     }
 
     fn holds_enemy(&self, square: Square) -> bool {
@@ -132,11 +159,16 @@ impl Board {
     fn remove(&mut self, square: Square) -> Result<(), String> {
         let allowed = self.removals();
         if allowed.is_empty() {
-            return Err("a move after the two removals is a jump, with four coordinates".to_owned());
+            return Err(
+                "a move after the two removals is a jump, with four coordinates".to_owned(),
+            );
         }
         if !allowed.contains(&square) {
             let choices: Vec<String> = allowed.iter().map(Square::to_string).collect();
-            return Err(format!("the piece to remove must be one of {}", choices.join(", ")));
+            return Err(format!(
+                "the piece to remove must be one of {}",
+                choices.join(", ")
+            ));
         }
         self.picture.set(square, None);
         self.phase = match self.phase {
@@ -157,11 +189,16 @@ impl Board {
         }
         let (rows, columns) = (to.row - from.row, to.column - from.column);
         if (rows == 0) == (columns == 0) || (rows + columns) % 2 != 0 {
-            return Err("a jump goes an even number of squares along one row or one column".to_owned());
+            return Err(
+                "a jump goes an even number of squares along one row or one column".to_owned(),
+            );
         }
         for (over, landing) in hops(from, to) {
             if !self.holds_enemy(over) {
-                return Err(format!("{over} holds no {} piece to jump", self.to_move.other().piece()));
+                return Err(format!(
+                    "{over} holds no {} piece to jump",
+                    self.to_move.other().piece()
+                ));
             }
             if !self.is_empty(landing) {
                 return Err(format!("{landing} is not empty"));
@@ -180,7 +217,12 @@ impl Board {
 fn hops(from: Square, to: Square) -> impl Iterator<Item = (Square, Square)> {
     let (rows, columns) = (to.row - from.row, to.column - from.column);
     let direction = (rows.signum(), columns.signum());
-    (1..=(rows + columns).abs() / 2).map(move |hop| (from.step(direction, 2 * hop - 1), from.step(direction, 2 * hop)))
+    (1..=(rows + columns).abs() / 2).map(move |hop| {
+        (
+            from.step(direction, 2 * hop - 1),
+            from.step(direction, 2 * hop),
+        )
+    })
 }
 
 impl Position for Board {
@@ -244,10 +286,17 @@ impl Position for Board {
             .collect();
         let sample = |kind, lands_badly: &dyn Fn(Square) -> bool| {
             let &(from, to) = over_an_enemy.iter().find(|&&(_, to)| lands_badly(to))?;
-            Some(IllegalSample { kind, played: Move::Jump(from, to) })
+            Some(IllegalSample {
+                kind,
+                played: Move::Jump(from, to),
+            })
         };
-        let occupied = sample(IllegalSample::OCCUPIED, &|to| self.picture.piece(to).is_some());
-        let off_board = sample(IllegalSample::OFF_BOARD, &|to| !to.is_on(self.picture.board));
+        let occupied = sample(IllegalSample::OCCUPIED, &|to| {
+            self.picture.piece(to).is_some()
+        });
+        let off_board = sample(IllegalSample::OFF_BOARD, &|to| {
+            !to.is_on(self.picture.board)
+        });
         occupied.into_iter().chain(off_board).collect()
     }
 

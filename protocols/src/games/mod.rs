@@ -3,16 +3,16 @@
 mod five_in_a_row;
 mod konane;
 
+use referee_text::words::same_words;
+
 use crate::Game;
-use crate::text::same_words;
 
 /// Every game. The first is the default.
 pub static GAMES: &[&dyn Game] = &[&five_in_a_row::FiveInARow, &konane::Konane];
 
 /// Finds a game by its name or an alias, however it is spaced or capitalised.
 pub fn find_game(name: &str) -> Option<&'static dyn Game> {
-    GAMES
-        .iter()
-        .copied()
-        .find(|game| same_words(game.name(), name) || game.aliases().iter().any(|alias| same_words(alias, name)))
+    GAMES.iter().copied().find(|game| {
+        same_words(game.name(), name) || game.aliases().iter().any(|alias| same_words(alias, name))
+    })
 }

@@ -47,18 +47,31 @@ impl Case {
     /// What each side does before reading, and after each question.
     pub(crate) fn scripts(&self) -> [(Steps, Vec<Steps>); 2] {
         let steps = |scripted: &Scripted| match scripted.clone() {
-            Scripted::Line(line) => Steps { say: Some(line), ..Steps::default() },
+            Scripted::Line(line) => Steps {
+                say: Some(line),
+                ..Steps::default()
+            },
             Scripted::Steps(steps) => steps,
         };
-        [(&self.first_starts, &self.first), (&self.second_starts, &self.second)]
-            .map(|(start, answers)| (start.clone(), answers.iter().map(steps).collect()))
+        [
+            (&self.first_starts, &self.first),
+            (&self.second_starts, &self.second),
+        ]
+        .map(|(start, answers)| (start.clone(), answers.iter().map(steps).collect()))
     }
 
     /// `game` is a line of `referee games --json`, between engines called first and second.
     pub(crate) fn assert_met_by(&self, game: &Value) {
         let (name, explanation) = (&self.name, game["explanation"].as_str().unwrap());
-        assert_eq!([&game["result"], &game["reason"]], [self.result.as_str(), &self.reason], "{name}: {explanation}");
+        assert_eq!(
+            [&game["result"], &game["reason"]],
+            [self.result.as_str(), &self.reason],
+            "{name}: {explanation}"
+        );
         assert_eq!(game["remarks"], self.remarks, "{name}");
-        assert!(explanation.contains(&self.says) && explanation.ends_with('.'), "{name}: {explanation}");
+        assert!(
+            explanation.contains(&self.says) && explanation.ends_with('.'),
+            "{name}: {explanation}"
+        );
     }
 }

@@ -4,13 +4,19 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 use referee_protocols::{
-    Answer, BySide, Clocks, Fault, GAMES, Judge, Move, Quote, Reply, Resource, Rules, Square, Verdict,
+    Answer, BySide, Clocks, Fault, GAMES, Judge, Move, Quote, Reply, Resource, Rules, Square,
+    Verdict,
 };
 
 /// The first player makes five in a row, taking these microseconds over its moves.
 fn win_taking(times_us: [u64; 5]) -> Verdict {
     let mut judge = Judge::new(Rules::default(), Clocks::default());
-    let at = |row, column| Answer::from(Reply::Move { played: Move::At(Square::new(row, column)), claims_win: false });
+    let at = |row, column| {
+        Answer::from(Reply::Move {
+            played: Move::At(Square::new(row, column)),
+            claims_win: false,
+        })
+    };
     for (column, us) in (1..).zip(times_us) {
         judge.hear(&at(4, column), Duration::from_micros(us));
         judge.hear(&at(1, column), Duration::ZERO);
@@ -26,10 +32,17 @@ fn the_move_limit_has_no_tolerance() {
 
 #[test]
 fn the_average_limit_has_no_tolerance_and_is_never_told_as_met() {
-    assert_eq!(win_taking([29_000_000, 29_000_000, 29_000_000, 13_000_000, 0]).reason, "five");
+    assert_eq!(
+        win_taking([29_000_000, 29_000_000, 29_000_000, 13_000_000, 0]).reason,
+        "five"
+    );
     let verdict = win_taking([29_000_000, 29_000_000, 29_000_000, 13_000_000, 1]);
     assert_eq!(
-        verdict.explain(&Rules::default(), &Clocks::default(), BySide::new("ada", "bob")),
+        verdict.explain(
+            &Rules::default(),
+            &Clocks::default(),
+            BySide::new("ada", "bob")
+        ),
         "ada averaged 20.001 s a move, over the limit of 20 s, which overturns ada's win on the board."
     );
 }
@@ -38,9 +51,18 @@ fn the_average_limit_has_no_tolerance_and_is_never_told_as_met() {
 fn going_over_a_limit_after_an_illegal_move_costs_the_offender() {
     let mut judge = Judge::new(Rules::default(), Clocks::default());
     judge.hear(&Reply::parse(b"(9 9 nil)").unwrap().into(), Duration::ZERO);
-    judge.hear(&Fault::OverLimit { resource: Resource::Memory(1) }.into(), Duration::ZERO);
+    judge.hear(
+        &Fault::OverLimit {
+            resource: Resource::Memory(1),
+        }
+        .into(),
+        Duration::ZERO,
+    );
     let verdict = judge.verdict().unwrap();
-    assert_eq!((verdict.result.to_string().as_str(), verdict.reason.as_str()), ("0-1", "illegal-move"));
+    assert_eq!(
+        (verdict.result.to_string().as_str(), verdict.reason.as_str()),
+        ("0-1", "illegal-move")
+    );
 }
 
 #[test]
@@ -50,7 +72,10 @@ fn an_opening_is_legal_even_and_fixed_by_its_seed() {
             let mut rules = Rules::new(*game);
             rules.set_board(board.into()).unwrap();
             let opening = rules.random_opening(7);
-            assert_eq!((opening.len(), &opening), (game.opening_length(), &rules.random_opening(7)));
+            assert_eq!(
+                (opening.len(), &opening),
+                (game.opening_length(), &rules.random_opening(7))
+            );
             assert!(Judge::with_opening(rules.clone(), Clocks::default(), &opening).is_ok());
             assert!(Judge::with_opening(rules, Clocks::default(), &opening[..1]).is_err());
         }
@@ -60,9 +85,15 @@ fn an_opening_is_legal_even_and_fixed_by_its_seed() {
 /// An answer, or none for "play a legal move".
 fn answers() -> impl Strategy<Value = Option<Answer>> {
     let number = || prop_oneof![9 => 0..10, 1 => -999_999_999..=999_999_999];
-    let coordinates = prop_oneof![prop::collection::vec(number(), 2), prop::collection::vec(number(), 4)];
-    let any_move = (coordinates, prop::bool::weighted(0.1))
-        .prop_map(|(numbers, claims_win)| Reply::Move { played: numbers.try_into().unwrap(), claims_win });
+    let coordinates = prop_oneof![
+        prop::collection::vec(number(), 2),
+        prop::collection::vec(number(), 4)
+    ];
+    let any_move =
+        (coordinates, prop::bool::weighted(0.1)).prop_map(|(numbers, claims_win)| Reply::Move {
+            played: numbers.try_into().unwrap(),
+            claims_win,
+        });
     prop_oneof![
         100 => Just(None),
         8 => any_move.prop_map(|reply| Some(reply.into())),

@@ -24,7 +24,9 @@ fn the_counts_match_to_length_eight() {
         let mut rules = Rules::named("konane").unwrap();
         rules.set_board(words[0].parse().unwrap()).unwrap();
         rules.set_option("first_removal", words[1]).unwrap();
-        let counts: Vec<String> = (1..=8).map(|length| sequences(rules.start().as_ref(), length).to_string()).collect();
+        let counts: Vec<String> = (1..=8)
+            .map(|length| sequences(rules.start().as_ref(), length).to_string())
+            .collect();
         assert_eq!(counts, words[2..10], "{row}");
     }
 }

@@ -9,7 +9,9 @@ type Pair = (i32, i32);
 type Board = HashMap<Pair, Side>;
 
 fn squares(n: i32) -> Vec<Pair> {
-    (1..=n).flat_map(|row| (1..=n).map(move |column| (row, column))).collect()
+    (1..=n)
+        .flat_map(|row| (1..=n).map(move |column| (row, column)))
+        .collect()
 }
 
 fn has_five(board: &Board, side: Side, exact: bool) -> bool {
@@ -24,40 +26,83 @@ fn has_five(board: &Board, side: Side, exact: bool) -> bool {
 /// The squares strictly after `from`, up to and with `to`, if they share a row or a column.
 fn path(from: Pair, to: Pair) -> Vec<Pair> {
     let (up, right) = (to.0 - from.0, to.1 - from.1);
-    let length = if up == 0 || right == 0 { (up + right).abs() } else { 0 };
-    (1..=length).map(|k| (from.0 + k * up.signum(), from.1 + k * right.signum())).collect()
+    let length = if up == 0 || right == 0 {
+        (up + right).abs()
+    } else {
+        0
+    };
+    (1..=length)
+        .map(|k| (from.0 + k * up.signum(), from.1 + k * right.signum()))
+        .collect()
 }
 
 fn konane_moves(board: &Board, side: Side, n: i32, traditional: bool) -> BTreeSet<Move> {
-    let gaps: Vec<_> = squares(n).into_iter().filter(|square| !board.contains_key(square)).collect();
-    let corners = if traditional { [(1, n), (n, 1)] } else { [(1, 1), (n, n)] };
+    let gaps: Vec<_> = squares(n)
+        .into_iter()
+        .filter(|square| !board.contains_key(square))
+        .collect();
+    let corners = if traditional {
+        [(1, n), (n, 1)]
+    } else {
+        [(1, 1), (n, n)]
+    };
     let removals = match gaps[..] {
         [] => [corners, [(n / 2, n / 2 + 1), (n / 2 + 1, n / 2)]].concat(),
-        [gap] => squares(n).into_iter().filter(|&square| path(gap, square).len() == 1).collect(),
+        [gap] => squares(n)
+            .into_iter()
+            .filter(|&square| path(gap, square).len() == 1)
+            .collect(),
         _ => {
             let is_hop = |hop: &[Pair]| {
-                hop.len() == 2 && board.get(&hop[0]) == Some(&side.other()) && !board.contains_key(&hop[1])
+                hop.len() == 2
+                    && board.get(&hop[0]) == Some(&side.other())
+                    && !board.contains_key(&hop[1])
             };
-            let own = board.iter().filter(|&(_, &owner)| owner == side).map(|(&from, _)| from);
+            let own = board
+                .iter()
+                .filter(|&(_, &owner)| owner == side)
+                .map(|(&from, _)| from);
             let pairs = own.flat_map(|from| gaps.iter().map(move |&to| (from, to)));
-            let jumps = pairs.filter(|&(from, to)| !path(from, to).is_empty() && path(from, to).chunks(2).all(is_hop));
-            return jumps.map(|(from, to)| Move::Jump(from.into(), to.into())).collect();
+            let jumps = pairs.filter(|&(from, to)| {
+                !path(from, to).is_empty() && path(from, to).chunks(2).all(is_hop)
+            });
+            return jumps
+                .map(|(from, to)| Move::Jump(from.into(), to.into()))
+                .collect();
         }
     };
-    removals.into_iter().map(|square| Move::At(square.into())).collect()
+    removals
+        .into_iter()
+        .map(|square| Move::At(square.into()))
+        .collect()
 }
 
 /// Checks the board, the legal moves, and that `tried` is accepted exactly if it is one of them.
 fn assert_agrees(position: &dyn Position, board: &Board, legal: &BTreeSet<Move>, tried: Move) {
     let picture = position.picture();
-    assert!(Square::all(picture.board).all(|square| picture.piece(square) == board.get(&square.into()).copied()));
+    assert!(
+        Square::all(picture.board)
+            .all(|square| picture.piece(square) == board.get(&square.into()).copied())
+    );
     assert_eq!(position.legal_moves().len(), legal.len());
-    assert_eq!(&position.legal_moves().into_iter().collect::<BTreeSet<_>>(), legal);
+    assert_eq!(
+        &position.legal_moves().into_iter().collect::<BTreeSet<_>>(),
+        legal
+    );
     assert_eq!(position.ending().is_some(), legal.is_empty());
     let mut trial = position.duplicate();
-    assert_eq!(trial.play(tried).is_ok(), legal.contains(&tried), "{tried} on\n{picture}");
+    assert_eq!(
+        trial.play(tried).is_ok(),
+        legal.contains(&tried),
+        "{tried} on\n{picture}"
+    );
     assert!(legal.contains(&tried) || trial.picture() == picture);
-    assert!(position.illegal_samples().iter().all(|sample| !legal.contains(&sample.played)));
+    assert!(
+        position
+            .illegal_samples()
+            .iter()
+            .all(|sample| !legal.contains(&sample.played))
+    );
 }
 
 fn rules(game: &str, board: i32, key: &str, value: &str) -> Rules {

@@ -1,7 +1,7 @@
 //! Which lines are replies, which are near misses, and what an engine is told.
 
 use proptest::prelude::*;
-use referee_protocols::{Briefing, Mistake, NearMiss, Opening, Question, Reply, Rules};
+use referee_protocols::{EngineEnv, Mistake, NearMiss, Opening, Question, Reply, Rules};
 
 #[test]
 fn every_spelling_of_a_reply_is_read() {
@@ -11,7 +11,10 @@ fn every_spelling_of_a_reply_is_read() {
         ("(4 2 ( ))", "(4 2 nil)"),
         ("(04 -2 common-lisp:nil)", "(4 -2 nil)"),
         ("(1 2 3 2 #:Win)", "(1 2 3 2 win)"),
-        ("(999999999 -999999999 ADA::WIN)", "(999999999 -999999999 win)"),
+        (
+            "(999999999 -999999999 ADA::WIN)",
+            "(999999999 -999999999 win)",
+        ),
         (":LOSS", "loss"),
         ("ada::forfeit ", "forfeit"),
     ];
@@ -39,9 +42,19 @@ fn chatter_is_told_from_a_near_miss() {
         ("", None),
     ];
     for (line, mistake) in lines {
-        assert_eq!((Reply::parse(line.as_bytes()), NearMiss::in_chatter(line.as_bytes())), (None, mistake), "{line}");
+        assert_eq!(
+            (
+                Reply::parse(line.as_bytes()),
+                NearMiss::in_chatter(line.as_bytes())
+            ),
+            (None, mistake),
+            "{line}"
+        );
     }
-    assert_eq!(NearMiss::in_unended_line(b"(2 4 NIL) "), Some(Mistake::NoNewline));
+    assert_eq!(
+        NearMiss::in_unended_line(b"(2 4 NIL) "),
+        Some(Mistake::NoNewline)
+    );
 }
 
 #[test]
@@ -51,16 +64,26 @@ fn questions_and_openings_read_back_as_written() {
     }
     let line = "(opening (4 5) (4 4) (2 5 4 5) (3 3 3 5))";
     assert_eq!(Opening::parse(line.as_bytes()).unwrap().to_string(), line);
-    assert_eq!((Question::parse(line.as_bytes()), Opening::parse(b"(4 5)")), (None, None));
+    assert_eq!(
+        (Question::parse(line.as_bytes()), Opening::parse(b"(4 5)")),
+        (None, None)
+    );
 }
 
 #[test]
 fn the_environment_holds_the_rules_and_reads_back() {
     let mut rules = Rules::named("Konane").unwrap();
     rules.depth = Some(4);
-    let briefing = Briefing { rules, seed: 7, ..Briefing::default() };
-    let variables = briefing.to_variables();
-    let lines: Vec<String> = variables.iter().map(|(name, value)| format!("{name}={value}")).collect();
+    let engine_env = EngineEnv {
+        rules,
+        seed: 7,
+        ..EngineEnv::default()
+    };
+    let variables = engine_env.to_variables();
+    let lines: Vec<String> = variables
+        .iter()
+        .map(|(name, value)| format!("{name}={value}"))
+        .collect();
     let expected = [
         "REFEREE_GAME=konane",
         "REFEREE_BOARD=8",
@@ -70,8 +93,13 @@ fn the_environment_holds_the_rules_and_reads_back() {
         "REFEREE_SEED=7",
     ];
     assert_eq!(lines, expected);
-    let variable = |wanted: &str| variables.iter().find(|(name, _)| *name == wanted).map(|(_, value)| value.clone());
-    assert_eq!(Briefing::from_variables(variable), Ok(briefing));
+    let variable = |wanted: &str| {
+        variables
+            .iter()
+            .find(|(name, _)| *name == wanted)
+            .map(|(_, value)| value.clone())
+    };
+    assert_eq!(EngineEnv::from_variables(variable), Ok(engine_env));
 }
 
 proptest! {

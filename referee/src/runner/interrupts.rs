@@ -3,12 +3,12 @@
 use std::io;
 use std::time::Duration;
 
+use referee_sandbox::system::is_ignored;
 use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGXFSZ};
 use signal_hook::iterator::Signals;
 use tokio::sync::watch;
 
-use crate::confine::system::is_ignored;
-use crate::failure::{Doing, Failure};
+use crate::error::{CliError, Context};
 
 /// How long the games get to end their engines before Ctrl-Z takes effect.
 const TIME_TO_CLEAR_UP: Duration = Duration::from_millis(100);
@@ -31,19 +31,28 @@ struct State {
 
 impl Interrupts {
     /// Takes over the signals for the rest of this process's life.
-    pub(crate) fn listen() -> Result<Interrupts, Failure> {
+    pub(crate) fn listen() -> Result<Interrupts, CliError> {
         let interrupts = Interrupts(watch::Sender::new(State::default()));
         // Left alone, SIGXFSZ would end the referee at a file size limit, where a write should just fail.
-        let wanted = [SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGTSTP, SIGCONT, SIGXFSZ];
+        let wanted = [
+            SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGTSTP, SIGCONT, SIGXFSZ,
+        ];
         let start = || -> io::Result<()> {
-            let mut signals =
-                Signals::new(wanted.into_iter().filter(|&signal| signal != SIGHUP || !is_ignored(SIGHUP)))?;
+            let mut signals = Signals::new(
+                wanted
+                    .into_iter()
+                    .filter(|&signal| signal != SIGHUP || !is_ignored(SIGHUP)),
+            )?;
             let listener = interrupts.clone();
             std::thread::Builder::new()
-                .spawn(move || signals.forever().for_each(|signal| listener.on_signal(signal)))
+                .spawn(move || {
+                    signals
+                        .forever()
+                        .for_each(|signal| listener.on_signal(signal))
+                })
                 .map(drop)
         };
-        start().doing("listen for signals")?;
+        start().context("listen for signals")?;
         Ok(interrupts)
     }
 
@@ -59,7 +68,9 @@ impl Interrupts {
                 tracing::info!("Stopping after the games in progress. Ctrl-C stops at once.");
             }
             SIGTSTP => {
-                self.0.send_modify(|state| (state.is_paused, state.pauses) = (true, state.pauses + 1));
+                self.0.send_modify(|state| {
+                    (state.is_paused, state.pauses) = (true, state.pauses + 1)
+                });
                 std::thread::sleep(TIME_TO_CLEAR_UP);
                 let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
                 self.0.send_modify(|state| state.is_paused = false);
@@ -70,7 +81,8 @@ impl Interrupts {
     }
 
     pub(crate) fn stop(&self) {
-        self.0.send_modify(|state| (state.is_winding_down, state.is_stopping) = (true, true));
+        self.0
+            .send_modify(|state| (state.is_winding_down, state.is_stopping) = (true, true));
     }
 
     pub(crate) fn wind_down(&self) {
@@ -90,8 +102,12 @@ impl Interrupts {
     }
 
     /// The failure to end with, if the run has been told to stop.
-    pub(crate) fn check(&self) -> Result<(), Failure> {
-        if self.is_winding_down() { Err(Failure::interrupted()) } else { Ok(()) }
+    pub(crate) fn check(&self) -> Result<(), CliError> {
+        if self.is_winding_down() {
+            Err(CliError::interrupted())
+        } else {
+            Ok(())
+        }
     }
 
     /// Does `work`, unless a stop or a pause comes first.

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::{Mutex, MutexGuard};
 use referee_tournaments::files;
-use referee_tournaments::record::{Exchange, Fixture};
+use referee_tournaments::journal::{Exchange, Fixture};
 use serde::{Deserialize, Serialize};
 
 /// In a results folder. Each runner has a file in it, which holds a JSON list of [`InPlay`].
@@ -35,12 +35,25 @@ struct Board {
 impl Live {
     /// `name` tells this runner's file from others'.
     pub(crate) fn new(results: &Path, name: &str) -> Live {
-        let board = Board { games: BTreeMap::new(), has_changed: false, written: Instant::now() };
-        Live { file: results.join(FOLDER).join(format!("{name}.json")), board: Mutex::new(board) }
+        let board = Board {
+            games: BTreeMap::new(),
+            has_changed: false,
+            written: Instant::now(),
+        };
+        Live {
+            file: results.join(FOLDER).join(format!("{name}.json")),
+            board: Mutex::new(board),
+        }
     }
 
     pub(super) fn start(&self, fixture: &Fixture) {
-        self.change().games.insert(fixture.id.clone(), InPlay { fixture: fixture.clone(), exchanges: Vec::new() });
+        self.change().games.insert(
+            fixture.id.clone(),
+            InPlay {
+                fixture: fixture.clone(),
+                exchanges: Vec::new(),
+            },
+        );
     }
 
     pub(super) fn add(&self, fixture: &Fixture, exchange: &Exchange) {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use referee_protocols::Side;
 use referee_tournaments::digest::Digest;
-use referee_tournaments::record::{Fixture, GameRecord};
+use referee_tournaments::journal::{Fixture, GameRecord};
 
 /// How long each engine thinks in a game, as far as its games so far show.
 #[derive(Clone, Default)]
@@ -40,22 +40,37 @@ impl Pace {
     fn note(&mut self, record: &GameRecord) {
         for side in Side::BOTH {
             let time = thinking_time(record, side);
-            self.by_version.entry(record.fixture.versions[side]).or_default().add(time);
+            self.by_version
+                .entry(record.fixture.versions[side])
+                .or_default()
+                .add(time);
             self.everyone.add(time);
         }
     }
 
     /// How many of a game's engines have yet to play, and how long it should take. Longer games compare as greater.
     pub(crate) fn estimate(&self, fixture: &Fixture) -> (usize, Duration) {
-        let known = Side::BOTH.map(|side| self.by_version.get(&fixture.versions[side]).and_then(Mean::get));
+        let known = Side::BOTH.map(|side| {
+            self.by_version
+                .get(&fixture.versions[side])
+                .and_then(Mean::get)
+        });
         let times = known.map(|time| time.or(self.everyone.get()).unwrap_or_default());
-        (known.iter().filter(|time| time.is_none()).count(), times[0].saturating_add(times[1]))
+        (
+            known.iter().filter(|time| time.is_none()).count(),
+            times[0].saturating_add(times[1]),
+        )
     }
 }
 
 fn thinking_time(record: &GameRecord, side: Side) -> Duration {
-    let exchanges = record.exchanges.iter().filter(|exchange| exchange.side == side);
-    exchanges.fold(Duration::ZERO, |total, exchange| total.saturating_add(exchange.time()))
+    let exchanges = record
+        .exchanges
+        .iter()
+        .filter(|exchange| exchange.side == side);
+    exchanges.fold(Duration::ZERO, |total, exchange| {
+        total.saturating_add(exchange.time())
+    })
 }
 
 pub(super) struct Queue<'a> {
@@ -71,8 +86,13 @@ pub(super) struct Queue<'a> {
 impl<'a> Queue<'a> {
     pub(super) fn new(fixtures: &'a [Fixture], pace: Pace) -> Queue<'a> {
         let waiting = fixtures.iter().rev().collect();
-        let mut queue =
-            Queue { waiting, pace, overhead: Mean::default(), unfinished: fixtures.len(), finished_since_sorting: 0 };
+        let mut queue = Queue {
+            waiting,
+            pace,
+            overhead: Mean::default(),
+            unfinished: fixtures.len(),
+            finished_since_sorting: 0,
+        };
         queue.sort();
         queue
     }
@@ -80,14 +100,18 @@ impl<'a> Queue<'a> {
     /// The longest game that can start at once, or else the longest.
     pub(super) fn next(&mut self, can_start: impl Fn(&Fixture) -> bool) -> Option<&'a Fixture> {
         let place = self.waiting.iter().rposition(|fixture| can_start(fixture));
-        place.map(|place| self.waiting.remove(place)).or_else(|| self.waiting.pop())
+        place
+            .map(|place| self.waiting.remove(place))
+            .or_else(|| self.waiting.pop())
     }
 
     /// Learns from a game that took `elapsed` in all.
     pub(super) fn note(&mut self, record: &GameRecord, elapsed: Duration) {
         self.pace.note(record);
         self.overhead
-            .add(Side::BOTH.iter().fold(elapsed, |left, &side| left.saturating_sub(thinking_time(record, side))));
+            .add(Side::BOTH.iter().fold(elapsed, |left, &side| {
+                left.saturating_sub(thinking_time(record, side))
+            }));
         self.unfinished -= 1;
         self.finished_since_sorting += 1;
         // Often while few are left, which is when the order matters, and seldom while sorting is dear.
@@ -103,13 +127,14 @@ impl<'a> Queue<'a> {
         let mut waiting = Mean::default();
         sample.for_each(|fixture| waiting.add(self.pace.estimate(fixture).1));
         let in_progress = (self.unfinished - self.waiting.len()) as u32;
-        let for_waiting =
-            (waiting.get().unwrap_or_default().saturating_add(overhead)).saturating_mul(self.waiting.len() as u32);
+        let for_waiting = (waiting.get().unwrap_or_default().saturating_add(overhead))
+            .saturating_mul(self.waiting.len() as u32);
         Some(for_waiting.saturating_add(self.pace.everyone.get()?.saturating_mul(in_progress)))
     }
 
     fn sort(&mut self) {
-        self.waiting.sort_by_cached_key(|fixture| self.pace.estimate(fixture));
+        self.waiting
+            .sort_by_cached_key(|fixture| self.pace.estimate(fixture));
         self.finished_since_sorting = 0;
     }
 }

@@ -7,7 +7,7 @@ use std::io;
 use std::os::unix::fs::{OpenOptionsExt, symlink};
 use std::path::{Path, PathBuf};
 
-use referee_protocols::text::size;
+use referee_text::units::size;
 use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
 use referee_tournaments::roster::Source;
@@ -20,9 +20,9 @@ pub(crate) const OUR_FOLDER: &str = ".referee";
 /// What tools leave behind. A change to these is no resubmission.
 const LITTER: [&str; 5] = [OUR_FOLDER, ".git", "__pycache__", ".DS_Store", "__MACOSX"];
 
-const MOST_BYTES: u64 = 512 << 20;
-const MOST_FILES: usize = 20_000;
-const MOST_DEPTH: usize = 40;
+const MAX_BYTES: u64 = 512 << 20;
+const MAX_FILES: usize = 20_000;
+const MAX_DEPTH: usize = 40;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Submission {
@@ -53,12 +53,23 @@ pub(crate) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
 
 impl Submission {
     /// The files that a roster in `roster_folder` names, without anything at the paths in `left_out`.
-    pub(crate) fn named_by(source: &Source, roster_folder: &Path, left_out: &[PathBuf]) -> io::Result<Submission> {
+    pub(crate) fn named_by(
+        source: &Source,
+        roster_folder: &Path,
+        left_out: &[PathBuf],
+    ) -> io::Result<Submission> {
         let mut submission = Submission::default();
-        let is_wanted =
-            |path: &Path| !LITTER.iter().any(|name| path.ends_with(name)) && !left_out.iter().any(|out| out == path);
-        let mut add =
-            |named: &Path, place: &Path| submission.add(&roster_folder.join(named).canonicalize()?, place, &is_wanted);
+        let is_wanted = |path: &Path| {
+            !LITTER.iter().any(|name| path.ends_with(name))
+                && !left_out.iter().any(|out| out == path)
+        };
+        let mut add = |named: &Path, place: &Path| {
+            submission.add(
+                &roster_folder.join(named).canonicalize()?,
+                place,
+                &is_wanted,
+            )
+        };
         match source {
             Source::Path(path) if roster_folder.join(path).is_dir() => add(path, Path::new(""))?,
             Source::Path(path) => add(path, Path::new(path.file_name().unwrap_or_default()))?,
@@ -76,7 +87,12 @@ impl Submission {
         Ok(submission)
     }
 
-    fn add(&mut self, root: &Path, place: &Path, is_wanted: &dyn Fn(&Path) -> bool) -> io::Result<()> {
+    fn add(
+        &mut self,
+        root: &Path,
+        place: &Path,
+        is_wanted: &dyn Fn(&Path) -> bool,
+    ) -> io::Result<()> {
         let walk = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry.path())) {
             let entry = entry?;
@@ -87,48 +103,74 @@ impl Submission {
                 // Reading a pipe or a device could hang.
                 _ => continue,
             };
-            self.bytes = self.bytes.saturating_add(if kind == Kind::File { entry.metadata()?.len() } else { 0 });
+            self.bytes = self.bytes.saturating_add(if kind == Kind::File {
+                entry.metadata()?.len()
+            } else {
+                0
+            });
             self.check_limits(entry.depth())?;
-            let path: PathBuf = place.iter().chain(entry.path().strip_prefix(root).unwrap_or(root)).collect();
+            let path: PathBuf = place
+                .iter()
+                .chain(entry.path().strip_prefix(root).unwrap_or(root))
+                .collect();
             if path.file_name().is_some() {
-                self.items.push(Item { path, source: entry.into_path(), kind });
+                self.items.push(Item {
+                    path,
+                    source: entry.into_path(),
+                    kind,
+                });
             }
         }
         Ok(())
     }
 
     fn check_limits(&self, depth: usize) -> io::Result<()> {
-        let excess = if self.bytes > MOST_BYTES {
-            format!("holds more than {}", size(MOST_BYTES))
-        } else if self.items.len() >= MOST_FILES {
-            format!("holds more than {MOST_FILES} files")
-        } else if depth > MOST_DEPTH {
-            format!("nests folders more than {MOST_DEPTH} deep")
+        let excess = if self.bytes > MAX_BYTES {
+            format!("holds more than {}", size(MAX_BYTES))
+        } else if self.items.len() >= MAX_FILES {
+            format!("holds more than {MAX_FILES} files")
+        } else if depth > MAX_DEPTH {
+            format!("nests folders more than {MAX_DEPTH} deep")
         } else {
             return Ok(());
         };
-        let mend = "remove what the program does not need, or share it through `[grant]`";
-        Err(io::Error::new(io::ErrorKind::InvalidData, format!("it {excess}; {mend}")))
+        let hint = "remove what the program does not need, or share it through `[grant]`";
+        Err(io::Error::new(
+            io::ErrorKind::InvalidData,
+            format!("it {excess}; {hint}"),
+        ))
     }
 
     /// The paths of its plain files.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
-        self.items.iter().filter(|item| item.kind == Kind::File).map(|item| item.path.as_path())
+        self.items
+            .iter()
+            .filter(|item| item.kind == Kind::File)
+            .map(|item| item.path.as_path())
     }
 
     /// The links that will lead nowhere in a private copy.
     pub(crate) fn links_that_leave(&self) -> impl Iterator<Item = &Path> {
         let stays = |target: PathBuf| {
-            crate::confine::is_system_path(&target) || self.items.iter().any(|item| item.source == target)
+            referee_sandbox::is_system_path(&target)
+                || self.items.iter().any(|item| item.source == target)
         };
         let links = self.items.iter().filter(|item| item.kind == Kind::Link);
-        links.filter(move |link| !link.source.canonicalize().is_ok_and(stays)).map(|link| link.path.as_path())
+        links
+            .filter(move |link| !link.source.canonicalize().is_ok_and(stays))
+            .map(|link| link.path.as_path())
     }
 
     /// The first `most` bytes of one of its plain files.
     pub(crate) fn read(&self, path: &Path, most: u64) -> io::Result<Vec<u8>> {
-        let found = self.items.binary_search_by(|item| item.path.as_path().cmp(path)).map(|index| &self.items[index]);
-        let item = found.ok().filter(|item| item.kind == Kind::File).ok_or(io::ErrorKind::NotFound)?;
+        let found = self
+            .items
+            .binary_search_by(|item| item.path.as_path().cmp(path))
+            .map(|index| &self.items[index]);
+        let item = found
+            .ok()
+            .filter(|item| item.kind == Kind::File)
+            .ok_or(io::ErrorKind::NotFound)?;
         files::read_at_most(&item.source, most)
     }
 
@@ -137,8 +179,16 @@ impl Submission {
         let mut parts = Vec::new();
         for Item { path, source, kind } in &self.items {
             let contents = match kind {
-                Kind::File => blake3::Hasher::new().update_reader(File::open(source)?)?.finalize().as_bytes().to_vec(),
-                Kind::Link => [b"link to ", fs::read_link(source)?.as_os_str().as_encoded_bytes()].concat(),
+                Kind::File => blake3::Hasher::new()
+                    .update_reader(File::open(source)?)?
+                    .finalize()
+                    .as_bytes()
+                    .to_vec(),
+                Kind::Link => [
+                    b"link to ",
+                    fs::read_link(source)?.as_os_str().as_encoded_bytes(),
+                ]
+                .concat(),
                 Kind::Folder => continue,
             };
             parts.extend([path.as_os_str().as_encoded_bytes().to_vec(), contents]);
@@ -166,7 +216,11 @@ impl Submission {
                 Kind::Link => symlink(fs::read_link(source)?, target)?,
                 Kind::File if linked == Some(path) && fs::hard_link(source, &target).is_ok() => {}
                 Kind::File => {
-                    let mut copy = OpenOptions::new().write(true).create_new(true).mode(0o755).open(target)?;
+                    let mut copy = OpenOptions::new()
+                        .write(true)
+                        .create_new(true)
+                        .mode(0o755)
+                        .open(target)?;
                     io::copy(&mut File::open(source)?, &mut copy)?;
                 }
             }

@@ -19,11 +19,15 @@ pub(crate) struct Store {
 
 impl Store {
     pub(crate) fn submissions(results: &Path) -> Store {
-        Store { folder: results.join("submissions") }
+        Store {
+            folder: results.join("submissions"),
+        }
     }
 
     pub(crate) fn builds(results: &Path) -> Store {
-        Store { folder: results.join("builds") }
+        Store {
+            folder: results.join("builds"),
+        }
     }
 
     pub(crate) fn path_of(&self, digest: Digest) -> PathBuf {
@@ -33,8 +37,13 @@ impl Store {
     /// An empty folder to fill and then [`finish`](Store::finish).
     pub(crate) fn draft(&self) -> io::Result<TempDir> {
         // Students' code is for the instructor's eyes alone, even on a shared machine.
-        DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
-        tempfile::Builder::new().prefix(DRAFT).tempdir_in(&self.folder)
+        DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&self.folder)?;
+        tempfile::Builder::new()
+            .prefix(DRAFT)
+            .tempdir_in(&self.folder)
     }
 
     pub(crate) fn finish(&self, draft: TempDir, digest: Digest) -> io::Result<PathBuf> {
@@ -49,7 +58,11 @@ impl Store {
     /// Removes what a killed run was in the middle of. Only for the holder of the journal's lock.
     pub(crate) fn sweep(&self) {
         for entry in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
-            if entry.file_name().as_encoded_bytes().starts_with(DRAFT.as_bytes()) {
+            if entry
+                .file_name()
+                .as_encoded_bytes()
+                .starts_with(DRAFT.as_bytes())
+            {
                 let _ = fs::remove_dir_all(entry.path());
             }
         }
@@ -58,7 +71,9 @@ impl Store {
     /// The submission with this hash, if it is here and unchanged.
     pub(crate) fn find(&self, digest: Digest) -> Option<Submission> {
         let kept = Submission::in_folder(&self.path_of(digest)).ok()?;
-        kept.digest().is_ok_and(|actual| actual == digest).then_some(kept)
+        kept.digest()
+            .is_ok_and(|actual| actual == digest)
+            .then_some(kept)
     }
 
     /// Keeps a copy of a submission, unless there is one.
@@ -69,7 +84,9 @@ impl Store {
         let draft = self.draft()?;
         submission.copy_to(draft.path())?;
         if Submission::in_folder(draft.path())?.digest()? != digest {
-            return Err(io::Error::other("it changed while it was being read; run the command again"));
+            return Err(io::Error::other(
+                "it changed while it was being read; run the command again",
+            ));
         }
         self.finish(draft, digest).map(drop)
     }

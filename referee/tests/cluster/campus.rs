@@ -8,8 +8,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use referee_tournaments::history::History;
-use referee_tournaments::record::GameRecord;
+use referee_tournaments::journal::{GameRecord, History};
 use rustix::process::Signal;
 use serde_json::Value;
 use tempfile::TempDir;
@@ -25,7 +24,8 @@ pub(crate) const RESULTS: &str = "results/roster";
 pub(crate) const ON_SLURM: &str = "run roster.toml --slurm";
 
 /// `zed` comes last by name, so it starts the second game of each of its matches.
-pub(crate) const TWO: &str = r#"engine = [{ name = "ada", builtin = "greedy" }, { name = "zed", path = "zed.sh" }]"#;
+pub(crate) const TWO: &str =
+    r#"engine = [{ name = "ada", builtin = "greedy" }, { name = "zed", path = "zed.sh" }]"#;
 pub(crate) const THREE: &str = r#"engine = [
     { name = "ada", builtin = "greedy" }, { name = "bob", builtin = "random" }, { name = "zed", path = "zed.sh" }]"#;
 /// Far more than any game needs. It also makes each match a task of its own.
@@ -54,8 +54,14 @@ impl Campus {
             .current_dir(open_to_all(root.path()))
             .spawn()
             .unwrap();
-        let first_line = BufReader::new(keeper.stdout.as_mut().unwrap()).lines().next();
-        assert_eq!(first_line.map(Result::unwrap).as_deref(), Some("up"), "the cluster did not start");
+        let first_line = BufReader::new(keeper.stdout.as_mut().unwrap())
+            .lines()
+            .next();
+        assert_eq!(
+            first_line.map(Result::unwrap).as_deref(),
+            Some("up"),
+            "the cluster did not start"
+        );
 
         let campus = Campus { root, keeper };
         for folder in [campus.path(""), campus.shared("gate")] {
@@ -92,7 +98,10 @@ impl Campus {
     /// Writes `roster.toml` from these lines, and lets its engines see the gate.
     pub(crate) fn roster(&self, lines: &[&str]) {
         let gate = self.shared("gate");
-        let grant = format!("grant = {{ paths = [{gate:?}], env = {{ GATE = {:?} }} }}", gate.join("closed"));
+        let grant = format!(
+            "grant = {{ paths = [{gate:?}], env = {{ GATE = {:?} }} }}",
+            gate.join("closed")
+        );
         self.write("roster.toml", &format!("{}\n{grant}\n", lines.join("\n")));
     }
 
@@ -108,8 +117,13 @@ impl Campus {
     /// A command on the login node, in the class's folder.
     pub(crate) fn command(&self, program: impl AsRef<OsStr>, words: &str) -> Command {
         let mut command = Command::new(SCRIPT);
-        command.arg("exec").arg(program).args(words.split_whitespace());
-        command.env("CLUSTER_DIR", self.shared("cluster")).current_dir(self.path(""));
+        command
+            .arg("exec")
+            .arg(program)
+            .args(words.split_whitespace());
+        command
+            .env("CLUSTER_DIR", self.shared("cluster"))
+            .current_dir(self.path(""));
         command
     }
 
@@ -134,27 +148,39 @@ impl Campus {
 
     /// The state of every task that was ever submitted.
     pub(crate) fn task_states(&self) -> Vec<String> {
-        self.slurm("squeue", "--noheader --array --states=all --format=%T").lines().map(str::to_owned).collect()
+        self.slurm("squeue", "--noheader --array --states=all --format=%T")
+            .lines()
+            .map(str::to_owned)
+            .collect()
     }
 
     /// Waits until `zed` is held at the gate in this many tasks, and gives their ids.
     pub(crate) fn await_held_tasks(&self, count: usize) -> Vec<String> {
         let held = || -> Vec<String> {
             let is_held = |file: &PathBuf| {
-                let games: Value = serde_json::from_slice(&fs::read(file).unwrap_or_default()).unwrap_or_default();
+                let games: Value =
+                    serde_json::from_slice(&fs::read(file).unwrap_or_default()).unwrap_or_default();
                 games[0]["fixture"]["names"]["first"] == "zed" && games[1].is_null()
             };
             let files = self.files("live").into_iter().filter(is_held);
-            files.filter_map(|file| Some(file.file_stem()?.to_str()?.rsplit_once('-')?.1.to_owned())).collect()
+            files
+                .filter_map(|file| Some(file.file_stem()?.to_str()?.rsplit_once('-')?.1.to_owned()))
+                .collect()
         };
         wait_until("zed is held at the gate", || held().len() >= count);
         let jobs = self.slurm("squeue", "--noheader --format=%F");
-        held().iter().map(|task| format!("{}_{task}", jobs.lines().next().unwrap())).collect()
+        held()
+            .iter()
+            .map(|task| format!("{}_{task}", jobs.lines().next().unwrap()))
+            .collect()
     }
 
     /// The finished files in one of the results' folders.
     pub(crate) fn files(&self, folder: &str) -> Vec<PathBuf> {
-        let entries = fs::read_dir(self.path(RESULTS).join(folder)).into_iter().flatten().flatten();
+        let entries = fs::read_dir(self.path(RESULTS).join(folder))
+            .into_iter()
+            .flatten()
+            .flatten();
         entries
             .filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
             .map(|entry| entry.path())
@@ -164,13 +190,24 @@ impl Campus {
     /// Every game in the journal, which must hold none twice.
     #[track_caller]
     pub(crate) fn journal(&self) -> Vec<GameRecord> {
-        let games = History::read(&self.path(RESULTS)).map_or(Vec::new(), |history| history.games().to_vec());
-        assert_eq!(games.iter().map(|game| game.fixture.key()).collect::<HashSet<_>>().len(), games.len());
+        let games = History::read(&self.path(RESULTS))
+            .map_or(Vec::new(), |history| history.games().to_vec());
+        assert_eq!(
+            games
+                .iter()
+                .map(|game| game.fixture.key())
+                .collect::<HashSet<_>>()
+                .len(),
+            games.len()
+        );
         games
     }
 
     pub(crate) fn games_played_on_the_node(&self) -> usize {
-        self.journal().iter().filter(|game| game.venue.host == "node1").count()
+        self.journal()
+            .iter()
+            .filter(|game| game.venue.host == "node1")
+            .count()
     }
 
     /// Stops the cluster.
@@ -196,7 +233,14 @@ impl Running {
         let output = tempfile::NamedTempFile::new().unwrap();
         let stream = || File::options().append(true).open(&output).unwrap();
         Running {
-            child: Background(command.stdin(Stdio::null()).stdout(stream()).stderr(stream()).spawn().unwrap()),
+            child: Background(
+                command
+                    .stdin(Stdio::null())
+                    .stdout(stream())
+                    .stderr(stream())
+                    .spawn()
+                    .unwrap(),
+            ),
             output,
         }
     }
@@ -211,7 +255,9 @@ impl Running {
 
     #[track_caller]
     pub(crate) fn expect(mut self, code: i32) -> String {
-        wait_until("the command has ended", || self.child.0.try_wait().unwrap().is_some());
+        wait_until("the command has ended", || {
+            self.child.0.try_wait().unwrap().is_some()
+        });
         assert_eq!(self.child.0.wait().unwrap().code(), Some(code));
         self.printed()
     }
@@ -227,12 +273,23 @@ impl Drop for Running {
 
 /// When the tests run as root, the cluster's commands run as `nobody`.
 fn open_to_all(path: &Path) -> &Path {
-    let mode = if rustix::process::getuid().is_root() { 0o777 } else { 0o700 };
+    let mode = if rustix::process::getuid().is_root() {
+        0o777
+    } else {
+        0o700
+    };
     fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
     path
 }
 
 /// Copies in another process, since a file that any of our threads holds open for writing cannot be run.
 pub(crate) fn install(program: &str, place: &Path) {
-    assert!(Command::new("install").arg(program).arg(place).status().unwrap().success());
+    assert!(
+        Command::new("install")
+            .arg(program)
+            .arg(place)
+            .status()
+            .unwrap()
+            .success()
+    );
 }

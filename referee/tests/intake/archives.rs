@@ -11,7 +11,9 @@ use zip::write::SimpleFileOptions;
 pub(crate) fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
     let mut archive = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in files {
-        archive.start_file(name.as_ref(), SimpleFileOptions::default()).unwrap();
+        archive
+            .start_file(name.as_ref(), SimpleFileOptions::default())
+            .unwrap();
         archive.write_all(bytes.as_ref()).unwrap();
     }
     archive.finish().unwrap().into_inner()
@@ -19,13 +21,19 @@ pub(crate) fn zip(files: &[(impl AsRef<str>, impl AsRef<[u8]>)]) -> Vec<u8> {
 
 /// A zip in which each file holds the same few words.
 pub(crate) fn zip_of_names(names: &[&str]) -> Vec<u8> {
-    zip(&names.iter().map(|name| (name, "a program")).collect::<Vec<_>>())
+    zip(&names
+        .iter()
+        .map(|name| (name, "a program"))
+        .collect::<Vec<_>>())
 }
 
 /// What Canvas's "Download Submissions" gives, from each file's student, user id, name and content.
 pub(crate) fn canvas_zip(files: &[(&str, u32, &str, &[u8])]) -> Vec<u8> {
     let named = |((student, id, file, bytes), attachment): (&(&str, u32, &str, &[u8]), u32)| {
-        (format!("{student}_{id}_{attachment}_{file}"), bytes.to_vec())
+        (
+            format!("{student}_{id}_{attachment}_{file}"),
+            bytes.to_vec(),
+        )
     };
     zip(&files.iter().zip(5_550_001..).map(named).collect::<Vec<_>>())
 }
@@ -34,8 +42,17 @@ pub(crate) fn canvas_zip(files: &[(&str, u32, &str, &[u8])]) -> Vec<u8> {
 pub(crate) fn tar(entries: &[(EntryType, &str, &str)]) -> Vec<u8> {
     let mut archive = tar::Builder::new(Vec::new());
     for &(kind, name, text) in entries {
-        let (target, data) = if kind.is_file() { ("", text) } else { (text, "") };
-        archive.append(&tar_header(kind, name, target, data.len() as u64), data.as_bytes()).unwrap();
+        let (target, data) = if kind.is_file() {
+            ("", text)
+        } else {
+            (text, "")
+        };
+        archive
+            .append(
+                &tar_header(kind, name, target, data.len() as u64),
+                data.as_bytes(),
+            )
+            .unwrap();
     }
     archive.into_inner().unwrap()
 }

@@ -9,7 +9,10 @@ use crate::support::{Desk, assert_says};
 
 /// Imports Ada's files from Canvas, beside another student's.
 pub(crate) fn hand_in(files: &[(&str, &[u8])]) -> (Desk, String) {
-    let mut all: Vec<_> = files.iter().map(|&(name, bytes)| ("ada", 10001, name, bytes)).collect();
+    let mut all: Vec<_> = files
+        .iter()
+        .map(|&(name, bytes)| ("ada", 10001, name, bytes))
+        .collect();
     all.push(("bob", 10002, "bob.lisp", b""));
     let desk = Desk::new();
     let said = desk.import(canvas_zip(&all));
@@ -24,27 +27,57 @@ fn assert_becomes(files: &[(&str, &[u8])], expected: &[&str]) {
 #[test]
 fn canvas_s_numbers_come_off() {
     assert_becomes(
-        &[("main-2.lsp", b"(load \"util\")"), ("util-1.lsp", b"(defun util-1 ())")],
+        &[
+            ("main-2.lsp", b"(load \"util\")"),
+            ("util-1.lsp", b"(defun util-1 ())"),
+        ],
         &["main.lsp", "util.lsp"],
     );
-    assert_becomes(&[("Main (1)-1.java", b""), ("Makefile-3", b"")], &["Main.java", "Makefile"]);
+    assert_becomes(
+        &[("Main (1)-1.java", b""), ("Makefile-3", b"")],
+        &["Main.java", "Makefile"],
+    );
 }
 
 #[test]
 fn a_student_s_own_numbers_stay() {
-    assert_becomes(&[("part-1.lisp", b""), ("part-2.lisp", b"")], &["part-1.lisp", "part-2.lisp"]);
-    assert_becomes(&[("main.lisp", b"(load \"Part-1\")"), ("part-1.lisp", b"")], &["main.lisp", "part-1.lisp"]);
+    assert_becomes(
+        &[("part-1.lisp", b""), ("part-2.lisp", b"")],
+        &["part-1.lisp", "part-2.lisp"],
+    );
+    assert_becomes(
+        &[("main.lisp", b"(load \"Part-1\")"), ("part-1.lisp", b"")],
+        &["main.lisp", "part-1.lisp"],
+    );
     assert_becomes(&[("fall-2024.lisp", b"")], &["fall-2024.lisp"]);
 }
 
 #[test]
 fn inner_archives_are_opened_and_unwrapped() {
-    let tarball = gzip(&tar(&[(Regular, "./p/main.c", ""), (Regular, "./p/lib/x.h", "")]));
-    assert_becomes(&[("p.tar-1.gz", &tarball), ("readme.txt", b"")], &["lib/x.h", "main.c", "readme.txt"]);
+    let tarball = gzip(&tar(&[
+        (Regular, "./p/main.c", ""),
+        (Regular, "./p/lib/x.h", ""),
+    ]));
+    assert_becomes(
+        &[("p.tar-1.gz", &tarball), ("readme.txt", b"")],
+        &["lib/x.h", "main.c", "readme.txt"],
+    );
     assert_becomes(&[("misnamed.zip", &tarball)], &["lib/x.h", "main.c"]);
     assert_becomes(&[("a.lisp.gz", &gzip(b"x"))], &["a.lisp"]);
-    assert_becomes(&[("p.ZIP", &zip(&[("final/code.zip", zip_of_names(&[r"src\a.py"]))]))], &["a.py"]);
-    assert_becomes(&[("main.lisp", b""), ("lib.zip", &zip_of_names(&["lib/u.lisp"]))], &["lib/u.lisp", "main.lisp"]);
+    assert_becomes(
+        &[(
+            "p.ZIP",
+            &zip(&[("final/code.zip", zip_of_names(&[r"src\a.py"]))]),
+        )],
+        &["a.py"],
+    );
+    assert_becomes(
+        &[
+            ("main.lisp", b""),
+            ("lib.zip", &zip_of_names(&["lib/u.lisp"])),
+        ],
+        &["lib/u.lisp", "main.lisp"],
+    );
 }
 
 #[test]
@@ -62,14 +95,23 @@ fn reports_and_litter_are_dropped() {
         "p/Thumbs.db",
         "__MACOSX/p/._a.lisp",
     ]);
-    assert_becomes(&[("p.zip", &project), (".DS_Store", b""), ("demo.mp4", b"")], &["a.lisp", "book.txt"]);
+    assert_becomes(
+        &[("p.zip", &project), (".DS_Store", b""), ("demo.mp4", b"")],
+        &["a.lisp", "book.txt"],
+    );
 }
 
 #[test]
 fn a_program_saved_as_text_gets_its_extension() {
-    assert_becomes(&[("a.py.txt", b""), ("notes.txt", b"")], &["a.py", "notes.txt"]);
+    assert_becomes(
+        &[("a.py.txt", b""), ("notes.txt", b"")],
+        &["a.py", "notes.txt"],
+    );
     assert_becomes(&[("five.TXT", b"(DEFUN MOVE-ABC (m))")], &["five.lisp"]);
-    assert_becomes(&[("a.lisp", b""), ("listing.txt", b"(defun move-abc (m))")], &["a.lisp", "listing.txt"]);
+    assert_becomes(
+        &[("a.lisp", b""), ("listing.txt", b"(defun move-abc (m))")],
+        &["a.lisp", "listing.txt"],
+    );
 }
 
 #[test]
@@ -82,7 +124,11 @@ fn scripts_can_run_and_contents_are_untouched() {
 
 #[test]
 fn links_within_a_submission_become_copies() {
-    let links = tar(&[(Regular, "p/a.c", "code"), (Symlink, "p/lib/b.c", "../a.c"), (Link, "p/c.c", "p/a.c")]);
+    let links = tar(&[
+        (Regular, "p/a.c", "code"),
+        (Symlink, "p/lib/b.c", "../a.c"),
+        (Link, "p/c.c", "p/a.c"),
+    ]);
     let (desk, _) = hand_in(&[("p.tar", &links)]);
     for file in ["class/submissions/ada/lib/b.c", "class/submissions/ada/c.c"] {
         assert!(!desk.path(file).is_symlink());
@@ -92,8 +138,16 @@ fn links_within_a_submission_become_copies() {
 
 #[test]
 fn files_that_want_one_name_are_reported() {
-    let project = zip(&[("a.lisp", "zipped"), ("same.lisp", "same"), ("same.lisp/b.lisp", "")]);
-    let (desk, said) = hand_in(&[("p.zip", &project), ("a.lisp", b"loose"), ("same.lisp", b"same")]);
+    let project = zip(&[
+        ("a.lisp", "zipped"),
+        ("same.lisp", "same"),
+        ("same.lisp/b.lisp", ""),
+    ]);
+    let (desk, said) = hand_in(&[
+        ("p.zip", &project),
+        ("a.lisp", b"loose"),
+        ("same.lisp", b"same"),
+    ]);
     assert_eq!(desk.read("class/submissions/ada/a.lisp"), "loose");
     assert_says(&said, "To check (2):\n  ada: a.lisp was handed in twice");
 }

@@ -4,7 +4,10 @@ use crate::support::{Desk, assert_says};
 fn init_writes_a_roster_for_either_game() {
     for game in referee_protocols::GAMES {
         let desk = Desk::new();
-        assert_says(&desk.run(&format!("init class --game {}", game.name())), "referee run class/roster.toml");
+        assert_says(
+            &desk.run(&format!("init class --game {}", game.name())),
+            "referee run class/roster.toml",
+        );
         assert_eq!(desk.roster().settings.rules.game().name(), game.name());
         assert_eq!(desk.engines(), ["greedy", "random", "shallow", "staff"]);
         assert_says(&desk.run("run class/roster.toml"), "12 games");

@@ -13,8 +13,12 @@ const CANVAS: [&str; 8] = [
     "typedit_10006_text.html",
     "notes to self.lisp",
 ];
-const CANVAS_ENGINES: [&str; 4] =
-    ["de_la_cruzjosé 10002", "lovelaceada 10001", "smithsam 10003", "smithsam-10004 10004"];
+const CANVAS_ENGINES: [&str; 4] = [
+    "de_la_cruzjosé 10002",
+    "lovelaceada 10001",
+    "smithsam 10003",
+    "smithsam-10004 10004",
+];
 
 #[test]
 fn a_canvas_download_becomes_a_class() {
@@ -40,9 +44,17 @@ The limits and stages are in the roster. Next:
 ";
     assert_eq!(desk.import(zip_of_names(&CANVAS)), expected);
     assert_eq!(desk.engines(), CANVAS_ENGINES);
-    let files = ["de_la_cruzjosé/main.py", "lovelaceada/five.lsp", "smithsam/a.lisp", "smithsam-10004/b.lisp"];
+    let files = [
+        "de_la_cruzjosé/main.py",
+        "lovelaceada/five.lsp",
+        "smithsam/a.lisp",
+        "smithsam-10004/b.lisp",
+    ];
     assert_eq!(desk.files("class/submissions"), files);
-    assert_says(&desk.read("class/roster.toml"), "# handed in late\n[[engine]]\nname = \"de_la_cruzjosé\"");
+    assert_says(
+        &desk.read("class/roster.toml"),
+        "# handed in late\n[[engine]]\nname = \"de_la_cruzjosé\"",
+    );
 }
 
 #[test]
@@ -51,10 +63,17 @@ fn a_download_that_was_zipped_again_gives_the_same_class() {
         let names: Vec<String> = CANVAS.into_iter().flat_map(rename).collect();
         zip_of_names(&names.iter().map(String::as_str).collect::<Vec<_>>())
     };
-    let on_macos =
-        each(|name| vec![format!("fall/{}", name.replace('é', "e\u{301}")), format!("__MACOSX/fall/._{name}")]);
+    let on_macos = each(|name| {
+        vec![
+            format!("fall/{}", name.replace('é', "e\u{301}")),
+            format!("__MACOSX/fall/._{name}"),
+        ]
+    });
     let on_windows = each(|name| vec![format!(r"fall\submissions (1)\{name}")]);
-    let twice = zip(&[("submissions.zip", zip_of_names(&CANVAS)), (".DS_Store", Vec::new())]);
+    let twice = zip(&[
+        ("submissions.zip", zip_of_names(&CANVAS)),
+        (".DS_Store", Vec::new()),
+    ]);
     for download in [on_macos, on_windows, twice] {
         let desk = Desk::new();
         desk.import(download);
@@ -85,9 +104,18 @@ fn numbers_in_names_do_not_pass_for_canvas_ids() {
         "group_12_10002_5550003_a.lisp",
         "LATE_anon_x7Kq2_5550004_a.lisp",
     ]));
-    assert_eq!(desk.engines(), ["ada 10001", "anon_x7Kq2 anon_x7Kq2", "group_12 10002"]);
-    assert_eq!(desk.files("class/submissions/ada"), ["2024_10_b.lisp", "a.lisp"]);
-    assert_says(&said, "To check (1):\n  group_12: the id was read as 10002, but could be 12");
+    assert_eq!(
+        desk.engines(),
+        ["ada 10001", "anon_x7Kq2 anon_x7Kq2", "group_12 10002"]
+    );
+    assert_eq!(
+        desk.files("class/submissions/ada"),
+        ["2024_10_b.lisp", "a.lisp"]
+    );
+    assert_says(
+        &said,
+        "To check (1):\n  group_12: the id was read as 10002, but could be 12",
+    );
     assert_says(&said, "Late (1):\n  anon_x7Kq2");
 }
 
@@ -100,8 +128,15 @@ fn moodle_s_three_shapes_are_read() {
         "Bo Li_73_assignsubmission_file_my_bot.lisp",
         "No File_74_assignsubmission_onlinetext_/onlinetext.html",
     ]));
-    assert_eq!(desk.engines(), ["ada-lovelace 71", "bo-li 73", "seán-obrien 72"]);
-    let files = ["ada-lovelace/part-1.lisp", "bo-li/my_bot.lisp", "seán-obrien/main.py"];
+    assert_eq!(
+        desk.engines(),
+        ["ada-lovelace 71", "bo-li 73", "seán-obrien 72"]
+    );
+    let files = [
+        "ada-lovelace/part-1.lisp",
+        "bo-li/my_bot.lisp",
+        "seán-obrien/main.py",
+    ];
     assert_eq!(desk.files("class/submissions"), files);
     assert_says(&said, "No File (id 74): handed in no program");
 }
@@ -128,20 +163,49 @@ submission_902:
     :email: cy@example.edu
 ";
     let desk = Desk::new();
-    let files = [("submission_metadata.yml", metadata), ("submission_901/a.py", ""), ("submission_902/b.py", "")];
-    desk.import(zip(&files.map(|(name, text)| (format!("assignment_5_export/{name}"), text))));
-    assert_eq!(desk.engines(), ["ada-lovelace-bo-li 0072 71", "cy-1-1-2j-name-1 cy@example.edu"]);
+    let files = [
+        ("submission_metadata.yml", metadata),
+        ("submission_901/a.py", ""),
+        ("submission_902/b.py", ""),
+    ];
+    desk.import(zip(
+        &files.map(|(name, text)| (format!("assignment_5_export/{name}"), text))
+    ));
+    assert_eq!(
+        desk.engines(),
+        [
+            "ada-lovelace-bo-li 0072 71",
+            "cy-1-1-2j-name-1 cy@example.edu"
+        ]
+    );
 }
 
 #[test]
 fn a_plain_folder_has_a_file_an_archive_or_a_folder_for_each_student() {
     let desk = Desk::new();
-    for file in ["Ada.lisp", "Ada.pdf", "bob/main.py", "bob/lib/search.py", "README.md"] {
+    for file in [
+        "Ada.lisp",
+        "Ada.pdf",
+        "bob/main.py",
+        "bob/lib/search.py",
+        "README.md",
+    ] {
         desk.write(&format!("handed-in/{file}"), "");
     }
     desk.write("handed-in/carol.zip", zip_of_names(&["project/main.c"]));
-    assert_says(&desk.run("import handed-in --to class --game Konane"), "README: handed in no program");
-    assert_eq!(desk.files("class/submissions"), ["Ada/Ada.lisp", "bob/lib/search.py", "bob/main.py", "carol/main.c"]);
+    assert_says(
+        &desk.run("import handed-in --to class --game Konane"),
+        "README: handed in no program",
+    );
+    assert_eq!(
+        desk.files("class/submissions"),
+        [
+            "Ada/Ada.lisp",
+            "bob/lib/search.py",
+            "bob/main.py",
+            "carol/main.c"
+        ]
+    );
     assert_eq!(desk.engines(), ["Ada", "bob", "carol"]);
     assert_eq!(desk.roster().settings.rules.game().name(), "konane");
 }
@@ -154,15 +218,27 @@ fn the_class_may_lie_inside_the_folder_or_around_it() {
     desk.run("import class/submissions --to class");
     assert_eq!(desk.engines(), ["ada", "bob"]);
     for _ in 0..2 {
-        assert_says(&desk.run("import class/submissions --to class/submissions/inner"), "Found 2 programs");
+        assert_says(
+            &desk.run("import class/submissions --to class/submissions/inner"),
+            "Found 2 programs",
+        );
     }
-    assert_says(&desk.refusal("import class --to class"), "give --to another folder");
+    assert_says(
+        &desk.refusal("import class --to class"),
+        "give --to another folder",
+    );
 }
 
 #[test]
 fn nobody_who_handed_something_in_is_passed_over_in_silence() {
     let desk = Desk::new();
-    for file in ["ada.lisp", "ada.lisp~", ".ada.lisp.swp", "bob.fasl", "cy/five.lisp~"] {
+    for file in [
+        "ada.lisp",
+        "ada.lisp~",
+        ".ada.lisp.swp",
+        "bob.fasl",
+        "cy/five.lisp~",
+    ] {
         desk.write(&format!("handed-in/{file}"), "");
     }
     std::fs::create_dir(desk.path("handed-in/dee")).unwrap();

@@ -15,24 +15,42 @@ fn root() -> &'static Path {
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let docs = fs::read_dir(root().join("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = docs
         .filter(|path| path.extension().is_some_and(|extension| extension == "md"))
         .chain([root().join("README.md")]);
-    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+    pages
+        .map(|path| (path.clone(), fs::read_to_string(path).unwrap()))
+        .collect()
 }
 
 /// Each fenced block's language and text.
 fn blocks(page: &str) -> Vec<(String, String)> {
     let text = fs::read_to_string(root().join(page)).unwrap();
-    let block =
-        |block: &str| block.split_once('\n').map(|(language, text)| (language.to_owned(), text.to_owned())).unwrap();
+    let block = |block: &str| {
+        block
+            .split_once('\n')
+            .map(|(language, text)| (language.to_owned(), text.to_owned()))
+            .unwrap()
+    };
     text.split("```").skip(1).step_by(2).map(block).collect()
 }
 
 fn shell(folder: &Path, line: &str) -> Ran {
-    let search = format!("{}:{}", Path::new(REFEREE).parent().unwrap().display(), std::env::var("PATH").unwrap());
-    Command::new("sh").args(["-c", line]).current_dir(folder).env("PATH", search).output().unwrap().into()
+    let search = format!(
+        "{}:{}",
+        Path::new(REFEREE).parent().unwrap().display(),
+        std::env::var("PATH").unwrap()
+    );
+    Command::new("sh")
+        .args(["-c", line])
+        .current_dir(folder)
+        .env("PATH", search)
+        .output()
+        .unwrap()
+        .into()
 }
 
 fn succeed(folder: &Path, line: &str) -> String {
@@ -44,7 +62,10 @@ fn succeed(folder: &Path, line: &str) -> String {
 fn write_download(path: &Path, edition: u32) {
     let scanner = fs::read_to_string(root().join("tournaments/engines/scanner.sh")).unwrap();
     let mut zip = zip::ZipWriter::new(fs::File::create(path).unwrap());
-    for (number, name) in ["ada", "bob", "cy", "di", "eve", "flo", "gus", "hal"].into_iter().enumerate() {
+    for (number, name) in ["ada", "bob", "cy", "di", "eve", "flo", "gus", "hal"]
+        .into_iter()
+        .enumerate()
+    {
         zip.start_file(
             format!("{name}_100{number}_9{edition}{number}_engine.sh"),
             zip::write::SimpleFileOptions::default(),
@@ -68,8 +89,14 @@ fn the_instructors_page_takes_a_class_from_download_to_grades() {
     write_download(&folder.join("newer.zip"), 2);
     for (language, text) in blocks("docs/instructor.md") {
         if language == "toml" {
-            write!(fs::OpenOptions::new().append(true).open(folder.join("class/roster.toml")).unwrap(), "\n{text}")
-                .unwrap();
+            write!(
+                fs::OpenOptions::new()
+                    .append(true)
+                    .open(folder.join("class/roster.toml"))
+                    .unwrap(),
+                "\n{text}"
+            )
+            .unwrap();
             continue;
         }
         for line in text.lines() {
@@ -85,25 +112,43 @@ fn the_instructors_page_takes_a_class_from_download_to_grades() {
         }
     }
     let gradebook = fs::read_to_string(folder.join("canvas.csv")).unwrap();
-    assert!((1000..1008).all(|id| gradebook.contains(&format!(",{id},"))), "{gradebook}");
-    assert!(folder.join("site/index.html").exists() && fs::read_dir(folder.join("feedback")).unwrap().count() >= 8);
+    assert!(
+        (1000..1008).all(|id| gradebook.contains(&format!(",{id},"))),
+        "{gradebook}"
+    );
+    assert!(
+        folder.join("site/index.html").exists()
+            && fs::read_dir(folder.join("feedback")).unwrap().count() >= 8
+    );
 }
 
 #[test]
 #[ignore = "needs sbcl"]
 fn the_students_page_makes_an_engine_that_passes_and_plays() {
     let folder = tempfile::tempdir().unwrap();
-    let lines: Vec<String> =
-        blocks("docs/student.md").iter().flat_map(|(_, text)| text.lines().map(str::to_owned)).collect();
-    let printed: Vec<String> = lines.iter().map(|line| succeed(folder.path(), line)).collect();
+    let lines: Vec<String> = blocks("docs/student.md")
+        .iter()
+        .flat_map(|(_, text)| text.lines().map(str::to_owned))
+        .collect();
+    let printed: Vec<String> = lines
+        .iter()
+        .map(|line| succeed(folder.path(), line))
+        .collect();
     assert!(printed.last().unwrap().contains("greedy"));
 }
 
 fn commands() -> Vec<String> {
     let help = succeed(root(), "referee --help");
-    let list = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let list = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
     let names = list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    names.filter(|name| !["", "help"].contains(name)).map(str::to_owned).collect()
+    names
+        .filter(|name| !["", "help"].contains(name))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -111,11 +156,25 @@ fn every_command_has_an_example_and_every_flag_in_the_manual_exists() {
     let (commands, pages) = (commands(), pages());
     assert!(commands.len() >= 19, "{commands:?}");
     for command in commands {
-        let (help, start) = (succeed(root(), &format!("referee {command} --help")), format!("referee {command} "));
-        assert!(help.split("Example").nth(1).is_some_and(|examples| examples.contains(start.trim_end())), "{command}");
+        let (help, start) = (
+            succeed(root(), &format!("referee {command} --help")),
+            format!("referee {command} "),
+        );
+        assert!(
+            help.split("Example")
+                .nth(1)
+                .is_some_and(|examples| examples.contains(start.trim_end())),
+            "{command}"
+        );
         for (path, text) in &pages {
-            let uses = text.split(&start).skip(1).map(|rest| rest.split(['\n', '`', '&', '|']).next().unwrap());
-            for flag in uses.flat_map(|words| words.split([' ', '='])).filter(|word| word.starts_with("--")) {
+            let uses = text
+                .split(&start)
+                .skip(1)
+                .map(|rest| rest.split(['\n', '`', '&', '|']).next().unwrap());
+            for flag in uses
+                .flat_map(|words| words.split([' ', '=']))
+                .filter(|word| word.starts_with("--"))
+            {
                 assert!(help.contains(flag), "{}: {start}{flag}", path.display());
             }
         }
@@ -132,14 +191,30 @@ fn every_link_leads_to_a_file_and_a_heading() {
             .replace(' ', "-")
     };
     for (path, text) in pages() {
-        let links = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
-        for link in links.filter(|link| !link.starts_with("http") && link.contains(['.', '#']) && !link.contains(' ')) {
+        let links = text
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split(')').next().unwrap());
+        for link in links.filter(|link| {
+            !link.starts_with("http") && link.contains(['.', '#']) && !link.contains(' ')
+        }) {
             let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
-            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
-            let has_heading = || {
-                fs::read_to_string(&target).unwrap().lines().any(|line| line.starts_with('#') && anchor(line) == wanted)
+            let target = if file.is_empty() {
+                path.clone()
+            } else {
+                path.with_file_name(file)
             };
-            assert!(target.exists() && (wanted.is_empty() || has_heading()), "{}: {link}", path.display());
+            let has_heading = || {
+                fs::read_to_string(&target)
+                    .unwrap()
+                    .lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == wanted)
+            };
+            assert!(
+                target.exists() && (wanted.is_empty() || has_heading()),
+                "{}: {link}",
+                path.display()
+            );
         }
     }
 }

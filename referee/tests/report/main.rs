@@ -21,9 +21,19 @@ const TWO_ENGINES: &str = "sandbox = 'off'\n[[engine]]\nname = 'adalind'\nbuilti
 #[ignore = "needs chromium, node and npm"]
 fn the_report_works_in_a_browser() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/report/browser");
-    let npm = |words: &[&str]| Command::new("npm").args(words).current_dir(&folder).env("REFEREE", REFEREE).status();
+    let npm = |words: &[&str]| {
+        Command::new("npm")
+            .args(words)
+            .current_dir(&folder)
+            .env("REFEREE", REFEREE)
+            .status()
+    };
     if !folder.join("node_modules/playwright-core").exists() {
-        assert!(npm(&["ci", "--omit=dev"]).expect("npm is installed").success());
+        assert!(
+            npm(&["ci", "--omit=dev"])
+                .expect("npm is installed")
+                .success()
+        );
     }
     assert!(npm(&["test"]).expect("npm is installed").success());
 }
@@ -45,16 +55,30 @@ struct Server {
 impl Server {
     fn start(desk: &Desk, words: &str) -> Server {
         let mut command = desk.command(&format!("{words} --port 0"));
-        let mut process = Background(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap());
-        let mut lines = BufReader::new(process.0.stderr.as_mut().unwrap()).lines().map(Result::unwrap);
-        let address = lines.find_map(|line| Some(line.split_once("http://")?.1.split_once('/')?.0.to_owned()));
-        Server { address: address.expect("the server says where it is"), process }
+        let mut process = Background(
+            command
+                .stdout(Stdio::null())
+                .stderr(Stdio::piped())
+                .spawn()
+                .unwrap(),
+        );
+        let mut lines = BufReader::new(process.0.stderr.as_mut().unwrap())
+            .lines()
+            .map(Result::unwrap);
+        let address = lines
+            .find_map(|line| Some(line.split_once("http://")?.1.split_once('/')?.0.to_owned()));
+        Server {
+            address: address.expect("the server says where it is"),
+            process,
+        }
     }
 
     /// Sends a request's first line and `Host`, and gives the whole response.
     fn ask(&self, request: &str, host: &str) -> String {
         let mut stream = TcpStream::connect(&self.address).unwrap();
-        stream.write_all(format!("{request} HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes()).unwrap();
+        stream
+            .write_all(format!("{request} HTTP/1.1\r\nHost: {host}\r\n\r\n").as_bytes())
+            .unwrap();
         let mut response = String::new();
         stream.read_to_string(&mut response).unwrap();
         response

@@ -12,7 +12,8 @@ fn status(response: &str) -> &str {
 }
 
 fn in_play(server: &Server) -> Vec<Value> {
-    let pulse: Value = serde_json::from_str(server.get("/live.json").split_once("\r\n\r\n").unwrap().1).unwrap();
+    let pulse: Value =
+        serde_json::from_str(server.get("/live.json").split_once("\r\n\r\n").unwrap().1).unwrap();
     pulse["games"].as_array().unwrap().clone()
 }
 
@@ -23,11 +24,21 @@ fn it_serves_the_report_on_loopback_and_nothing_else() {
     assert!(server.address.starts_with("127.0.0.1:"));
     let page = server.get("/");
     assert!(page.contains("adalind") && page.contains("cross-origin-resource-policy: same-origin"));
-    for path in ["/journal.jsonl", "/../roster.toml", "/data/../journal.jsonl", "/data/..%2Fjournal.jsonl", "/logs/"] {
+    for path in [
+        "/journal.jsonl",
+        "/../roster.toml",
+        "/data/../journal.jsonl",
+        "/data/..%2Fjournal.jsonl",
+        "/logs/",
+    ] {
         assert_eq!(status(&server.get(path)), "404", "{path}");
     }
     for method in ["POST", "PUT", "DELETE"] {
-        assert_eq!(status(&server.ask(&format!("{method} /"), "localhost")), "405", "{method}");
+        assert_eq!(
+            status(&server.ask(&format!("{method} /"), "localhost")),
+            "405",
+            "{method}"
+        );
     }
 }
 
@@ -35,12 +46,27 @@ fn it_serves_the_report_on_loopback_and_nothing_else() {
 fn it_answers_only_to_its_own_names() {
     let desk = played(TWO_ENGINES);
     let server = Server::start(&desk, "serve results --allow-host lab.example");
-    for host in ["localhost", "LOCALHOST:9", "127.0.0.1:9", "[::1]:9", "lab.example:443"] {
+    for host in [
+        "localhost",
+        "LOCALHOST:9",
+        "127.0.0.1:9",
+        "[::1]:9",
+        "lab.example:443",
+    ] {
         assert_eq!(status(&server.ask("GET /", host)), "200", "{host}");
     }
-    for host in ["other.example", "localhost.other.example", "127.0.0.1.other.example", "192.0.2.1", ""] {
+    for host in [
+        "other.example",
+        "localhost.other.example",
+        "127.0.0.1.other.example",
+        "192.0.2.1",
+        "",
+    ] {
         let response = server.ask("GET /", host);
-        assert!(status(&response) == "403" && !response.contains("adalind"), "{host}");
+        assert!(
+            status(&response) == "403" && !response.contains("adalind"),
+            "{host}"
+        );
     }
 }
 
@@ -49,7 +75,11 @@ fn a_port_in_use_is_told_of() {
     let desk = played(TWO_ENGINES);
     let server = Server::start(&desk, "serve results");
     let port = server.address.rsplit(':').next().unwrap();
-    assert!(desk.expect(3, &format!("serve results --port {port}")).1.contains("choose another --port"));
+    assert!(
+        desk.expect(3, &format!("serve results --port {port}"))
+            .1
+            .contains("choose another --port")
+    );
 }
 
 #[test]
@@ -66,16 +96,33 @@ fn games_in_play_are_shown_under_aliases_until_their_runner_falls_silent() {
     let server = Server::start(&desk, "serve results --public");
 
     wait_until("the game is shown", || {
-        fs::write(live.join("node.json"), playing.to_string()).is_ok() && in_play(&server).len() == 1
+        fs::write(live.join("node.json"), playing.to_string()).is_ok()
+            && in_play(&server).len() == 1
     });
     let shown = &in_play(&server)[0];
-    assert_eq!((shown["steps"].as_array().unwrap().len(), &shown["toMove"]), (3, &json!(1)));
+    assert_eq!(
+        (shown["steps"].as_array().unwrap().len(), &shown["toMove"]),
+        (3, &json!(1))
+    );
     let id = game["fixture"]["id"].as_str().unwrap();
-    let served = [server.get("/"), shown.to_string(), server.get(&format!("/data/games-{id}.js"))].concat();
-    assert!(["adalind", "bartholo", id].iter().all(|secret| !served.contains(secret)));
+    let served = [
+        server.get("/"),
+        shown.to_string(),
+        server.get(&format!("/data/games-{id}.js")),
+    ]
+    .concat();
+    assert!(
+        ["adalind", "bartholo", id]
+            .iter()
+            .all(|secret| !served.contains(secret))
+    );
 
-    let file = fs::File::options().write(true).open(live.join("node.json")).unwrap();
-    file.set_modified(SystemTime::now() - Duration::from_secs(600)).unwrap();
+    let file = fs::File::options()
+        .write(true)
+        .open(live.join("node.json"))
+        .unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(600))
+        .unwrap();
     std::thread::sleep(Duration::from_millis(200));
     assert!(in_play(&server).is_empty());
 }
@@ -85,9 +132,15 @@ fn it_follows_the_journal() {
     let desk = played(TWO_ENGINES);
     let server = Server::start(&desk, "serve results");
     assert!(server.get("/").contains("Complete: 2 games"));
-    fs::write(desk.path("roster.toml"), format!("{TWO_ENGINES}[[engine]]\nname = 'late'\nbuiltin = 'random'")).unwrap();
+    fs::write(
+        desk.path("roster.toml"),
+        format!("{TWO_ENGINES}[[engine]]\nname = 'late'\nbuiltin = 'random'"),
+    )
+    .unwrap();
     desk.run("run roster.toml --out results");
-    wait_until("the late games are shown", || server.get("/").contains("Complete: 6 games"));
+    wait_until("the late games are shown", || {
+        server.get("/").contains("Complete: 6 games")
+    });
 }
 
 #[test]
@@ -95,8 +148,14 @@ fn viewers_who_stall_or_vanish_hold_up_no_run() {
     // The engine waits for the viewers to be in place, and then resigns.
     let desk = Desk::new();
     let go = desk.path("go");
-    let waiter = format!("read q; until [ -e {} ]; do sleep 0.05; done; echo loss", go.display());
-    let roster = TWO_ENGINES.replace("builtin = 'random'", &format!("command = ['sh', '-c', '{waiter}']"));
+    let waiter = format!(
+        "read q; until [ -e {} ]; do sleep 0.05; done; echo loss",
+        go.display()
+    );
+    let roster = TWO_ENGINES.replace(
+        "builtin = 'random'",
+        &format!("command = ['sh', '-c', '{waiter}']"),
+    );
     fs::write(desk.path("roster.toml"), roster).unwrap();
     let mut run = Server::start(&desk, "run roster.toml --out results --serve");
     wait_until("a game is on", || !in_play(&run).is_empty());

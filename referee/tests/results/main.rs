@@ -58,7 +58,12 @@ impl Folder {
     /// Runs `referee COMMAND . REST…` in the folder, and requires this exit code.
     #[track_caller]
     fn exits(&self, code: i32, words: &[&str]) -> Ran {
-        self.finish(code, Command::new(REFEREE).args([words[0], "."]).args(&words[1..]))
+        self.finish(
+            code,
+            Command::new(REFEREE)
+                .args([words[0], "."])
+                .args(&words[1..]),
+        )
     }
 
     #[track_caller]
@@ -73,10 +78,16 @@ impl Folder {
 
     fn games(&self, flags: &[&str]) -> Vec<Value> {
         let lines = self.prints(&[&["games", "--json"], flags].concat());
-        lines.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        lines
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 
     fn game(&self, id: &str) -> Value {
-        self.games(&[]).into_iter().find(|game| game["id"] == id).unwrap()
+        self.games(&[])
+            .into_iter()
+            .find(|game| game["id"] == id)
+            .unwrap()
     }
 }

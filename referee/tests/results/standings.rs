@@ -7,24 +7,41 @@ use serde_json::{Value, json};
 
 use crate::{Folder, REFEREE, assert_says_all};
 
-const COMMANDS: [&[&str]; 5] =
-    [&["standings"], &["games"], &["show", "gw9"], &["verify"], &["record", "gw9", "0-1", "--why", "appeal"]];
+const COMMANDS: [&[&str]; 5] = [
+    &["standings"],
+    &["games"],
+    &["show", "gw9"],
+    &["verify"],
+    &["record", "gw9", "0-1", "--why", "appeal"],
+];
 
 #[test]
 fn a_folder_of_format_1_gives_the_same_standings_for_good() {
     let printed = Folder::finished().exits(0, &["standings", "--format", "json"]);
     let json: Value = serde_json::from_str(&printed.stdout).unwrap();
-    let keys = ["rank", "name", "stage", "points", "games", "wins", "draws", "losses", "byes"];
-    let rows: Vec<Value> =
-        json["standings"].as_array().unwrap().iter().map(|row| json!(keys.map(|key| &row[key]))).collect();
+    let keys = [
+        "rank", "name", "stage", "points", "games", "wins", "draws", "losses", "byes",
+    ];
+    let rows: Vec<Value> = json["standings"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| json!(keys.map(|key| &row[key])))
+        .collect();
     let expected = json!([
         [1, "ada", 2, 4.0, 2, 2, 0, 0, 1],
         [2, "bob", 2, 2.0, 4, 2, 0, 2, 0],
         [3, "cy", 2, 2.0, 2, 0, 0, 2, 1],
         [4, "dee", 1, 0.5, 6, 0, 1, 5, 0]
     ]);
-    assert_eq!((json!(rows), &json["complete"], printed.stderr.as_str()), (expected, &json!(true), ""));
-    assert_eq!(json["standings"][1]["tie_break"], json!({"kind": "direct-encounter", "value": 2.0}));
+    assert_eq!(
+        (json!(rows), &json["complete"], printed.stderr.as_str()),
+        (expected, &json!(true), "")
+    );
+    assert_eq!(
+        json["standings"][1]["tie_break"],
+        json!({"kind": "direct-encounter", "value": 2.0})
+    );
 }
 
 #[test]
@@ -40,17 +57,35 @@ Stage 1, group A
 ";
     assert_says_all(
         &table,
-        &["Complete: 16 games", crosstable, "Stage 2, swiss", "5 crash", "played again: disputed."],
+        &[
+            "Complete: 16 games",
+            crosstable,
+            "Stage 2, swiss",
+            "5 crash",
+            "played again: disputed.",
+        ],
     );
 }
 
 #[test]
 fn unfinished_standings_say_what_is_left_in_every_format() {
     let folder = Folder::waiting();
-    assert_says_all(&folder.prints(&["standings"]), &["Unfinished: 6 games", "6 waiting for a result by hand"]);
-    assert_says_all(&folder.prints(&["standings", "--format", "json"]), &["\"complete\": false"]);
-    assert_says_all(&folder.prints(&["standings", "--format", "md"]), &["| 1 | ada | group A | 4 |"]);
-    assert_says_all(&folder.prints(&["standings", "--format", "CSV"]), &["\n1,ada,4,4,4,0,0,"]);
+    assert_says_all(
+        &folder.prints(&["standings"]),
+        &["Unfinished: 6 games", "6 waiting for a result by hand"],
+    );
+    assert_says_all(
+        &folder.prints(&["standings", "--format", "json"]),
+        &["\"complete\": false"],
+    );
+    assert_says_all(
+        &folder.prints(&["standings", "--format", "md"]),
+        &["| 1 | ada | group A | 4 |"],
+    );
+    assert_says_all(
+        &folder.prints(&["standings", "--format", "CSV"]),
+        &["\n1,ada,4,4,4,0,0,"],
+    );
 }
 
 #[test]
@@ -59,9 +94,18 @@ fn a_newer_format_is_refused_by_name_and_left_untouched() {
     folder.edit(|journal| journal.replacen("\"format\":1", "\"format\":2", 1) + "{\"torn");
     let before = folder.journal();
     for command in COMMANDS {
-        assert_says_all(&folder.exits(2, command).stderr, &["is in format 2", "use a newer referee"]);
+        assert_says_all(
+            &folder.exits(2, command).stderr,
+            &["is in format 2", "use a newer referee"],
+        );
     }
-    assert_eq!((folder.journal(), folder.path(".").read_dir().unwrap().count()), (before, 2));
+    assert_eq!(
+        (
+            folder.journal(),
+            folder.path(".").read_dir().unwrap().count()
+        ),
+        (before, 2)
+    );
 }
 
 #[test]
@@ -71,22 +115,45 @@ fn a_damaged_line_is_named_and_nothing_is_overwritten() {
     let before = folder.journal();
     for command in COMMANDS {
         let code = if command[0] == "verify" { 1 } else { 2 };
-        assert_says_all(&folder.exits(code, command).stderr, &["line 4 of ./journal.jsonl is damaged"]);
+        assert_says_all(
+            &folder.exits(code, command).stderr,
+            &["line 4 of ./journal.jsonl is damaged"],
+        );
     }
-    assert_eq!((folder.journal(), folder.path(".").read_dir().unwrap().count()), (before, 2));
+    assert_eq!(
+        (
+            folder.journal(),
+            folder.path(".").read_dir().unwrap().count()
+        ),
+        (before, 2)
+    );
 }
 
 #[test]
 fn another_folder_is_refused_with_the_one_that_was_meant() {
     let folder = Folder::finished();
     fs::create_dir_all(folder.path("results/class")).unwrap();
-    fs::rename(folder.path("journal.jsonl"), folder.path("results/class/journal.jsonl")).unwrap();
+    fs::rename(
+        folder.path("journal.jsonl"),
+        folder.path("results/class/journal.jsonl"),
+    )
+    .unwrap();
     for command in COMMANDS {
-        assert_says_all(&folder.exits(2, command).stderr, &["did you mean ./results/class?"]);
+        assert_says_all(
+            &folder.exits(2, command).stderr,
+            &["did you mean ./results/class?"],
+        );
     }
-    let of = |given| folder.finish(2, Command::new(REFEREE).args(["standings", given])).stderr;
+    let of = |given| {
+        folder
+            .finish(2, Command::new(REFEREE).args(["standings", given]))
+            .stderr
+    };
     assert_says_all(&of("class.toml"), &["did you mean results/class?"]);
-    assert_says_all(&of("results/class/journal.jsonl"), &["did you mean results/class?"]);
+    assert_says_all(
+        &of("results/class/journal.jsonl"),
+        &["did you mean results/class?"],
+    );
     assert_says_all(&of("logs"), &["has no journal.jsonl"]);
     assert!(!folder.path("journal.jsonl").exists());
 }

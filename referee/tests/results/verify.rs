@@ -4,7 +4,10 @@ use crate::{Folder, assert_says_all};
 
 #[test]
 fn every_verdict_of_format_1_stands() {
-    assert_eq!(Folder::finished().prints(&["verify"]), "Judged 15 games again: every verdict stands.\n");
+    assert_eq!(
+        Folder::finished().prints(&["verify"]),
+        "Judged 15 games again: every verdict stands.\n"
+    );
 }
 
 #[test]
@@ -16,11 +19,21 @@ fn an_edited_result_move_or_time_is_named() {
             "recorded as 0-1 (five), but its replies and times give 1-0 (five)",
         ),
         ("(1 6 win)", "(1 5 win)", "give 0-1 (false-claim)"),
-        ("(1 6 win)\",\"us\":", "(1 6 win)\",\"us\":31000", "give 0-1 (move-time)"),
+        (
+            "(1 6 win)\",\"us\":",
+            "(1 6 win)\",\"us\":31000",
+            "give 0-1 (move-time)",
+        ),
     ];
     for (old, new, expected) in edits {
         let folder = Folder::finished();
-        let edit = |line: &str| if line.contains("sr5g6fr9nv") { line.replace(old, new) } else { line.to_owned() };
+        let edit = |line: &str| {
+            if line.contains("sr5g6fr9nv") {
+                line.replace(old, new)
+            } else {
+                line.to_owned()
+            }
+        };
         folder.edit(|journal| journal.split_inclusive('\n').map(edit).collect());
         assert_says_all(
             &folder.exits(1, &["verify"]).stdout,

@@ -31,6 +31,7 @@ fn on_a_busy_core<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 
 #[test]
 fn an_engine_that_the_machine_makes_late_does_not_fail() {
-    let steps = on_a_busy_core(|| Steps::of(&desk_with(&["ponders"]), 0, "ponders.sh --move 300ms"));
+    let steps =
+        on_a_busy_core(|| Steps::of(&desk_with(&["ponders"]), 0, "ponders.sh --move 300ms"));
     assert_says(steps.detail("keeps-time"), "busy");
 }

@@ -39,20 +39,41 @@ fn an_engine_that_cannot_be_beaten_skips_conceding() {
 
 #[test]
 fn loads() {
-    assert_eq!(assert_fails_only("loads", "", "cannot find board.txt").with("skipped").len(), 9);
+    assert_eq!(
+        assert_fails_only("loads", "", "cannot find board.txt")
+            .with("skipped")
+            .len(),
+        9
+    );
 }
 
 #[test]
 fn the_other_steps_are_reached_in_spite_of_these_flaws() {
     for (step, words) in [
-        ("moves-first", "exited with code 1 without replying on move 1"),
-        ("moves-second", "exited with code 1 without replying on move 2"),
+        (
+            "moves-first",
+            "exited with code 1 without replying on move 1",
+        ),
+        (
+            "moves-second",
+            "exited with code 1 without replying on move 2",
+        ),
         ("claims-win", "flagged its winning move `nil`"),
         ("concedes-loss", "where it should answer `loss`"),
-        ("calls-occupied", "to (1 1), which was illegal, where it should answer `forfeit`"),
-        ("calls-off-board", "to (9 1), which was illegal, where it should answer `forfeit`"),
+        (
+            "calls-occupied",
+            "to (1 1), which was illegal, where it should answer `forfeit`",
+        ),
+        (
+            "calls-off-board",
+            "to (9 1), which was illegal, where it should answer `forfeit`",
+        ),
     ] {
-        assert_eq!(assert_fails_only(step, "", words).with("passed").len(), 9, "{step}");
+        assert_eq!(
+            assert_fails_only(step, "", words).with("passed").len(),
+            9,
+            "{step}"
+        );
     }
 }
 
@@ -69,7 +90,11 @@ fn keeps_time() {
 #[test]
 #[cfg(target_os = "linux")]
 fn within_limits() {
-    assert_fails_only("within-limits", " --rules small.toml", "more than its 32 MiB of memory");
+    assert_fails_only(
+        "within-limits",
+        " --rules small.toml",
+        "more than its 32 MiB of memory",
+    );
 }
 
 #[test]
@@ -81,19 +106,32 @@ fn a_slow_average_fails_to_keep_time() {
 
 #[test]
 fn a_false_win_fails_claiming() {
-    assert_eq!(Steps::of(&desk_with(&["boasts"]), 1, "boasts.sh").with("failed"), ["claims-win"]);
+    assert_eq!(
+        Steps::of(&desk_with(&["boasts"]), 1, "boasts.sh").with("failed"),
+        ["claims-win"]
+    );
 }
 
 #[test]
 fn a_crash_at_every_second_question_is_blamed_once() {
     let desk = desk_with(&["crashes"]);
-    desk.edit("crashes.sh", "turn=$((turn + 1))", "turn=$((turn + 1)); [ $turn = 2 ] && exit 1");
-    assert_eq!(Steps::of(&desk, 1, "crashes.sh").with("failed"), ["plays-legally"]);
+    desk.edit(
+        "crashes.sh",
+        "turn=$((turn + 1))",
+        "turn=$((turn + 1)); [ $turn = 2 ] && exit 1",
+    );
+    assert_eq!(
+        Steps::of(&desk, 1, "crashes.sh").with("failed"),
+        ["plays-legally"]
+    );
 }
 
 #[test]
 fn resigning_and_a_slow_last_word_are_only_warnings() {
-    for (flaw, words) in [("resigns", "resigned on move"), ("slow-to-concede", "the referee waits only 2 s")] {
+    for (flaw, words) in [
+        ("resigns", "resigned on move"),
+        ("slow-to-concede", "the referee waits only 2 s"),
+    ] {
         let steps = Steps::of(&desk_with(&[flaw]), 0, &format!("{flaw}.sh"));
         assert_eq!(steps.with("warning"), ["concedes-loss"]);
         assert_says(steps.detail("concedes-loss"), words);
@@ -110,8 +148,14 @@ fn a_spent_budget_skips_and_never_fails() {
 fn an_engine_that_was_never_seen_to_move_is_not_said_to_pass() {
     let desk = Desk::new();
     desk.write("mute.sh", "#!/bin/sh\nread -r question; read -r never");
-    desk.write("class.toml", "engine = [{ name = 'ada', path = 'mute.sh' }, { name = 'staff', builtin = 'random' }]");
-    assert_says(&desk.run("check mute.sh --budget 2s"), "mute could not be checked");
+    desk.write(
+        "class.toml",
+        "engine = [{ name = 'ada', path = 'mute.sh' }, { name = 'staff', builtin = 'random' }]",
+    );
+    assert_says(
+        &desk.run("check mute.sh --budget 2s"),
+        "mute could not be checked",
+    );
     let text = desk.run("check class.toml --budget 2s");
     assert_says(&text, "0 of 1 engine passed");
     assert_says(&text, "No move was seen from ada");
@@ -120,9 +164,19 @@ fn an_engine_that_was_never_seen_to_move_is_not_said_to_pass() {
 #[test]
 fn a_failure_is_told_with_its_mend_its_game_and_harmless_output() {
     let desk = desk_with(&["calls-occupied"]);
-    desk.edit("calls-occupied.sh", "turn=0", r"turn=0; printf 'I am \033[2Jready\n'");
+    desk.edit(
+        "calls-occupied.sh",
+        "turn=0",
+        r"turn=0; printf 'I am \033[2Jready\n'",
+    );
     let (text, _) = desk.expect(1, "check calls-occupied.sh");
-    for words in ["Calls an occupied move: FAILED", "To mend it: Before", "(1 1) (1 1)", "!X!", r"\u{1b}[2Jready"] {
+    for words in [
+        "Calls an occupied move: FAILED",
+        "To mend it: Before",
+        "(1 1) (1 1)",
+        "!X!",
+        r"\u{1b}[2Jready",
+    ] {
         assert_says(&text, words);
     }
 }
@@ -136,23 +190,41 @@ fn a_roster_gets_one_table() {
          { name = 'cy', manual = true }, { name = 'staff', builtin = 'master' }]",
     );
     let (text, _) = desk.expect(1, "check class.toml");
-    let row = |name| text.lines().find(|line| line.starts_with(name)).unwrap().split_whitespace().collect::<Vec<_>>();
+    let row = |name| {
+        text.lines()
+            .find(|line| line.starts_with(name))
+            .unwrap()
+            .split_whitespace()
+            .collect::<Vec<_>>()
+    };
     assert_eq!(row("ada").join(" "), "ada ok ok ok ok ok ok ok ok ok ok");
     assert_eq!(row("bob").join(" "), "bob ok ok ok ok FAIL ok ok ok ok ok");
     assert_says(&text, "1 of 2 engines passed");
 
     let json = json_of(&desk, 1, "check class.toml --format json");
-    assert_eq!((&json["passed"], &json["board"]), (&false.into(), &9.into()));
+    assert_eq!(
+        (&json["passed"], &json["board"]),
+        (&false.into(), &9.into())
+    );
     assert_eq!(json["unchecked"], serde_json::json!(["cy", "staff"]));
-    assert_eq!(Steps::of_engine(&json["engines"][1]).with("failed"), ["claims-win"]);
+    assert_eq!(
+        Steps::of_engine(&json["engines"][1]).with("failed"),
+        ["claims-win"]
+    );
     assert!(!desk.path("results").exists());
 }
 
 #[test]
 fn flags_override_the_roster_that_gives_the_rules() {
     let desk = Desk::new();
-    desk.write("class.toml", "game = 'konane'\nboard = 6\n[limits]\nmove = 7\naverage = 5");
-    assert_says(&desk.run("check random --rules class.toml --move 9s"), "konane on 6×6, with 9 s for a move and 5 s");
+    desk.write(
+        "class.toml",
+        "game = 'konane'\nboard = 6\n[limits]\nmove = 7\naverage = 5",
+    );
+    assert_says(
+        &desk.run("check random --rules class.toml --move 9s"),
+        "konane on 6×6, with 9 s for a move and 5 s",
+    );
 }
 
 #[test]

@@ -48,15 +48,27 @@ fn a_missing_routine_fails() {
 #[test]
 #[ignore = "needs sbcl"]
 fn a_name_without_the_suffix_is_a_warning() {
-    let steps = check(&ADA.replace("*board-ada*", "*board*").replace("reach-ada", "reach"), 0, "");
+    let steps = check(
+        &ADA.replace("*board-ada*", "*board*")
+            .replace("reach-ada", "reach"),
+        0,
+        "",
+    );
     assert_eq!(steps.with("warning"), ["lisp-suffixes"]);
-    assert_says(steps.detail("lisp-suffixes"), "`*board*` (ada.lisp:2), `reach` (ada.lisp:7)");
+    assert_says(
+        steps.detail("lisp-suffixes"),
+        "`*board*` (ada.lisp:2), `reach` (ada.lisp:7)",
+    );
 }
 
 #[test]
 #[ignore = "needs sbcl"]
 fn a_program_with_only_play_konane_is_told_what_to_add() {
-    let steps = check("(defun playKonane (size depth first) (list size depth first))", 1, " --game konane");
+    let steps = check(
+        "(defun playKonane (size depth first) (list size depth first))",
+        1,
+        " --game konane",
+    );
     assert_eq!(steps.with("failed"), ["loads", "lisp-routines"]);
     assert_says(
         steps.detail("loads"),

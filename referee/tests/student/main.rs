@@ -18,7 +18,10 @@ use support::Desk;
 fn desk_with(flaws: &[&str]) -> Desk {
     let desk = Desk::new();
     for flaw in flaws {
-        desk.write(&format!("{flaw}.sh"), include_str!("engine.sh").replace("flaw=none", &format!("flaw={flaw}")));
+        desk.write(
+            &format!("{flaw}.sh"),
+            include_str!("engine.sh").replace("flaw=none", &format!("flaw={flaw}")),
+        );
     }
     desk
 }
@@ -34,7 +37,9 @@ struct Steps(Vec<Value>);
 impl Steps {
     #[track_caller]
     fn of(desk: &Desk, code: i32, words: &str) -> Steps {
-        Steps::of_engine(&json_of(desk, code, &format!("check {words} --format json"))["engines"][0])
+        Steps::of_engine(
+            &json_of(desk, code, &format!("check {words} --format json"))["engines"][0],
+        )
     }
 
     fn of_engine(engine: &Value) -> Steps {
@@ -42,12 +47,18 @@ impl Steps {
     }
 
     fn with(&self, status: &str) -> Vec<&str> {
-        self.0.iter().filter(|step| step["status"] == status).map(|step| step["step"].as_str().unwrap()).collect()
+        self.0
+            .iter()
+            .filter(|step| step["status"] == status)
+            .map(|step| step["step"].as_str().unwrap())
+            .collect()
     }
 
     #[track_caller]
     fn detail(&self, id: &str) -> &str {
-        self.0.iter().find(|step| step["step"] == id).unwrap()["detail"].as_str().unwrap()
+        self.0.iter().find(|step| step["step"] == id).unwrap()["detail"]
+            .as_str()
+            .unwrap()
     }
 
     #[track_caller]

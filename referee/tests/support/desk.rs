@@ -4,8 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use referee_tournaments::roster::Roster;
-use referee_tournaments::roster_file;
+use referee_tournaments::roster::{self, Roster};
 use tempfile::TempDir;
 use walkdir::WalkDir;
 
@@ -43,9 +42,21 @@ impl Desk {
     /// Everything but folders under a folder, in order.
     pub(crate) fn files(&self, folder: &str) -> Vec<String> {
         let root = self.path(folder);
-        let entries = WalkDir::new(&root).sort_by_file_name().into_iter().map(Result::unwrap);
+        let entries = WalkDir::new(&root)
+            .sort_by_file_name()
+            .into_iter()
+            .map(Result::unwrap);
         let files = entries.filter(|entry| !entry.file_type().is_dir());
-        files.map(|entry| entry.path().strip_prefix(&root).unwrap().display().to_string()).collect()
+        files
+            .map(|entry| {
+                entry
+                    .path()
+                    .strip_prefix(&root)
+                    .unwrap()
+                    .display()
+                    .to_string()
+            })
+            .collect()
     }
 
     pub(crate) fn command(&self, words: &str) -> Command {
@@ -57,7 +68,8 @@ impl Desk {
     /// Gives standard output and standard error.
     #[track_caller]
     pub(crate) fn expect(&self, code: i32, words: &str) -> (String, String) {
-        let Ran { stdout, stderr, .. } = Ran::from(self.command(words).output().unwrap()).with_code(code);
+        let Ran { stdout, stderr, .. } =
+            Ran::from(self.command(words).output().unwrap()).with_code(code);
         (stdout, stderr)
     }
 
@@ -82,13 +94,17 @@ impl Desk {
 
     #[track_caller]
     pub(crate) fn roster(&self) -> Roster {
-        let loaded = roster_file::load(&self.path("class/roster.toml"), &|name| Ok(name.to_owned()));
+        let loaded = roster::load(&self.path("class/roster.toml"), &|name| Ok(name.to_owned()));
         loaded.unwrap_or_else(|errors| panic!("{errors}"))
     }
 
     /// Each engine of the roster as `name id id`.
     #[track_caller]
     pub(crate) fn engines(&self) -> Vec<String> {
-        self.roster().engines.into_iter().map(|engine| [vec![engine.name], engine.ids].concat().join(" ")).collect()
+        self.roster()
+            .engines
+            .into_iter()
+            .map(|engine| [vec![engine.name], engine.ids].concat().join(" "))
+            .collect()
     }
 }

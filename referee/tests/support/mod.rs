@@ -26,7 +26,11 @@ pub(crate) struct Ran {
 impl From<Output> for Ran {
     fn from(output: Output) -> Ran {
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { code: output.status.code().unwrap_or(-1), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Ran {
+            code: output.status.code().unwrap_or(-1),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
     }
 }
 
@@ -44,7 +48,10 @@ impl Ran {
 
     #[track_caller]
     pub(crate) fn assert_stops(&self, code: i32, words: &str) {
-        assert!(self.code == code && self.stderr.contains(words), "{self:#?}");
+        assert!(
+            self.code == code && self.stderr.contains(words),
+            "{self:#?}"
+        );
     }
 }
 
@@ -67,7 +74,9 @@ pub(crate) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
         assert!(started.elapsed() < PATIENCE, "waited in vain until {what}");
-        std::thread::sleep((started.elapsed() / 20).clamp(Duration::from_millis(10), Duration::from_millis(100)));
+        std::thread::sleep(
+            (started.elapsed() / 20).clamp(Duration::from_millis(10), Duration::from_millis(100)),
+        );
     }
 }
 

@@ -40,7 +40,11 @@ impl Class {
     }
 
     fn with_turn(settings: &str, turn: Turn) -> Class {
-        let class = Class { desk: Desk::new(), env: Vec::new(), _turn: turn };
+        let class = Class {
+            desk: Desk::new(),
+            env: Vec::new(),
+            _turn: turn,
+        };
         class.write("class/roster.toml", format!("{settings}\n"));
         fs::create_dir(class.path("tmp")).unwrap();
         class
@@ -48,7 +52,10 @@ impl Class {
 
     /// `tier` is one of [`TIERS`], or "off".
     pub(crate) fn in_tier(tier: &str, settings: &str) -> Class {
-        let mut class = Class::new(&format!("sandbox = '{}'\n{settings}", if tier == "off" { "off" } else { "auto" }));
+        let mut class = Class::new(&format!(
+            "sandbox = '{}'\n{settings}",
+            if tier == "off" { "off" } else { "auto" }
+        ));
         class.env.push(("REFEREE_BEST_TIER", tier.to_owned()));
         class
     }
@@ -66,7 +73,10 @@ impl Class {
     }
 
     pub(crate) fn edit_roster(&self, edit: impl FnOnce(String) -> String) {
-        self.write("class/roster.toml", edit(self.desk.read("class/roster.toml")));
+        self.write(
+            "class/roster.toml",
+            edit(self.desk.read("class/roster.toml")),
+        );
     }
 
     pub(crate) fn engine(&self, name: &str, keys: &str) -> &Class {
@@ -81,7 +91,10 @@ impl Class {
     /// An engine that is one file, named after it.
     pub(crate) fn file(&self, file: &str, contents: impl AsRef<[u8]>) -> &Class {
         self.write(&format!("class/{file}"), contents);
-        self.engine(Path::new(file).file_stem().unwrap().to_str().unwrap(), &format!("path = '{file}'"))
+        self.engine(
+            Path::new(file).file_stem().unwrap().to_str().unwrap(),
+            &format!("path = '{file}'"),
+        )
     }
 
     pub(crate) fn script(&self, name: &str, body: &str) -> &Class {
@@ -91,13 +104,21 @@ impl Class {
     /// `program` in the roster's folder, with this class's own temporary folder and process group.
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.current_dir(self.path("class")).env("TMPDIR", self.path("tmp")).envs(self.env.clone()).process_group(0);
+        command
+            .current_dir(self.path("class"))
+            .env("TMPDIR", self.path("tmp"))
+            .envs(self.env.clone())
+            .process_group(0);
         command.stdin(Stdio::null());
         command
     }
 
     pub(crate) fn referee(&self, arguments: &[&str]) -> Ran {
-        self.command(REFEREE).args(arguments).output().unwrap().into()
+        self.command(REFEREE)
+            .args(arguments)
+            .output()
+            .unwrap()
+            .into()
     }
 
     pub(crate) fn start(&self) -> Child {
@@ -112,7 +133,9 @@ impl Class {
 
     /// Runs to the end. Like an instructor, it tries again if the machine was too busy.
     pub(crate) fn run(&self) -> Ran {
-        let mut runs = std::iter::repeat_with(|| self.referee(&["run", "roster.toml", "--jobs", "1"])).take(10);
+        let mut runs =
+            std::iter::repeat_with(|| self.referee(&["run", "roster.toml", "--jobs", "1"]))
+                .take(10);
         runs.find(|ran| !(ran.code == 3 && ran.stderr.contains("overloaded")))
             .expect("the machine stayed overloaded")
             .ok()
@@ -129,24 +152,41 @@ impl Class {
     }
 
     pub(crate) fn game(&self, first: &str, second: &str) -> Value {
-        self.games().into_iter().find(|game| game["first"] == first && game["second"] == second).unwrap()
+        self.games()
+            .into_iter()
+            .find(|game| game["first"] == first && game["second"] == second)
+            .unwrap()
     }
 
     /// Every game record in the journal, whether or not it counts.
     pub(crate) fn journalled(&self) -> Vec<Value> {
         let journal = fs::read_to_string(self.results().join("journal.jsonl")).unwrap_or_default();
-        journal.lines().filter_map(|line| line.parse::<Value>().ok()?.get("game").cloned()).collect()
+        journal
+            .lines()
+            .filter_map(|line| line.parse::<Value>().ok()?.get("game").cloned())
+            .collect()
     }
 
     /// The logs of the games that an engine started.
     pub(crate) fn log_of(&self, name: &str) -> String {
-        let games = self.games().into_iter().filter(|game| game["first"] == name);
-        let ids: Vec<String> = games.map(|game| game["id"].as_str().unwrap().to_owned()).collect();
-        let files = fs::read_dir(self.results().join("logs")).into_iter().flatten().map(|entry| entry.unwrap());
-        let is_its = |file: &str| file.ends_with(".first.log") && ids.iter().any(|id| file.starts_with(id));
-        let logs =
-            files.filter(|file| is_its(file.file_name().to_str().unwrap())).map(|file| fs::read(file.path()).unwrap());
-        logs.map(|log| String::from_utf8_lossy(&log).into_owned()).collect()
+        let games = self
+            .games()
+            .into_iter()
+            .filter(|game| game["first"] == name);
+        let ids: Vec<String> = games
+            .map(|game| game["id"].as_str().unwrap().to_owned())
+            .collect();
+        let files = fs::read_dir(self.results().join("logs"))
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.unwrap());
+        let is_its =
+            |file: &str| file.ends_with(".first.log") && ids.iter().any(|id| file.starts_with(id));
+        let logs = files
+            .filter(|file| is_its(file.file_name().to_str().unwrap()))
+            .map(|file| fs::read(file.path()).unwrap());
+        logs.map(|log| String::from_utf8_lossy(&log).into_owned())
+            .collect()
     }
 
     /// A number of seconds for `sleep` that is this class's own, so that its processes can be told from all others.
@@ -157,20 +197,27 @@ impl Class {
                 .to_str()
                 .unwrap()
                 .bytes()
-                .fold(7_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into()))
+                .fold(7_u32, |hash, byte| hash
+                    .wrapping_mul(31)
+                    .wrapping_add(byte.into()))
         )
     }
 
     /// Waits until no process has the mark among its arguments, and no temporary file is left.
     pub(crate) fn assert_nothing_is_left(&self) {
         wait_until("every engine has ended", || self.marked_processes() == 0);
-        wait_until("the temporary folder is empty", || fs::read_dir(self.path("tmp")).unwrap().count() == 0);
+        wait_until("the temporary folder is empty", || {
+            fs::read_dir(self.path("tmp")).unwrap().count() == 0
+        });
     }
 
     pub(crate) fn marked_processes(&self) -> usize {
-        let arguments =
-            fs::read_dir("/proc").unwrap().filter_map(|entry| fs::read(entry.ok()?.path().join("cmdline")).ok());
-        arguments.filter(|arguments| String::from_utf8_lossy(arguments).contains(&self.mark())).count()
+        let arguments = fs::read_dir("/proc")
+            .unwrap()
+            .filter_map(|entry| fs::read(entry.ok()?.path().join("cmdline")).ok());
+        arguments
+            .filter(|arguments| String::from_utf8_lossy(arguments).contains(&self.mark()))
+            .count()
     }
 }
 

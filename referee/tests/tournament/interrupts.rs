@@ -12,21 +12,30 @@ use crate::support::{REFEREE, Ran, signal, wait_until};
 /// Two engines that think for a second of their three, and then resign, with a child that would run for ever.
 fn thinkers(tier: &str) -> Class {
     let class = Class::in_tier(tier, "[limits]\nmove = '3s'");
-    let body = format!("read -r q; setsid sleep {} & sleep 1; echo loss", class.mark());
+    let body = format!(
+        "read -r q; setsid sleep {} & sleep 1; echo loss",
+        class.mark()
+    );
     class.script("a", &body).script("b", &body);
     class
 }
 
 fn start_and_wait_for_the_second_game(class: &Class) -> Child {
     let referee = class.start();
-    wait_until("the second game is on", || class.journalled().len() == 1 && class.marked_processes() > 0);
+    wait_until("the second game is on", || {
+        class.journalled().len() == 1 && class.marked_processes() > 0
+    });
     referee
 }
 
 fn assert_ends_fairly(class: &Class) {
     class.assert_nothing_is_left();
     class.run();
-    let reasons: Vec<_> = class.journalled().iter().map(|game| game["verdict"]["reason"].clone()).collect();
+    let reasons: Vec<_> = class
+        .journalled()
+        .iter()
+        .map(|game| game["verdict"]["reason"].clone())
+        .collect();
     assert_eq!(reasons, ["resigned", "resigned"]);
 }
 
@@ -36,7 +45,8 @@ fn ctrl_c_sigterm_and_a_closed_terminal_stop_the_run_with_130() {
         let class = thinkers("full");
         let referee = start_and_wait_for_the_second_game(&class);
         signal(&referee, stop);
-        Ran::from(referee.wait_with_output().unwrap()).assert_stops(130, "Every finished game is kept");
+        Ran::from(referee.wait_with_output().unwrap())
+            .assert_stops(130, "Every finished game is kept");
         assert!(class.results().join("standings.json").exists());
         assert_ends_fairly(&class);
     });
@@ -62,7 +72,12 @@ fn a_game_is_played_again_after_ctrl_z_or_sigstop() {
         signal(&referee, pause);
         std::thread::sleep(Duration::from_secs(4));
         signal(&referee, Signal::CONT);
-        assert!(Ran::from(referee.wait_with_output().unwrap()).ok().stderr.contains("will be played again"));
+        assert!(
+            Ran::from(referee.wait_with_output().unwrap())
+                .ok()
+                .stderr
+                .contains("will be played again")
+        );
         assert_ends_fairly(&class);
     });
 }
@@ -73,7 +88,8 @@ fn sigusr1_stops_after_the_game_in_progress() {
     let referee = class.start();
     wait_until("a game is on", || class.marked_processes() > 0);
     signal(&referee, Signal::USR1);
-    Ran::from(referee.wait_with_output().unwrap()).assert_stops(130, "Stopping after the games in progress");
+    Ran::from(referee.wait_with_output().unwrap())
+        .assert_stops(130, "Stopping after the games in progress");
     assert_eq!(class.journalled().len(), 1);
 }
 
@@ -82,7 +98,10 @@ fn a_second_run_is_refused_and_a_reader_is_not() {
     let class = thinkers("full");
     let referee = start_and_wait_for_the_second_game(&class);
     signal(&referee, Signal::STOP);
-    let (second, reader) = (class.referee(&["run", "roster.toml"]), class.referee(&["standings", "results/roster"]));
+    let (second, reader) = (
+        class.referee(&["run", "roster.toml"]),
+        class.referee(&["standings", "results/roster"]),
+    );
     signal(&referee, Signal::CONT);
     Ran::from(referee.wait_with_output().unwrap()).ok();
     assert_eq!((second.code, reader.code), (3, 0), "{second:?} {reader:?}");
@@ -97,9 +116,16 @@ fn random_players(settings: &str, count: usize) -> Class {
 /// Each game's id, result and moves, which the seeds fix.
 fn outcomes(class: &Class) -> Vec<String> {
     let tell = |game: &serde_json::Value| {
-        let answers: Vec<_> =
-            game["exchanges"].as_array().unwrap().iter().map(|exchange| &exchange["answer"]).collect();
-        format!("{} {} {answers:?}", game["fixture"]["id"], game["verdict"]["result"])
+        let answers: Vec<_> = game["exchanges"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|exchange| &exchange["answer"])
+            .collect();
+        format!(
+            "{} {} {answers:?}",
+            game["fixture"]["id"], game["verdict"]["result"]
+        )
     };
     let mut outcomes: Vec<String> = class.journalled().iter().map(tell).collect();
     outcomes.sort();
@@ -115,7 +141,8 @@ fn unbroken(count: usize) -> Vec<String> {
 /// `REFEREE_TEST_KILLS` asks for a longer trial.
 #[test]
 fn kills_at_random_moments_lose_nothing_and_count_nothing_twice() {
-    let kills: usize = std::env::var("REFEREE_TEST_KILLS").map_or(12, |kills| kills.parse().unwrap());
+    let kills: usize =
+        std::env::var("REFEREE_TEST_KILLS").map_or(12, |kills| kills.parse().unwrap());
     let engines = 4 + 2 * kills.isqrt();
     let expected = unbroken(engines);
     let class = random_players("", engines);
@@ -128,7 +155,11 @@ fn kills_at_random_moments_lose_nothing_and_count_nothing_twice() {
         referee.wait().unwrap();
         assert!(class.journalled().starts_with(&before));
     }
-    eprintln!("{} of {} games were played between the kills", class.journalled().len(), expected.len());
+    eprintln!(
+        "{} of {} games were played between the kills",
+        class.journalled().len(),
+        expected.len()
+    );
     class.run();
     assert_eq!(outcomes(&class), expected);
 }
@@ -138,7 +169,10 @@ fn a_torn_last_line_is_set_aside_and_its_game_is_played_again() {
     let class = random_players("", 3);
     class.run();
     let (whole, journal) = (outcomes(&class), class.results().join("journal.jsonl"));
-    let file = std::fs::OpenOptions::new().write(true).open(&journal).unwrap();
+    let file = std::fs::OpenOptions::new()
+        .write(true)
+        .open(&journal)
+        .unwrap();
     file.set_len(file.metadata().unwrap().len() - 100).unwrap();
     assert!(class.run().stderr.contains("set aside"));
     assert_eq!(outcomes(&class), whole);
@@ -147,13 +181,27 @@ fn a_torn_last_line_is_set_aside_and_its_game_is_played_again() {
 #[test]
 fn a_lack_of_descriptors_or_of_room_for_the_journal_stops_the_run_with_3() {
     let expected = unbroken(4);
-    for_each_at_once(&[("-n 8", "ulimit -n"), ("-n 40", "ulimit -n"), ("-f 20", "journal")], |(limit, words)| {
-        let class = random_players("", 4);
-        let script = format!("ulimit {limit}; exec \"$0\" run roster.toml");
-        Ran::from(class.command("sh").args(["-c", &script, REFEREE]).output().unwrap()).assert_stops(3, words);
-        class.run();
-        assert_eq!(outcomes(&class), expected);
-    });
+    for_each_at_once(
+        &[
+            ("-n 8", "ulimit -n"),
+            ("-n 40", "ulimit -n"),
+            ("-f 20", "journal"),
+        ],
+        |(limit, words)| {
+            let class = random_players("", 4);
+            let script = format!("ulimit {limit}; exec \"$0\" run roster.toml");
+            Ran::from(
+                class
+                    .command("sh")
+                    .args(["-c", &script, REFEREE])
+                    .output()
+                    .unwrap(),
+            )
+            .assert_stops(3, words);
+            class.run();
+            assert_eq!(outcomes(&class), expected);
+        },
+    );
 }
 
 #[test]
@@ -164,7 +212,11 @@ fn a_full_temporary_folder_costs_no_engine_a_game() {
     class.script("a", body).script("b", body);
     let script = "mount -t tmpfs -o size=2m tmpfs \"$TMPDIR\" && exec \"$0\" run roster.toml -j1";
     Ran::from(
-        class.command("unshare").args(["--map-root-user", "--mount", "sh", "-c", script, REFEREE]).output().unwrap(),
+        class
+            .command("unshare")
+            .args(["--map-root-user", "--mount", "sh", "-c", script, REFEREE])
+            .output()
+            .unwrap(),
     )
     .assert_stops(3, "free some disk space");
     assert_ends_fairly(&class);

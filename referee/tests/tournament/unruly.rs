@@ -14,7 +14,10 @@ fn assert_first_gets(body: &str, result: &str, reason: &str, words: &str) {
         let class = Class::in_tier(tier, QUICK);
         class
             .script("unruly", &body.replace("MARK", &class.mark()))
-            .script("polite", "read -r q; echo '(8 8 nil)'; read -r q; echo loss")
+            .script(
+                "polite",
+                "read -r q; echo '(8 8 nil)'; read -r q; echo loss",
+            )
             .run();
         assert_verdict(&class.game("unruly", "polite"), result, reason, words);
         class.assert_nothing_is_left();
@@ -54,32 +57,62 @@ fn a_reply_on_standard_error_is_quoted() {
 #[test]
 fn an_engine_that_never_flushes_is_told_to() {
     // sed holds back its output when that is a pipe.
-    assert_first_gets("sed 's/.*/(4 4 nil)/'", "0-1", "move-time", "flush standard output");
+    assert_first_gets(
+        "sed 's/.*/(4 4 nil)/'",
+        "0-1",
+        "move-time",
+        "flush standard output",
+    );
 }
 
 #[test]
 fn an_engine_that_never_reads_has_not_started() {
-    assert_first_gets("sleep MARK", "0-1", "no-start", "did not read its first question");
+    assert_first_gets(
+        "sleep MARK",
+        "0-1",
+        "no-start",
+        "did not read its first question",
+    );
 }
 
 #[test]
 fn an_engine_that_never_reads_may_still_reply() {
-    assert_first_gets("echo '(4 4 nil)'; echo '(4 5 nil)'; sleep MARK", "1-0", "resigned", "");
+    assert_first_gets(
+        "echo '(4 4 nil)'; echo '(4 5 nil)'; sleep MARK",
+        "1-0",
+        "resigned",
+        "",
+    );
 }
 
 #[test]
 fn closing_the_output_is_a_crash() {
-    assert_first_gets("read -r q; exec >&-; sleep MARK", "0-1", "crash", "closed its standard output");
+    assert_first_gets(
+        "read -r q; exec >&-; sleep MARK",
+        "0-1",
+        "crash",
+        "closed its standard output",
+    );
 }
 
 #[test]
 fn the_end_of_the_stream_ends_a_reply() {
-    assert_first_gets("read -r q; echo '(4 4 nil)'; read -r q; printf '(4 5 nil)'", "1-0", "resigned", "");
+    assert_first_gets(
+        "read -r q; echo '(4 4 nil)'; read -r q; printf '(4 5 nil)'",
+        "1-0",
+        "resigned",
+        "",
+    );
 }
 
 #[test]
 fn a_child_that_holds_the_pipe_neither_hides_a_crash_nor_outlives_the_game() {
-    assert_first_gets("read -r q; sleep MARK & setsid sleep MARK & exit 3", "0-1", "crash", "exited with code 3");
+    assert_first_gets(
+        "read -r q; sleep MARK & setsid sleep MARK & exit 3",
+        "0-1",
+        "crash",
+        "exited with code 3",
+    );
 }
 
 #[test]
@@ -95,12 +128,18 @@ fn a_crash_quotes_the_error() {
 
 #[test]
 fn an_error_printed_straight_after_a_reply_is_quoted() {
-    assert_first_gets("read -r q; echo '(4 4 nil)'; echo oops >&2", "0-1", "crash", "after printing `oops`");
+    assert_first_gets(
+        "read -r q; echo '(4 4 nil)'; echo oops >&2",
+        "0-1",
+        "crash",
+        "after printing `oops`",
+    );
 }
 
 #[test]
 fn chatter_does_not_stretch_the_deadline() {
-    let body = "read -r q; for n in 1 2 3 4 5 6; do echo thinking; sleep 0.4; done; echo '(4 4 nil)'";
+    let body =
+        "read -r q; for n in 1 2 3 4 5 6; do echo thinking; sleep 0.4; done; echo '(4 4 nil)'";
     assert_first_gets(body, "0-1", "move-time", "`thinking`");
 }
 
@@ -131,21 +170,39 @@ fn past_64_early_replies_the_rest_are_chatter() {
     // One answers the first question, and 64 are early. The board is large so that the turn limit stays far off.
     class.edit_roster(|roster| format!("board = 20\n{roster}"));
     class
-        .script("eager", "read -r q; yes '(0 0 nil)' | head -n 100 >all; cat all; sleep 9")
+        .script(
+            "eager",
+            "read -r q; yes '(0 0 nil)' | head -n 100 >all; cat all; sleep 9",
+        )
         .script("other", illegal)
         .run();
-    let moves = class.game("eager", "other")["moves"].as_array().unwrap().clone();
+    let moves = class.game("eager", "other")["moves"]
+        .as_array()
+        .unwrap()
+        .clone();
     assert_eq!(moves.len(), 2 * 65);
-    assert!(moves.iter().step_by(2).skip(1).all(|played| played["ms"] == 0.0));
+    assert!(
+        moves
+            .iter()
+            .step_by(2)
+            .skip(1)
+            .all(|played| played["ms"] == 0.0)
+    );
 }
 
 #[test]
 fn an_engine_sees_the_end_of_its_input_and_a_fresh_copy_of_a_path_with_spaces() {
     let class = Class::new("");
-    let body = format!("#!/bin/sh\ncat 'my notes'; echo spoilt >'my notes'; {ONE_MOVE}; cat >/dev/null; echo goodbye");
+    let body = format!(
+        "#!/bin/sh\ncat 'my notes'; echo spoilt >'my notes'; {ONE_MOVE}; cat >/dev/null; echo goodbye"
+    );
     class.write("class/a folder/my engine.sh", body);
     let notes = class.write("class/a folder/my notes", "fresh\n");
-    class.engine("spaced", "path = 'a folder'").builtin("a", "random").builtin("b", "random").run();
+    class
+        .engine("spaced", "path = 'a folder'")
+        .builtin("a", "random")
+        .builtin("b", "random")
+        .run();
     assert_eq!(class.log_of("spaced"), "fresh\ngoodbye\n".repeat(2));
     assert_eq!(fs::read_to_string(notes).unwrap(), "fresh\n");
 }
@@ -167,7 +224,10 @@ fn an_engine_that_wrecks_its_folders_spoils_neither_the_next_game_nor_what_it_li
             .run();
         // Two headings, the blank line between them, and its own script.
         assert_eq!(
-            (class.log_of("wrecker"), fs::read_to_string(precious).unwrap()),
+            (
+                class.log_of("wrecker"),
+                fs::read_to_string(precious).unwrap()
+            ),
             ("4\n".repeat(3), "kept".to_owned())
         );
         class.assert_nothing_is_left();
@@ -177,7 +237,9 @@ fn an_engine_that_wrecks_its_folders_spoils_neither_the_next_game_nor_what_it_li
 #[test]
 fn floods_cost_the_referee_little_memory_and_the_other_games_go_on() {
     let class = Class::alone(QUICK);
-    class.script("lines", "read -r q; yes").script("endless", "read -r q; exec cat /dev/zero");
+    class
+        .script("lines", "read -r q; yes")
+        .script("endless", "read -r q; exec cat /dev/zero");
     class.script(
         "errors",
         "yes oops >&2 & read -r q; echo '(4 4 nil)'; read -r q; echo '(4 5 nil)'; read -r q; echo loss",
@@ -193,9 +255,15 @@ fn floods_cost_the_referee_little_memory_and_the_other_games_go_on() {
         .unwrap();
     let mut peak_kib = 0;
     while referee.try_wait().unwrap().is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", referee.id())).unwrap_or_default();
-        let peak =
-            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse().ok());
+        let status =
+            fs::read_to_string(format!("/proc/{}/status", referee.id())).unwrap_or_default();
+        let peak = status.lines().find_map(|line| {
+            line.strip_prefix("VmHWM:")?
+                .trim()
+                .strip_suffix(" kB")?
+                .parse()
+                .ok()
+        });
         peak_kib = peak.unwrap_or(peak_kib);
         std::thread::sleep(std::time::Duration::from_millis(50));
     }

@@ -8,7 +8,10 @@ use crate::class::{Class, for_each_at_once};
 fn shell(steps: &Steps) -> String {
     let lines = [
         steps.wait.map(|seconds| format!("sleep {seconds}\n")),
-        steps.stderr.as_ref().map(|line| format!("echo '{line}' >&2\n")),
+        steps
+            .stderr
+            .as_ref()
+            .map(|line| format!("echo '{line}' >&2\n")),
         steps.say.as_ref().map(|line| format!("echo '{line}'\n")),
         steps.exit.map(|code| format!("exit {code}\n")),
     ];
@@ -17,25 +20,37 @@ fn shell(steps: &Steps) -> String {
 
 fn toml(roster: &Value) -> String {
     let line = |(key, value): (&String, &Value)| match value.as_object() {
-        Some(table) => table.iter().map(|(inner, value)| format!("{key}.{inner} = {value}\n")).collect(),
+        Some(table) => table
+            .iter()
+            .map(|(inner, value)| format!("{key}.{inner} = {value}\n"))
+            .collect(),
         None => format!("{key} = {value}\n"),
     };
     roster.as_object().into_iter().flatten().map(line).collect()
 }
 
 fn script((start, answers): &(Steps, Vec<Steps>)) -> String {
-    let answers: String = answers.iter().map(|answer| format!("read -r question || exit\n{}", shell(answer))).collect();
+    let answers: String = answers
+        .iter()
+        .map(|answer| format!("read -r question || exit\n{}", shell(answer)))
+        .collect();
     format!("{}{answers}cat >/dev/null", shell(start))
 }
 
 #[test]
 fn every_case_gets_its_verdict() {
     // The match's other game is no part of the case, so whoever starts it resigns.
-    let resign_the_other_game = format!("[ $REFEREE_SEED = {} ] || {{ echo loss; exit; }}\n", seed_of_second());
+    let resign_the_other_game = format!(
+        "[ $REFEREE_SEED = {} ] || {{ echo loss; exit; }}\n",
+        seed_of_second()
+    );
     for_each_at_once(&cases::all(), |case| {
         let class = Class::new(&toml(&case.roster));
         let [first, second] = case.scripts().each_ref().map(script);
-        class.script("first", &first).script("second", &format!("{resign_the_other_game}{second}")).run();
+        class
+            .script("first", &first)
+            .script("second", &format!("{resign_the_other_game}{second}"))
+            .run();
         case.assert_met_by(&class.game("first", "second"));
         class.referee(&["verify", "results/roster"]).ok();
     });
@@ -44,8 +59,14 @@ fn every_case_gets_its_verdict() {
 /// The `REFEREE_SEED` of the engine called second when it plays second, which no setting or submission changes.
 fn seed_of_second() -> String {
     let class = Class::new("");
-    class.script("first", "echo loss").script("second", "echo loss").run();
+    class
+        .script("first", "echo loss")
+        .script("second", "echo loss")
+        .run();
     let games = class.journalled();
-    let game = games.iter().find(|game| game["fixture"]["names"]["first"] == "first").unwrap();
+    let game = games
+        .iter()
+        .find(|game| game["fixture"]["names"]["first"] == "first")
+        .unwrap();
     game["fixture"]["seeds"]["second"].to_string()
 }

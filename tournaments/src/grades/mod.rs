@@ -1,16 +1,17 @@
 //! From a tournament's results to grades, each with its reason, and to the files that gradebooks take.
 
 mod gradebook;
-mod marker;
+mod grader;
 mod moodle;
 mod scorecard;
 
-use referee_protocols::text::{count, printable};
+use referee_text::escape::printable;
+use referee_text::words::count;
 
 use crate::roster::Engine;
+use crate::schedule::Tournament;
 use crate::standings::Standings;
-use crate::tournament::Tournament;
-use marker::Marker;
+use grader::Grader;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Grades {
@@ -41,15 +42,22 @@ impl Grades {
     /// An unfinished tournament is graded as it stands.
     pub fn of(tournament: &Tournament) -> Result<Grades, String> {
         let roster = tournament.roster;
-        let students: Vec<&Engine> = roster.engines.iter().filter(|engine| !engine.baseline).collect();
+        let students: Vec<&Engine> = roster
+            .engines
+            .iter()
+            .filter(|engine| !engine.baseline)
+            .collect();
         if students.is_empty() {
             return Err("every engine is a baseline, so there is nobody to grade".to_owned());
         }
-        let marker = Marker::new(tournament, &Standings::of(tournament))?;
+        let grader = Grader::new(tournament, &Standings::of(tournament))?;
         Ok(Grades {
             full_marks: roster.grading.points,
-            students: students.into_iter().map(|engine| marker.grade(engine)).collect(),
-            warnings: marker.warnings(),
+            students: students
+                .into_iter()
+                .map(|engine| grader.grade(engine))
+                .collect(),
+            warnings: grader.warnings(),
         })
     }
 }
@@ -57,12 +65,20 @@ impl Grades {
 impl Grade {
     /// Empty for no grade.
     pub fn cell(&self) -> String {
-        self.points.map(|points| points.to_string()).unwrap_or_default()
+        self.points
+            .map(|points| points.to_string())
+            .unwrap_or_default()
     }
 }
 
 /// "3 engines (ada, bob, cy)", for a warning.
 fn listed<'a>(noun: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {
     let names: Vec<&str> = names.into_iter().collect();
-    (!names.is_empty()).then(|| format!("{} ({})", count(names.len(), noun), printable(&names.join(", "))))
+    (!names.is_empty()).then(|| {
+        format!(
+            "{} ({})",
+            count(names.len(), noun),
+            printable(&names.join(", "))
+        )
+    })
 }

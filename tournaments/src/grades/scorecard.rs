@@ -4,10 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use referee_protocols::{Lapse, Side};
 
-use crate::game_view::GameView;
-use crate::ranking::{Tally, tidy};
+use crate::formats::{Tally, round_points};
 use crate::roster::Scoring;
-use crate::tournament::{Tournament, playing};
+use crate::schedule::{GameView, Tournament, playing};
 
 #[derive(Default)]
 pub(super) struct Scorecard<'a> {
@@ -24,7 +23,9 @@ pub(super) type Scorecards<'a> = BTreeMap<&'a str, Scorecard<'a>>;
 /// One for each engine that is neither a baseline nor excused.
 pub(super) fn of_students<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
     let students = playing(tournament.roster).filter(|engine| !engine.baseline);
-    let mut cards: Scorecards = students.map(|engine| (&*engine.name, Scorecard::default())).collect();
+    let mut cards: Scorecards = students
+        .map(|engine| (&*engine.name, Scorecard::default()))
+        .collect();
     for game in &tournament.games {
         for side in Side::BOTH {
             if let Some(card) = cards.get_mut(&*game.fixture.names[side]) {
@@ -37,17 +38,26 @@ pub(super) fn of_students<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
 
 /// Whether each engine has as many games with one student as with any other.
 pub(super) fn have_same_opponents(cards: &Scorecards) -> bool {
-    let opponents: BTreeSet<&str> = cards.values().flat_map(|card| card.fixtures.keys().copied()).collect();
+    let opponents: BTreeSet<&str> = cards
+        .values()
+        .flat_map(|card| card.fixtures.keys().copied())
+        .collect();
     opponents.into_iter().all(|opponent| {
         let others = cards.iter().filter(|&(&name, _)| name != opponent);
-        others.map(|(_, card)| card.fixtures.get(opponent)).collect::<BTreeSet<_>>().len() <= 1
+        others
+            .map(|(_, card)| card.fixtures.get(opponent))
+            .collect::<BTreeSet<_>>()
+            .len()
+            <= 1
     })
 }
 
 /// From 0 for losing every game to 1 for winning every game, whatever a loss scores.
 pub(super) fn share(tally: &Tally, scoring: &Scoring) -> f64 {
     let draw = (scoring.draw - scoring.loss) / (scoring.win - scoring.loss);
-    tidy((f64::from(tally.wins) + draw * f64::from(tally.draws)) / f64::from(tally.games.max(1)))
+    round_points(
+        (f64::from(tally.wins) + draw * f64::from(tally.draws)) / f64::from(tally.games.max(1)),
+    )
 }
 
 impl<'a> Scorecard<'a> {
@@ -56,8 +66,14 @@ impl<'a> Scorecard<'a> {
         *self.fixtures.entry(opponent).or_default() += 1;
         let Some(result) = game.result() else { return };
         self.total.add_game(result, side, scoring);
-        self.against.entry(opponent).or_default().add_game(result, side, scoring);
-        if let Some(reason) = game.fault_of(side).or(got_away_with_a_move(game, side).then_some("illegal-move")) {
+        self.against
+            .entry(opponent)
+            .or_default()
+            .add_game(result, side, scoring);
+        if let Some(reason) = game
+            .fault_of(side)
+            .or(got_away_with_a_move(game, side).then_some("illegal-move"))
+        {
             *self.faults.entry(reason).or_default() += 1;
         }
     }
@@ -74,5 +90,7 @@ impl<'a> Scorecard<'a> {
 /// An illegal move that nobody calls costs no game, but its author has not played legally.
 fn got_away_with_a_move(game: &GameView, side: Side) -> bool {
     let remarks = game.verdict().map_or(&[][..], |verdict| &verdict.remarks);
-    remarks.iter().any(|remark| remark.side == side.other() && remark.kind == Lapse::MissedIllegalMove)
+    remarks
+        .iter()
+        .any(|remark| remark.side == side.other() && remark.kind == Lapse::MissedIllegalMove)
 }

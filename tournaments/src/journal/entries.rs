@@ -5,15 +5,13 @@ use std::collections::HashSet;
 use referee_protocols::Outcome;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, LONGEST_LINE};
+use super::{FORMAT, Fixture, GameRecord, LONGEST_LINE};
 use crate::digest::Digest;
-use crate::record::{Fixture, GameRecord};
-use crate::roster::{Format, Roster};
-use crate::roster_file::MOST_ENGINES;
-use crate::tournament::estimate;
+use crate::roster::{Format, MAX_ENGINES, Roster};
+use crate::schedule::estimate;
 
 /// Far more than a roster file may ask for. It keeps an edited journal from filling memory with fixtures.
-const MOST_GAMES: usize = 2_000_000;
+const MAX_GAMES: usize = 2_000_000;
 
 /// The first line. Its other fields are left for later formats to choose.
 #[derive(Deserialize)]
@@ -23,7 +21,10 @@ pub(super) struct Header {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-#[allow(clippy::large_enum_variant, reason = "a record is only on its way into a journal or a history")]
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a record is only on its way into a journal or a history"
+)]
 pub enum Record {
     Roster(Roster),
     LineUp(LineUp),
@@ -71,7 +72,10 @@ pub struct Ruling {
 
 impl Header {
     pub(super) fn line() -> String {
-        format!("{{\"format\":{FORMAT},\"referee\":\"{}\"}}\n", env!("CARGO_PKG_VERSION"))
+        format!(
+            "{{\"format\":{FORMAT},\"referee\":\"{}\"}}\n",
+            env!("CARGO_PKG_VERSION")
+        )
     }
 }
 
@@ -81,7 +85,11 @@ impl Record {
         self.check()?;
         let mut line = serde_json::to_vec(self).map_err(|error| error.to_string())?;
         line.push(b'\n');
-        if line.len() > LONGEST_LINE { Err("it is too long".to_owned()) } else { Ok(line) }
+        if line.len() > LONGEST_LINE {
+            Err("it is too long".to_owned())
+        } else {
+            Ok(line)
+        }
     }
 
     /// What the rest of the crate takes for granted.
@@ -90,15 +98,30 @@ impl Record {
         match self {
             Record::Roster(roster) => {
                 require(!roster.stages.is_empty(), "the roster has no stage")?;
-                require(roster.engines.len() <= MOST_ENGINES, "the roster has too many engines")?;
+                require(
+                    roster.engines.len() <= MAX_ENGINES,
+                    "the roster has too many engines",
+                )?;
                 let is_in_order = roster.engines.is_sorted_by(|a, b| a.name < b.name);
-                require(is_in_order, "the roster's engines are not in order of name, each once")?;
-                require(roster.stages.iter().all(|stage| stage.games > 0), "a stage has no games")?;
-                require(estimate::whole_tournament(roster) <= MOST_GAMES, "the roster has too many games")
+                require(
+                    is_in_order,
+                    "the roster's engines are not in order of name, each once",
+                )?;
+                require(
+                    roster.stages.iter().all(|stage| stage.games > 0),
+                    "a stage has no games",
+                )?;
+                require(
+                    estimate::whole_tournament(roster) <= MAX_GAMES,
+                    "the roster has too many games",
+                )
             }
             Record::LineUp(line_up) => {
                 let mut seen = HashSet::new();
-                require(line_up.members().all(|name| seen.insert(name)), "the line-up seats an engine twice")
+                require(
+                    line_up.members().all(|name| seen.insert(name)),
+                    "the line-up seats an engine twice",
+                )
             }
             Record::Game(_) | Record::Ruling(_) => Ok(()),
         }
@@ -107,6 +130,9 @@ impl Record {
 
 impl LineUp {
     pub(crate) fn members(&self) -> impl Iterator<Item = &str> {
-        self.groups.iter().flat_map(|group| &group.members).map(String::as_str)
+        self.groups
+            .iter()
+            .flat_map(|group| &group.members)
+            .map(String::as_str)
     }
 }

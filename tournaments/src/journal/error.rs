@@ -23,14 +23,22 @@ pub enum JournalError {
         path.display()
     )]
     Newer { path: PathBuf, format: u64 },
-    #[error("line {line} of {} is damaged: {why}. Nothing was changed. {}", path.display(), mend(*line))]
-    Damaged { path: PathBuf, line: u64, why: String },
+    #[error("line {line} of {} is damaged: {why}. Nothing was changed. {}", path.display(), hint(*line))]
+    Damaged {
+        path: PathBuf,
+        line: u64,
+        why: String,
+    },
     #[error("this cannot be written to the journal: {0}")]
     Unwritable(String),
     #[error("another referee is writing to {}; wait for it to end, or stop it", .0.display())]
     Locked(PathBuf),
     #[error("could not {action} {}: {source}", path.display())]
-    Io { action: &'static str, path: PathBuf, source: io::Error },
+    Io {
+        action: &'static str,
+        path: PathBuf,
+        source: io::Error,
+    },
 }
 
 impl JournalError {
@@ -42,21 +50,31 @@ impl JournalError {
     /// People name the roster, the journal itself or the folder above, so those are tried.
     pub(super) fn missing(given: &Path) -> JournalError {
         let parent = given.parent().unwrap_or(given);
-        let of_roster = parent.join("results").join(given.file_stem().unwrap_or_default());
-        let below = [given.to_owned(), given.join("results")].into_iter().flat_map(|folder| folder.read_dir());
-        let mut nearby = [of_roster, parent.to_owned()].into_iter().chain(below.flatten().flatten().map(|e| e.path()));
+        let of_roster = parent
+            .join("results")
+            .join(given.file_stem().unwrap_or_default());
+        let below = [given.to_owned(), given.join("results")]
+            .into_iter()
+            .flat_map(|folder| folder.read_dir());
+        let mut nearby = [of_roster, parent.to_owned()]
+            .into_iter()
+            .chain(below.flatten().flatten().map(|e| e.path()));
         match nearby.find(|folder| folder.join(FILE_NAME).is_file()) {
-            Some(folder) if folder.as_os_str().is_empty() => JournalError::Nearby(given.to_owned(), ".".into()),
+            Some(folder) if folder.as_os_str().is_empty() => {
+                JournalError::Nearby(given.to_owned(), ".".into())
+            }
             Some(folder) => JournalError::Nearby(given.to_owned(), folder),
             None => JournalError::Missing(given.to_owned()),
         }
     }
 }
 
-fn mend(line: u64) -> &'static str {
+fn hint(line: u64) -> &'static str {
     match line {
         1 => "Restore the file from a backup, or use another folder",
-        _ => "Restore the line from a backup; or, if it held a game, delete it and `referee run` plays that game again",
+        _ => {
+            "Restore the line from a backup; or, if it held a game, delete it and `referee run` plays that game again"
+        }
     }
 }
 
@@ -66,6 +84,10 @@ pub(super) trait Attempt<T> {
 
 impl<T> Attempt<T> for io::Result<T> {
     fn attempt(self, action: &'static str, path: &Path) -> Result<T, JournalError> {
-        self.map_err(|source| JournalError::Io { action, path: path.to_owned(), source })
+        self.map_err(|source| JournalError::Io {
+            action,
+            path: path.to_owned(),
+            source,
+        })
     }
 }

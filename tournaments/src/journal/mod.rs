@@ -2,7 +2,9 @@
 
 mod entries;
 mod error;
+mod history;
 mod reader;
+mod record;
 mod syncer;
 
 use std::fs::{self, File, TryLockError};
@@ -12,9 +14,10 @@ use std::sync::Arc;
 
 pub use entries::{Group, LineUp, Record, Ruling};
 pub use error::JournalError;
+pub use history::History;
 pub use reader::Follower;
+pub use record::{Exchange, Fixture, GameRecord, PlayerFacts, Rerun, Venue};
 
-use crate::history::History;
 use entries::Header;
 use error::Attempt;
 use syncer::Syncer;
@@ -47,18 +50,33 @@ impl Journal {
         }
         fs::create_dir_all(folder).attempt("create", folder)?;
         let path = folder.join(FILE_NAME);
-        let file = File::options().read(true).append(true).create(true).open(&path).attempt("open", &path)?;
+        let file = File::options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(&path)
+            .attempt("open", &path)?;
         file.try_lock().map_err(|error| match error {
             TryLockError::WouldBlock => JournalError::Locked(folder.to_owned()),
-            TryLockError::Error(source) => JournalError::Io { action: "lock", path: path.clone(), source },
+            TryLockError::Error(source) => JournalError::Io {
+                action: "lock",
+                path: path.clone(),
+                source,
+            },
         })?;
         let mut follower = Follower::new(folder);
         follower.catch_up()?;
 
         let file = Arc::new(file);
         let syncer = Syncer::start(Arc::clone(&file)).attempt("start syncing", &path)?;
-        let mut journal =
-            Journal { path, file, length: follower.bytes_read(), is_torn: false, set_aside: None, syncer };
+        let mut journal = Journal {
+            path,
+            file,
+            length: follower.bytes_read(),
+            is_torn: false,
+            set_aside: None,
+            syncer,
+        };
         journal.set_torn_line_aside()?;
         if !follower.has_header() {
             journal.begin(folder)?;
@@ -133,8 +151,15 @@ impl Journal {
         }
         torn.push(b'\n');
         let path = self.path.with_file_name(TORN_FILE_NAME);
-        let mut side_file = File::options().append(true).create(true).open(&path).attempt("open", &path)?;
-        side_file.write_all(&torn).and_then(|()| side_file.sync_data()).attempt("write to", &path)?;
+        let mut side_file = File::options()
+            .append(true)
+            .create(true)
+            .open(&path)
+            .attempt("open", &path)?;
+        side_file
+            .write_all(&torn)
+            .and_then(|()| side_file.sync_data())
+            .attempt("write to", &path)?;
         self.set_aside = Some(path);
         self.is_torn = true;
         self.cut_torn_line().attempt("write to", &self.path)

@@ -9,8 +9,7 @@ use referee_protocols::Quote;
 
 use super::entries::Header;
 use super::error::Attempt;
-use super::{FILE_NAME, FORMAT, JournalError, LONGEST_LINE, Record};
-use crate::history::History;
+use super::{FILE_NAME, FORMAT, History, JournalError, LONGEST_LINE, Record};
 
 /// Keeps a [`History`] up with a journal as it grows. It takes no lock and writes nothing.
 pub struct Follower {
@@ -41,7 +40,9 @@ impl Follower {
     pub fn catch_up(&mut self) -> Result<bool, JournalError> {
         let path = self.path();
         let mut file = match File::open(&path) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
                 return Err(JournalError::missing(&self.folder));
             }
             opened => opened.attempt("open", &path)?,
@@ -49,12 +50,18 @@ impl Follower {
         let facts = file.metadata().attempt("read", &path)?;
         let is_another_file = self.inode != Some(facts.ino()) || facts.len() < self.bytes_read;
         if is_another_file {
-            *self = Follower { inode: Some(facts.ino()), ..Follower::new(&self.folder) };
+            *self = Follower {
+                inode: Some(facts.ino()),
+                ..Follower::new(&self.folder)
+            };
         }
         let start = self.bytes_read;
         file.seek(SeekFrom::Start(start)).attempt("read", &path)?;
         // What arrives meanwhile waits for the next call, so that a busy writer cannot keep this one going.
-        self.read_lines(BufReader::with_capacity(1 << 16, file.take(facts.len() - start)))?;
+        self.read_lines(BufReader::with_capacity(
+            1 << 16,
+            file.take(facts.len() - start),
+        ))?;
         Ok(is_another_file || self.bytes_read > start)
     }
 
@@ -88,7 +95,11 @@ impl Follower {
         let mut line = Vec::new();
         loop {
             line.clear();
-            lines.by_ref().take(LONGEST_LINE as u64 + 1).read_until(b'\n', &mut line).attempt("read", &path)?;
+            lines
+                .by_ref()
+                .take(LONGEST_LINE as u64 + 1)
+                .read_until(b'\n', &mut line)
+                .attempt("read", &path)?;
             if line.is_empty() {
                 return Ok(());
             }
@@ -97,7 +108,9 @@ impl Follower {
             }
             let is_ended = line.ends_with(b"\n");
             match self.take_line(&line) {
-                Err(JournalError::Damaged { .. }) if !is_ended && self.may_be_torn(&line) => return Ok(()),
+                Err(JournalError::Damaged { .. }) if !is_ended && self.may_be_torn(&line) => {
+                    return Ok(());
+                }
                 taken => taken?,
             }
             self.bytes_read += line.len() as u64;
@@ -108,19 +121,29 @@ impl Follower {
 
     /// Before the header, only the start of a header may be, or the zeros that a power cut leaves.
     fn may_be_torn(&self, line: &[u8]) -> bool {
-        self.has_header || Header::line().as_bytes().starts_with(line) || line.iter().all(|&byte| byte == 0)
+        self.has_header
+            || Header::line().as_bytes().starts_with(line)
+            || line.iter().all(|&byte| byte == 0)
     }
 
     fn take_line(&mut self, line: &[u8]) -> Result<(), JournalError> {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
+        let line = line
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(line)
+            .trim_ascii_end();
         if line.is_empty() {
             return Ok(());
         }
         if !self.has_header {
             return self.take_header(line);
         }
-        let record: Record = serde_json::from_slice(line)
-            .map_err(|error| self.damaged(&error.to_string().replace(" at line 1 column ", " at column ")))?;
+        let record: Record = serde_json::from_slice(line).map_err(|error| {
+            self.damaged(
+                &error
+                    .to_string()
+                    .replace(" at line 1 column ", " at column "),
+            )
+        })?;
         record.check().map_err(|why| self.damaged(why))?;
         if !self.history.has_roster() && !matches!(record, Record::Roster(_)) {
             return Err(self.damaged("the roster that should come before it is missing"));
@@ -135,12 +158,19 @@ impl Follower {
                 self.has_header = true;
                 Ok(())
             }
-            Ok(Header { format }) if format > FORMAT => Err(JournalError::Newer { path: self.path(), format }),
+            Ok(Header { format }) if format > FORMAT => Err(JournalError::Newer {
+                path: self.path(),
+                format,
+            }),
             _ => Err(self.damaged("a journal starts with a line that gives its \"format\"")),
         }
     }
 
     fn damaged(&self, why: &str) -> JournalError {
-        JournalError::Damaged { path: self.path(), line: self.lines_ended + 1, why: Quote::new(why).to_string() }
+        JournalError::Damaged {
+            path: self.path(),
+            line: self.lines_ended + 1,
+            why: Quote::new(why).to_string(),
+        }
     }
 }

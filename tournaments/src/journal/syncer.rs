@@ -21,18 +21,23 @@ impl Syncer {
         let has_unsynced = Arc::new(AtomicBool::new(false));
         let flag = Arc::clone(&has_unsynced);
         let (sender, receiver) = mpsc::channel();
-        let thread = thread::Builder::new().name("journal-sync".to_owned()).spawn(move || {
-            loop {
-                let is_last = receiver.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout);
-                if flag.swap(false, Ordering::SeqCst) {
-                    file.sync_data()?;
+        let thread = thread::Builder::new()
+            .name("journal-sync".to_owned())
+            .spawn(move || {
+                loop {
+                    let is_last = receiver.recv_timeout(INTERVAL) != Err(RecvTimeoutError::Timeout);
+                    if flag.swap(false, Ordering::SeqCst) {
+                        file.sync_data()?;
+                    }
+                    if is_last {
+                        return Ok(());
+                    }
                 }
-                if is_last {
-                    return Ok(());
-                }
-            }
-        })?;
-        Ok(Syncer { has_unsynced, running: Some((sender, thread)) })
+            })?;
+        Ok(Syncer {
+            has_unsynced,
+            running: Some((sender, thread)),
+        })
     }
 
     pub(super) fn note_write(&self) {

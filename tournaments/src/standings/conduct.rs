@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use referee_protocols::Side;
 use serde::Serialize;
 
-use crate::game_view::GameView;
-use crate::tournament::Tournament;
+use crate::schedule::{GameView, Tournament};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Conduct {
@@ -31,11 +30,21 @@ pub(super) fn of_everyone<'a>(tournament: &'a Tournament) -> HashMap<&'a str, Co
     let mut everyone: HashMap<&str, Conduct> = HashMap::new();
     for game in tournament.counted() {
         for side in Side::BOTH {
-            everyone.entry(&game.fixture.names[side]).or_default().add(game, side);
+            everyone
+                .entry(&game.fixture.names[side])
+                .or_default()
+                .add(game, side);
         }
     }
-    for MoveTimes { mean_ms, mean_cpu_ms, .. } in everyone.values_mut().map(|conduct| &mut conduct.moves) {
-        [mean_ms, mean_cpu_ms].into_iter().for_each(|ms| *ms = (*ms * 1e3).round() / 1e3);
+    for MoveTimes {
+        mean_ms,
+        mean_cpu_ms,
+        ..
+    } in everyone.values_mut().map(|conduct| &mut conduct.moves)
+    {
+        [mean_ms, mean_cpu_ms]
+            .into_iter()
+            .for_each(|ms| *ms = (*ms * 1e3).round() / 1e3);
     }
     everyone
 }
@@ -46,7 +55,12 @@ impl Conduct {
         if let Some(reason) = game.fault_of(side) {
             *self.faults.entry(reason).or_default() += 1;
         }
-        for remark in record.verdict.remarks.iter().filter(|remark| remark.side == side) {
+        for remark in record
+            .verdict
+            .remarks
+            .iter()
+            .filter(|remark| remark.side == side)
+        {
             *self.remarks.entry(remark.kind.name()).or_default() += 1;
         }
         self.peak_memory = self.peak_memory.max(record.players[side].peak_memory);

@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use referee_protocols::text::counts;
+use referee_text::words::counts;
 
 use super::{Entry, RulingNote, Standings};
-use crate::ranking::tidy;
+use crate::formats::round_points;
 use crate::spreadsheet::{self, guard};
 
 const COLUMNS: [&str; 22] = [
@@ -36,19 +36,39 @@ const COLUMNS: [&str; 22] = [
 impl Standings {
     pub fn to_csv(&self) -> String {
         let mut against: HashMap<(&str, &str), f64> = HashMap::new();
-        for row in self.stages.iter().flat_map(|stage| &stage.groups).flat_map(|group| &group.rows) {
+        for row in self
+            .stages
+            .iter()
+            .flat_map(|stage| &stage.groups)
+            .flat_map(|group| &group.rows)
+        {
             for (opponent, points) in &row.against {
                 *against.entry((&row.name, opponent)).or_default() += points;
             }
         }
         let mut rulings: HashMap<&str, Vec<&RulingNote>> = HashMap::new();
         for note in &self.rulings {
-            [&note.first, &note.second].into_iter().for_each(|name| rulings.entry(name).or_default().push(note));
+            [&note.first, &note.second]
+                .into_iter()
+                .for_each(|name| rulings.entry(name).or_default().push(note));
         }
-        let opponents = self.entries.iter().map(|entry| guard(&format!("vs {}", entry.name)).into_owned());
-        let header: Vec<String> = COLUMNS.into_iter().map(str::to_owned).chain(opponents).collect();
+        let opponents = self
+            .entries
+            .iter()
+            .map(|entry| guard(&format!("vs {}", entry.name)).into_owned());
+        let header: Vec<String> = COLUMNS
+            .into_iter()
+            .map(str::to_owned)
+            .chain(opponents)
+            .collect();
         let rows = self.entries.iter().map(|entry| {
-            let points = |other: &Entry| blank_or(against.get(&(&*entry.name, &*other.name)).map(|&sum| tidy(sum)));
+            let points = |other: &Entry| {
+                blank_or(
+                    against
+                        .get(&(&*entry.name, &*other.name))
+                        .map(|&sum| round_points(sum)),
+                )
+            };
             cells(entry, rulings.get(&*entry.name).map_or(&[], Vec::as_slice))
                 .into_iter()
                 .chain(self.entries.iter().map(points))
@@ -59,7 +79,13 @@ impl Standings {
 }
 
 fn cells(entry: &Entry, rulings: &[&RulingNote]) -> [String; COLUMNS.len()] {
-    let Entry { tally, rating, tie_break, conduct, .. } = entry;
+    let Entry {
+        tally,
+        rating,
+        tie_break,
+        conduct,
+        ..
+    } = entry;
     let has_moved = conduct.moves.count > 0;
     [
         entry.rank.to_string(),
@@ -81,7 +107,11 @@ fn cells(entry: &Entry, rulings: &[&RulingNote]) -> [String; COLUMNS.len()] {
         blank_or(rating.map(|rating| rating.high)),
         conduct.faults.values().sum::<u32>().to_string(),
         counts(&conduct.faults),
-        rulings.iter().map(|note| guard(&note.to_string()).into_owned()).collect::<Vec<_>>().join(" "),
+        rulings
+            .iter()
+            .map(|note| guard(&note.to_string()).into_owned())
+            .collect::<Vec<_>>()
+            .join(" "),
         blank_or(has_moved.then_some(conduct.moves.mean_ms)),
         blank_or(has_moved.then_some(conduct.moves.longest_ms)),
     ]

@@ -2,7 +2,9 @@
 
 mod conduct;
 mod csv;
+pub mod match_score;
 mod rated;
+pub mod ratings;
 mod text;
 
 use std::collections::HashMap;
@@ -16,10 +18,8 @@ pub use conduct::{Conduct, MoveTimes};
 pub use rated::{Rating, RatingFit};
 
 use crate::files;
-use crate::game_view::GameView;
-use crate::names::Names;
-use crate::ranking::{StageTable, Tally, TieBreak};
-use crate::tournament::Tournament;
+use crate::formats::{StageTable, Tally, TieBreak};
+use crate::schedule::{GameView, Names, Tournament};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Standings {
@@ -99,9 +99,16 @@ impl Standings {
         for entry in &mut entries {
             entry.name = names.of(&entry.name).to_owned();
         }
-        let mut rulings: Vec<RulingNote> = tournament.games.iter().filter_map(|game| note(game, names)).collect();
+        let mut rulings: Vec<RulingNote> = tournament
+            .games
+            .iter()
+            .filter_map(|game| note(game, names))
+            .collect();
         rulings.sort_by(|a, b| (&a.first, &a.second).cmp(&(&b.first, &b.second)));
-        let excused = roster.engines.iter().filter(|engine| engine.excused && names.are_real());
+        let excused = roster
+            .engines
+            .iter()
+            .filter(|engine| engine.excused && names.are_real());
         Standings {
             name: roster.name.clone(),
             game: roster.settings.rules.game().name(),
@@ -109,7 +116,11 @@ impl Standings {
             complete: tournament.is_complete,
             progress: progress(tournament, distinct.len()),
             entries,
-            stages: tournament.stages.iter().map(|stage| renamed(stage.clone(), names)).collect(),
+            stages: tournament
+                .stages
+                .iter()
+                .map(|stage| renamed(stage.clone(), names))
+                .collect(),
             ratings,
             rulings,
             excused: excused.map(|engine| engine.name.clone()).collect(),
@@ -155,7 +166,10 @@ fn entries(tournament: &Tournament) -> Vec<Entry> {
                 group: placed.group.name.clone(),
                 place: row.place,
                 tie_break: row.tie_break,
-                baseline: tournament.roster.engine(&row.name).is_some_and(|engine| engine.baseline),
+                baseline: tournament
+                    .roster
+                    .engine(&row.name)
+                    .is_some_and(|engine| engine.baseline),
                 total: row.tally,
                 rating: None,
                 conduct: conduct.remove(row.name.as_str()).unwrap_or_default(),
@@ -167,25 +181,51 @@ fn entries(tournament: &Tournament) -> Vec<Entry> {
 
 fn progress(tournament: &Tournament, distinct: usize) -> Progress {
     let counted = tournament.counted().count();
-    let waiting = tournament.games.iter().filter(|game| game.is_by_hand && game.result().is_none()).count();
+    let waiting = tournament
+        .games
+        .iter()
+        .filter(|game| game.is_by_hand && game.result().is_none())
+        .count();
     let to_play = tournament.games.len() - counted - waiting;
-    Progress { counted, distinct, to_play, waiting, later: tournament.later_games }
+    Progress {
+        counted,
+        distinct,
+        to_play,
+        waiting,
+        later: tournament.later_games,
+    }
 }
 
 fn note(game: &GameView, names: &Names) -> Option<RulingNote> {
-    let explanation = if game.ruling.is_some() { game.explanation(names) } else { game.rerun_note(names) }?;
+    let explanation = if game.ruling.is_some() {
+        game.explanation(names)
+    } else {
+        game.rerun_note(names)
+    }?;
     let shown = game.names(names).map(str::to_owned);
     let id = names.are_real().then(|| game.fixture.id.clone());
-    Some(RulingNote { id, first: shown.first, second: shown.second, result: game.result()?, explanation })
+    Some(RulingNote {
+        id,
+        first: shown.first,
+        second: shown.second,
+        result: game.result()?,
+        explanation,
+    })
 }
 
 fn renamed(mut stage: StageTable, names: &Names) -> StageTable {
     for group in stage.groups.iter_mut().filter(|_| !names.are_real()) {
         for row in &mut group.rows {
             row.name = names.of(&row.name).to_owned();
-            row.against = row.against.iter().map(|(name, &points)| (names.of(name).to_owned(), points)).collect();
+            row.against = row
+                .against
+                .iter()
+                .map(|(name, &points)| (names.of(name).to_owned(), points))
+                .collect();
         }
-        group.rows.sort_by(|a, b| (a.place, &a.name).cmp(&(b.place, &b.name)));
+        group
+            .rows
+            .sort_by(|a, b| (a.place, &a.name).cmp(&(b.place, &b.name)));
     }
     stage
 }

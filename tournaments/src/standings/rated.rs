@@ -7,9 +7,8 @@ use referee_protocols::Outcome;
 use serde::Serialize;
 
 use super::Entry;
-use crate::game_view::GameView;
-use crate::ratings::{Fit, RatedGame};
-use crate::tournament::Tournament;
+use super::ratings::{Fit, RatedGame};
+use crate::schedule::{GameView, Tournament};
 
 /// In whole Elo points, with the mean at 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -33,14 +32,19 @@ pub struct RatingFit {
 /// Deterministic engines play one game again and again, which is no more evidence than playing it once.
 pub(super) fn distinct<'a>(tournament: &'a Tournament) -> Vec<&'a GameView<'a>> {
     let mut seen = HashSet::new();
-    tournament.counted().filter(|game| seen.insert(fingerprint(game))).collect()
+    tournament
+        .counted()
+        .filter(|game| seen.insert(fingerprint(game)))
+        .collect()
 }
 
 fn fingerprint(game: &GameView) -> u64 {
     let mut hasher = DefaultHasher::new();
     (&game.fixture.names, &game.fixture.opening, game.result()).hash(&mut hasher);
     match game.record {
-        Some(_) => game.moves().for_each(|timed| timed.played.hash(&mut hasher)),
+        Some(_) => game
+            .moves()
+            .for_each(|timed| timed.played.hash(&mut hasher)),
         // The moves of a game by hand are not known, so each is taken to be new.
         None => game.fixture.id.hash(&mut hasher),
     }
@@ -52,12 +56,18 @@ pub(super) fn rate(entries: &mut [Entry], distinct: &[&GameView]) -> Option<Rati
     let mut numbers: HashMap<&str, usize> = HashMap::new();
     let mut games = Vec::new();
     for game in distinct {
-        let Some(result) = game.result().filter(|&result| result != Outcome::BothLose) else { continue };
+        let Some(result) = game.result().filter(|&result| result != Outcome::BothLose) else {
+            continue;
+        };
         let players = game.fixture.names.as_ref().map(|name| {
             let next = numbers.len();
             *numbers.entry(name).or_insert(next)
         });
-        games.push(RatedGame { first: players.first, second: players.second, result });
+        games.push(RatedGame {
+            first: players.first,
+            second: players.second,
+            result,
+        });
     }
     if games.is_empty() {
         return None;
@@ -70,10 +80,20 @@ pub(super) fn rate(entries: &mut [Entry], distinct: &[&GameView]) -> Option<Rati
         entry.rating = number.map(|number| {
             let (elo, margin) = (whole(fit.rating(number)), whole(fit.margin(number)));
             let told_from_next = next.map(|next| fit.tells_apart(number, next));
-            Rating { elo, low: elo - margin, high: elo + margin, told_from_next }
+            Rating {
+                elo,
+                low: elo - margin,
+                high: elo + margin,
+                told_from_next,
+            }
         });
         next = number;
     }
-    let (first_move_advantage, draw_margin) = (whole(fit.first_move_advantage()), whole(fit.draw_margin()));
-    Some(RatingFit { games: games.len(), first_move_advantage, draw_margin })
+    let (first_move_advantage, draw_margin) =
+        (whole(fit.first_move_advantage()), whole(fit.draw_margin()));
+    Some(RatingFit {
+        games: games.len(),
+        first_move_advantage,
+        draw_margin,
+    })
 }

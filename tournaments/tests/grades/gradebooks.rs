@@ -16,13 +16,21 @@ dee,74,,15,Excused.
 fn canvas_gets_its_positional_header() {
     let upload = small_class().to_canvas("Project 3, part 1").unwrap();
     let rows = "Points Possible,,,15\nada,71,,15\nbob,72,,7.5\nbob,75,,7.5\ncy,73,,0\ndee,74,,\n";
-    assert_eq!(upload.text, format!("Student,ID,Section,\"Project 3, part 1\"\n{rows}"));
+    assert_eq!(
+        upload.text,
+        format!("Student,ID,Section,\"Project 3, part 1\"\n{rows}")
+    );
     assert!(upload.warnings.is_empty());
 }
 
 #[test]
 fn a_column_that_canvas_would_drop_is_refused() {
-    assert!(small_class().to_canvas("Tournament Final Score").unwrap_err().contains("--column"));
+    assert!(
+        small_class()
+            .to_canvas("Tournament Final Score")
+            .unwrap_err()
+            .contains("--column")
+    );
     assert!(small_class().to_canvas("Final tournament").is_ok());
 }
 
@@ -38,9 +46,17 @@ fn rows_that_canvas_cannot_match_are_named() {
 fn one_id_cannot_get_two_grades() {
     let mut grades = small_class();
     grades.students[3].ids = vec!["71".into()];
-    assert_eq!(grades.to_canvas("T").unwrap().text.matches(",71,").count(), 1);
+    assert_eq!(
+        grades.to_canvas("T").unwrap().text.matches(",71,").count(),
+        1
+    );
     grades.students[2].ids = vec!["71".into()];
-    assert!(grades.to_canvas("T").unwrap_err().starts_with("ada and cy both have the id 71"));
+    assert!(
+        grades
+            .to_canvas("T")
+            .unwrap_err()
+            .starts_with("ada and cy both have the id 71")
+    );
 }
 
 #[test]

@@ -4,14 +4,11 @@ mod gradebooks;
 mod marks;
 mod worksheets;
 
-use referee_protocols::{BySide, Cause, Outcome, Side, Verdict};
+use referee_protocols::{BySide, Cause, Outcome, Side, Tier, Verdict};
 use referee_tournaments::grades::Grades;
-use referee_tournaments::history::History;
-use referee_tournaments::journal::Record;
-use referee_tournaments::record::{GameRecord, Tier, Venue};
+use referee_tournaments::journal::{GameRecord, History, Record, Venue};
 use referee_tournaments::roster::{Engine, Roster};
-use referee_tournaments::schedule::Schedule;
-use referee_tournaments::tournament::Tournament;
+use referee_tournaments::schedule::{Schedule, Tournament};
 
 /// Each engine's id is its place in the list, from 71. Names that start with "staff" are baselines.
 fn roster(names: &[&str]) -> Roster {
@@ -25,14 +22,29 @@ fn roster(names: &[&str]) -> Roster {
 }
 
 fn verdict(result: Outcome, cause: Cause) -> Verdict {
-    Verdict { result, reason: "test".into(), cause, turn: 1, remarks: Vec::new() }
+    Verdict {
+        result,
+        reason: "test".into(),
+        cause,
+        turn: 1,
+        remarks: Vec::new(),
+    }
 }
 
 /// The engine that is listed first wins, and two that are not listed draw.
 fn strongest_first(order: &[&str]) -> impl Fn(BySide<&str>) -> Verdict {
     move |names| {
-        let place = names.map(|name| order.iter().position(|&listed| listed == name).unwrap_or(usize::MAX));
-        let side = if place.first < place.second { Side::Second } else { Side::First };
+        let place = names.map(|name| {
+            order
+                .iter()
+                .position(|&listed| listed == name)
+                .unwrap_or(usize::MAX)
+        });
+        let side = if place.first < place.second {
+            Side::Second
+        } else {
+            Side::First
+        };
         match place.first == place.second {
             true => verdict(Outcome::Draw, Cause::TurnLimit),
             false => verdict(Outcome::win_for(side.other()), Cause::Resigned { side }),
@@ -45,7 +57,10 @@ fn grade(roster: Roster, judge: impl Fn(BySide<&str>) -> Verdict) -> Result<Grad
     history.add(Record::Roster(roster));
     loop {
         let schedule = Schedule::of(&history, false);
-        schedule.line_ups.into_iter().for_each(|line_up| history.add(Record::LineUp(line_up)));
+        schedule
+            .line_ups
+            .into_iter()
+            .for_each(|line_up| history.add(Record::LineUp(line_up)));
         if schedule.playable.is_empty() {
             return Grades::of(&Tournament::of(&history));
         }
@@ -55,7 +70,11 @@ fn grade(roster: Roster, judge: impl Fn(BySide<&str>) -> Verdict) -> Result<Grad
                 fixture,
                 exchanges: Vec::new(),
                 players: BySide::default(),
-                venue: Venue { host: String::new(), cpu: String::new(), confinement: Tier::Off },
+                venue: Venue {
+                    host: String::new(),
+                    cpu: String::new(),
+                    confinement: Tier::Off,
+                },
                 finished_at: 0,
                 rerun: None,
             }));

@@ -31,7 +31,9 @@ path = "submissions/zoë"
 #[test]
 fn any_encoding_and_line_end_gives_the_same_roster() {
     let class = Class::new();
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+    };
     let marked = format!("\u{feff}{}", CLEAN.replace('\n', "\r\n"));
     for saved in [
         marked.clone().into_bytes(),
@@ -50,31 +52,53 @@ fn any_encoding_and_line_end_gives_the_same_roster() {
 fn other_spellings_give_the_same_roster() {
     let class = Class::new();
     for (clean, spellings) in [
-        ("five-in-a-row", &["Five in a Row", "Gomoku", " five_in_a_row "][..]),
+        (
+            "five-in-a-row",
+            &["Five in a Row", "Gomoku", " five_in_a_row "][..],
+        ),
         ("Café", &["Cafe\u{301}", "Café\u{a0}"]),
         ("round-robin", &["Round Robin"]),
         ("9", &["\"9\"", "9.0", "\"9x9\""]),
         ("true", &["\"Yes\"", "1"]),
-        ("\"30s\"", &["30", "30.0", "\"30\"", "\"30 seconds\"", "\"0.5 min\""]),
+        (
+            "\"30s\"",
+            &["30", "30.0", "\"30\"", "\"30 seconds\"", "\"0.5 min\""],
+        ),
         ("2GiB", &["2 GB", "2g", "2048 MB", "2147483648"]),
         ("exact_five", &["Exact-Five"]),
         ("[limits]", &["[Limits]"]),
-        ("\"submissions/tom\"", &[r#""submissions\tom""#, r#"".\submissions\\tom\""#, r"'submissions\tom\'"]),
+        (
+            "\"submissions/tom\"",
+            &[
+                r#""submissions\tom""#,
+                r#"".\submissions\\tom\""#,
+                r"'submissions\tom\'",
+            ],
+        ),
         ("submissions/bob", &[r"submissions\bob"]),
         ("src/bot.py", &[r"src\bot.py", r"src\\bot.py"]),
         ("submissions/zoë", &[r"submissions\zo\u00eb"]),
     ] {
         assert!(CLEAN.contains(clean));
         for spelling in spellings {
-            assert_eq!(class.load(CLEAN.replace(clean, spelling)), class.load(CLEAN), "{spelling}");
+            assert_eq!(
+                class.load(CLEAN.replace(clean, spelling)),
+                class.load(CLEAN),
+                "{spelling}"
+            );
         }
     }
 }
 
 #[test]
 fn a_script_keeps_its_backslashes() {
-    let roster = crate::load("[[engine]]\nname = 'a'\ncommand = ['sh', '-c', 'printf \"loss\\n\" | grep a\\.b']");
-    assert_eq!(roster.engines[0].recipe.command.as_ref().unwrap()[2], r#"printf "loss\n" | grep a\.b"#);
+    let roster = crate::load(
+        "[[engine]]\nname = 'a'\ncommand = ['sh', '-c', 'printf \"loss\\n\" | grep a\\.b']",
+    );
+    assert_eq!(
+        roster.engines[0].recipe.command.as_ref().unwrap()[2],
+        r#"printf "loss\n" | grep a\.b"#
+    );
 }
 
 proptest! {

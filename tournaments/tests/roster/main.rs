@@ -10,8 +10,7 @@ mod values;
 use std::fs;
 use std::path::PathBuf;
 
-use referee_tournaments::roster::Roster;
-use referee_tournaments::roster_file;
+use referee_tournaments::roster::{self, Roster};
 use tempfile::TempDir;
 
 const TWO_ENGINES: &str = "
@@ -29,9 +28,20 @@ struct Class(TempDir);
 impl Class {
     fn new() -> Class {
         let class = Class(TempDir::new().unwrap());
-        let students = ["ada/ada.lisp", "bob/main.py", "bob/src/bot.py", "carol.py", "tom/t.lisp", "zoë/z.lisp"];
+        let students = [
+            "ada/ada.lisp",
+            "bob/main.py",
+            "bob/src/bot.py",
+            "carol.py",
+            "tom/t.lisp",
+            "zoë/z.lisp",
+        ];
         let files = students.map(|file| format!("submissions/{file}"));
-        for file in files.iter().map(String::as_str).chain(["library/book.txt", "bot"]) {
+        for file in files
+            .iter()
+            .map(String::as_str)
+            .chain(["library/book.txt", "bot"])
+        {
             fs::create_dir_all(class.path(file).parent().unwrap()).unwrap();
             fs::write(class.path(file), "").unwrap();
         }
@@ -53,12 +63,14 @@ impl Class {
             _ => Err(format!("there is no built-in engine called `{name}`")),
         };
         let folder = format!("{}/", self.0.path().display());
-        roster_file::load(&self.save(text), &builtin).map_err(|errors| errors.to_string().replace(&folder, ""))
+        roster::load(&self.save(text), &builtin)
+            .map_err(|errors| errors.to_string().replace(&folder, ""))
     }
 
     #[track_caller]
     fn load(&self, text: impl AsRef<[u8]>) -> Roster {
-        self.try_load(text).unwrap_or_else(|errors| panic!("{errors}"))
+        self.try_load(text)
+            .unwrap_or_else(|errors| panic!("{errors}"))
     }
 }
 
@@ -71,7 +83,12 @@ fn load(lines: &str) -> Roster {
 /// Checks that some lines, with two engines after them, have one mistake, where it is and what is said.
 #[track_caller]
 fn assert_mistake(lines: &str, line: usize, words: &str) {
-    let errors = Class::new().try_load(format!("{lines}{TWO_ENGINES}")).expect_err(lines);
-    assert!(errors.starts_with(&format!("roster.toml has 1 mistake\n\nroster.toml:{line}:")), "{errors}");
+    let errors = Class::new()
+        .try_load(format!("{lines}{TWO_ENGINES}"))
+        .expect_err(lines);
+    assert!(
+        errors.starts_with(&format!("roster.toml has 1 mistake\n\nroster.toml:{line}:")),
+        "{errors}"
+    );
     assert!(errors.lines().nth(2).unwrap().contains(words), "{errors}");
 }

@@ -32,10 +32,22 @@ fn a_wrong_key_gets_its_mend() {
         ("move = 5", 1, "move it under `[limits]`"),
         ("exact_five = true", 1, "move it under `[rules]`"),
         ("[limits]\nboard = 9", 2, "move it to the top"),
-        ("[rules]\nexact_fiev = true", 2, "did you mean `exact_five`?"),
-        ("[rules]\nfirst_removal = 'classroom'", 2, "a rule of konane, but the game is five-in-a-row"),
+        (
+            "[rules]\nexact_fiev = true",
+            2,
+            "did you mean `exact_five`?",
+        ),
+        (
+            "[rules]\nfirst_removal = 'classroom'",
+            2,
+            "a rule of konane, but the game is five-in-a-row",
+        ),
         ("seed = 1\nSeed = 2", 1, "spelled in two ways"),
-        ("[[engine]]\nnmae = 'a'\nbuiltin = 'random'", 2, "did you mean `name`?"),
+        (
+            "[[engine]]\nnmae = 'a'\nbuiltin = 'random'",
+            2,
+            "did you mean `name`?",
+        ),
         ("[[engine]]\nbuiltin = 'random'", 1, "has no name"),
         ("[stage]\nformat = 'swiss'", 1, "write `[[stage]]`"),
         ("[[limits]]", 1, "single brackets"),
@@ -47,7 +59,10 @@ fn a_wrong_key_gets_its_mend() {
 #[test]
 fn a_wrong_value_gets_its_mend() {
     for (lines, words) in [
-        ("game = 'chess'\nboard = 3", "choose `five-in-a-row` or `konane`"),
+        (
+            "game = 'chess'\nboard = 3",
+            "choose `five-in-a-row` or `konane`",
+        ),
         ("board = '8x9'", "the board is square"),
         ("seed = 1.5", "a whole number"),
         ("name = ['a']", "one value"),
@@ -66,13 +81,22 @@ fn a_wrong_value_gets_its_mend() {
         ("stage = [{ games = 3 }]", "must be even"),
         ("stage = [{ size = 3 }]", "only for `format = \"groups\"`"),
         ("stage = [{ format = 'grups', size = 3 }]", "`groups`"),
-        ("stage = [{ format = 'divisions' }]", "put a `groups` stage first"),
+        (
+            "stage = [{ format = 'divisions' }]",
+            "put a `groups` stage first",
+        ),
         ("stage = [{ advance = 2 }]", "move it to the next stage"),
         ("stage = [{ format = 'gauntlet' }]", "`baseline = true`"),
         ("stage = [{ openings = 'maybe' }]", "`true` or `false`"),
         ("grading.floor = 16", "from 0 to 15"),
-        ("grading = { by = 'thresholds' }", "needs a `[[grading.threshold]]`"),
-        ("grading.threshold = [{ against = 'one', share = 0.5, points = 9 }]", "is not a baseline"),
+        (
+            "grading = { by = 'thresholds' }",
+            "needs a `[[grading.threshold]]`",
+        ),
+        (
+            "grading.threshold = [{ against = 'one', share = 0.5, points = 9 }]",
+            "is not a baseline",
+        ),
     ] {
         assert_mistake(lines, 1, words);
     }
@@ -104,20 +128,35 @@ fn text_that_is_not_toml_has_its_cause_named() {
 #[test]
 fn single_brackets_for_engines_are_named() {
     let one = "[engine]\nname = 'a'\nbuiltin = 'random'\n";
-    for text in [one.to_owned(), one.repeat(2), format!("{one}[[engine]]\nname = 'b'")] {
+    for text in [
+        one.to_owned(),
+        one.repeat(2),
+        format!("{one}[[engine]]\nname = 'b'"),
+    ] {
         let errors = Class::new().try_load(&text).unwrap_err();
-        assert!(errors.contains("write `[[engine]]`, with two brackets"), "{errors}");
+        assert!(
+            errors.contains("write `[[engine]]`, with two brackets"),
+            "{errors}"
+        );
     }
 }
 
 #[test]
 fn a_file_that_is_no_roster_is_named_for_what_it_is() {
     let class = Class::new();
-    for (bytes, words) in [(&b""[..], "needs two engines"), (b"PK\x03\x04", "a zip"), (br"{\rtf1", "rich text")] {
-        assert!(class.try_load(bytes).unwrap_err().contains(words), "{words}");
+    for (bytes, words) in [
+        (&b""[..], "needs two engines"),
+        (b"PK\x03\x04", "a zip"),
+        (br"{\rtf1", "rich text"),
+    ] {
+        assert!(
+            class.try_load(bytes).unwrap_err().contains(words),
+            "{words}"
+        );
     }
     for (file, words) in [("gone.toml", "no such file"), ("library", "it is a folder")] {
-        let errors = referee_tournaments::roster_file::load_class_settings(&class.path(file)).unwrap_err();
+        let errors =
+            referee_tournaments::roster::load_class_settings(&class.path(file)).unwrap_err();
         assert!(errors.to_string().contains(words), "{errors}");
     }
 }

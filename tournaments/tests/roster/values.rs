@@ -1,5 +1,6 @@
+use referee_protocols::{Limits, SandboxMode};
 use referee_tournaments::roster::*;
-use referee_tournaments::roster_file::{load_class_settings, parse_duration, template};
+use referee_tournaments::roster::{load_class_settings, parse_duration, template};
 
 use crate::{Class, load};
 
@@ -11,7 +12,13 @@ fn two_engines_get_every_default() {
         openings: true,
         ..Engine::default()
     };
-    assert_eq!(load(""), Roster::new("Tournament", vec![builtin("two", "greedy"), builtin("one", "random")]));
+    assert_eq!(
+        load(""),
+        Roster::new(
+            "Tournament",
+            vec![builtin("two", "greedy"), builtin("one", "random")]
+        )
+    );
 }
 
 #[test]
@@ -23,14 +30,49 @@ fn the_top_level_keys_and_limits_are_read() {
         limits = { move = '500ms', average = 2, startup = '1m', memory = '1.5GiB', processes = 9, disk = '1MB' }
         slurm = { partition = 'p', account = 'a', time = '1-02:03:01', constraint = 'x&y' }",
     );
-    let Settings { rules, clocks, limits } = &roster.settings;
-    assert_eq!((&*roster.name, roster.seed, roster.sandbox), ("Fall", -3, Sandbox::Off));
-    assert_eq!(format!("{rules:?}"), r#"konane on 6 with [("first_removal", "traditional"), ("depth", "4")]"#);
-    assert_eq!((clocks.move_ms, clocks.average_ms, clocks.startup_ms), (500, 2000, 60_000));
-    assert_eq!(*limits, Limits { memory: 3 << 29, processes: 9, disk: 1 << 20 });
-    assert_eq!(roster.scoring, Scoring { win: 3.0, draw: 1.0, loss: -1.0 });
+    let Settings {
+        rules,
+        clocks,
+        limits,
+    } = &roster.settings;
+    assert_eq!(
+        (&*roster.name, roster.seed, roster.sandbox),
+        ("Fall", -3, SandboxMode::Off)
+    );
+    assert_eq!(
+        format!("{rules:?}"),
+        r#"konane on 6 with [("first_removal", "traditional"), ("depth", "4")]"#
+    );
+    assert_eq!(
+        (clocks.move_ms, clocks.average_ms, clocks.startup_ms),
+        (500, 2000, 60_000)
+    );
+    assert_eq!(
+        *limits,
+        Limits {
+            memory: 3 << 29,
+            processes: 9,
+            disk: 1 << 20
+        }
+    );
+    assert_eq!(
+        roster.scoring,
+        Scoring {
+            win: 3.0,
+            draw: 1.0,
+            loss: -1.0
+        }
+    );
     let [partition, account, constraint] = ["p", "a", "x&y"].map(|text| Some(text.to_owned()));
-    assert_eq!(roster.slurm, Slurm { partition, account, minutes: Some(26 * 60 + 4), constraint });
+    assert_eq!(
+        roster.slurm,
+        Slurm {
+            partition,
+            account,
+            minutes: Some(26 * 60 + 4),
+            constraint
+        }
+    );
     assert_eq!(roster.engines[0].recipe.class_lisp.as_deref(), Some("ecl"));
 }
 
@@ -42,10 +84,26 @@ fn stages_are_read_in_order() {
     );
     let usual = Stage::default;
     let expected = [
-        Stage { format: Format::Groups { size: 4 }, ..usual() },
-        Stage { format: Format::Groups { size: 6 }, games: 4, symmetries: true, ..usual() },
-        Stage { format: Format::Divisions, advance: Some(2), openings: true, ..usual() },
-        Stage { format: Format::Swiss { rounds: Some(5) }, ..usual() },
+        Stage {
+            format: Format::Groups { size: 4 },
+            ..usual()
+        },
+        Stage {
+            format: Format::Groups { size: 6 },
+            games: 4,
+            symmetries: true,
+            ..usual()
+        },
+        Stage {
+            format: Format::Divisions,
+            advance: Some(2),
+            openings: true,
+            ..usual()
+        },
+        Stage {
+            format: Format::Swiss { rounds: Some(5) },
+            ..usual()
+        },
         usual(),
     ];
     assert_eq!(roster.stages, expected);
@@ -57,14 +115,32 @@ fn thresholds_imply_grading_by_them() {
         "grading = { points = 20, floor = 5, threshold = [{ against = 'Staff', share = '75 %', points = 18 }] }
         [[engine]]\nname = 'staff'\nbuiltin = 'master'\nbaseline = true",
     );
-    let thresholds = vec![Threshold { against: "staff".into(), share: 0.75, points: 18.0 }];
-    assert_eq!(roster.grading, Grading { points: 20.0, by: Some(GradeBy::Thresholds), floor: Some(5.0), thresholds });
+    let thresholds = vec![Threshold {
+        against: "staff".into(),
+        share: 0.75,
+        points: 18.0,
+    }];
+    assert_eq!(
+        roster.grading,
+        Grading {
+            points: 20.0,
+            by: Some(GradeBy::Thresholds),
+            floor: Some(5.0),
+            thresholds
+        }
+    );
 }
 
 #[test]
 fn an_id_is_a_text_a_number_or_a_list() {
-    for (id, expected) in [("'007'", vec!["007"]), ("1_001", vec!["1001"]), ("[1, 'b']", vec!["1", "b"])] {
-        let roster = load(&format!("[[engine]]\nname = 'a'\nmanual = true\ngroup = 2\nid = {id}"));
+    for (id, expected) in [
+        ("'007'", vec!["007"]),
+        ("1_001", vec!["1001"]),
+        ("[1, 'b']", vec!["1", "b"]),
+    ] {
+        let roster = load(&format!(
+            "[[engine]]\nname = 'a'\nmanual = true\ngroup = 2\nid = {id}"
+        ));
         assert_eq!(roster.engines[0].ids, expected);
         assert_eq!(roster.engines[0].group.as_deref(), Some("2"));
     }
@@ -75,8 +151,14 @@ fn granted_paths_become_absolute() {
     let class = Class::new();
     let grant = "grant = { paths = ['./library/', '~'], env = { A = ' b ', N = 1, E = '' } }";
     let grants = class.load(format!("{grant}{}", crate::TWO_ENGINES)).grants;
-    assert_eq!(grants.paths, [class.path("library"), std::env::home_dir().unwrap()]);
-    assert_eq!(format!("{:?}", grants.env), r#"{"A": " b ", "E": "", "N": "1"}"#);
+    assert_eq!(
+        grants.paths,
+        [class.path("library"), std::env::home_dir().unwrap()]
+    );
+    assert_eq!(
+        format!("{:?}", grants.env),
+        r#"{"A": " b ", "E": "", "N": "1"}"#
+    );
 }
 
 #[test]
@@ -84,18 +166,33 @@ fn a_class_s_settings_load_without_its_files() {
     let class = Class::new();
     let text = "board = 9\nlisp = 'CLISP'\ngrant.paths = ['gone', 'library']\n[[engine]]\nname = 'a'\npath = 'gone'";
     let loaded = load_class_settings(&class.save(text)).unwrap();
-    assert_eq!((loaded.settings.rules.board(), loaded.lisp.as_deref()), (9, Some("clisp")));
+    assert_eq!(
+        (loaded.settings.rules.board(), loaded.lisp.as_deref()),
+        (9, Some("clisp"))
+    );
     assert_eq!(loaded.grants.paths, [class.path("library")]);
     assert!(load_class_settings(&class.save("board = 99")).is_err());
 }
 
 #[test]
 fn times_are_read_as_people_write_them() {
-    let times = [("30", 30_000), ("0.25", 250), ("30 Seconds", 30_000), ("1M", 60_000), ("1m 30s", 90_000)];
-    for (text, ms) in times.into_iter().chain([("1.5s", 1500), (".5 sec", 500), ("20 milliseconds", 20)]) {
+    let times = [
+        ("30", 30_000),
+        ("0.25", 250),
+        ("30 Seconds", 30_000),
+        ("1M", 60_000),
+        ("1m 30s", 90_000),
+    ];
+    for (text, ms) in
+        times
+            .into_iter()
+            .chain([("1.5s", 1500), (".5 sec", 500), ("20 milliseconds", 20)])
+    {
         assert_eq!(parse_duration(text), Ok(ms), "{text}");
     }
-    for text in ["", "0", "-1", "nan", "inf", "1e99", "1,5s", "1 5s", "1:30", "soon", "2 days", "1us"] {
+    for text in [
+        "", "0", "-1", "nan", "inf", "1e99", "1,5s", "1 5s", "1:30", "soon", "2 days", "1us",
+    ] {
         assert!(parse_duration(text).is_err(), "{text}");
     }
 }
@@ -104,10 +201,12 @@ fn times_are_read_as_people_write_them() {
 fn the_template_s_comments_hold_the_defaults() {
     for &game in referee_protocols::GAMES {
         let text = template(&referee_protocols::Rules::new(game));
-        let is_setting = |line: &&str| line.split(' ').nth(1) == Some("=") && !line.starts_with("lisp");
+        let is_setting =
+            |line: &&str| line.split(' ').nth(1) == Some("=") && !line.starts_with("lisp");
         let settings = text.split("# [[stage]]").next().unwrap().lines();
-        let opened: Vec<&str> =
-            settings.map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line)).collect();
+        let opened: Vec<&str> = settings
+            .map(|line| line.strip_prefix("# ").filter(is_setting).unwrap_or(line))
+            .collect();
         let mut expected = load(&text);
         expected.grading.floor = Some(0.0);
         assert_eq!(load(&opened.join("\n")), expected);

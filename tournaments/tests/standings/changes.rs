@@ -1,10 +1,9 @@
 //! What counts after a roster has changed, and what `run` is told to say.
 
 use referee_protocols::{Outcome, Rules};
-use referee_tournaments::changes::{Refusal, review};
-use referee_tournaments::journal::Record;
-use referee_tournaments::record::{GameRecord, Rerun};
+use referee_tournaments::journal::{GameRecord, Record, Rerun};
 use referee_tournaments::roster::{Format, Roster, Source, Stage};
+use referee_tournaments::schedule::changes::{Refusal, review};
 
 use crate::class::*;
 
@@ -53,27 +52,49 @@ fn each_change_is_told_with_its_effect() {
 #[test]
 fn a_moved_file_or_new_scoring_replays_nothing() {
     let mut class = played(3);
-    let moved = |roster: &mut Roster| engine_mut(roster, "e000").source = Source::Path("elsewhere".into());
+    let moved =
+        |roster: &mut Roster| engine_mut(roster, "e000").source = Source::Path("elsewhere".into());
     assert_eq!(reviewed(&class, moved), Ok(vec![]));
     class.edit(moved);
     class.edit(|roster| roster.scoring.win = 3.0);
-    assert_eq!((class.run(by_name), class.standings().entries[0].tally.points), (vec![], 12.0));
+    assert_eq!(
+        (
+            class.run(by_name),
+            class.standings().entries[0].tally.points
+        ),
+        (vec![], 12.0)
+    );
 }
 
 #[test]
 fn an_old_submission_brings_back_its_games_and_rulings() {
     let mut class = played(3);
-    let (original, game) = (class.history.roster().clone(), class.tournament().games[0].fixture.clone());
+    let (original, game) = (
+        class.history.roster().clone(),
+        class.tournament().games[0].fixture.clone(),
+    );
     class.rule(game.clone(), Outcome::Draw, "appeal");
     class.edit(|roster| resubmit(roster, "e000"));
     class.run(by_name);
-    assert_eq!(class.tournament().games[0].result(), Some(Outcome::FirstWins));
-    assert_eq!(class.history.engine("e000", game.versions.first), original.engine("e000"));
+    assert_eq!(
+        class.tournament().games[0].result(),
+        Some(Outcome::FirstWins)
+    );
+    assert_eq!(
+        class.history.engine("e000", game.versions.first),
+        original.engine("e000")
+    );
 
     let told = review(&class.history, &original).unwrap();
-    assert_eq!(told, ["e000 has changed its files: 4 old results set aside, 4 earlier results restored"]);
+    assert_eq!(
+        told,
+        ["e000 has changed its files: 4 old results set aside, 4 earlier results restored"]
+    );
     class.add(Record::Roster(original));
-    assert_eq!((class.run(by_name), class.tournament().games[0].result()), (vec![], Some(Outcome::Draw)));
+    assert_eq!(
+        (class.run(by_name), class.tournament().games[0].result()),
+        (vec![], Some(Outcome::Draw))
+    );
 }
 
 #[test]
@@ -81,7 +102,11 @@ fn changed_rules_limits_and_seed_are_refused_with_the_difference() {
     let edit = |roster: &mut Roster| {
         roster.seed = 9;
         roster.settings.clocks.move_ms = 500;
-        roster.settings.rules.set_option("exact_five", "true").unwrap();
+        roster
+            .settings
+            .rules
+            .set_option("exact_five", "true")
+            .unwrap();
         roster.settings.rules.depth = Some(4);
         roster.stages[0].symmetries = true;
     };
@@ -95,10 +120,18 @@ fn changed_rules_limits_and_seed_are_refused_with_the_difference() {
     ];
     assert_eq!(refusal.0, expected);
     assert!(refusal.to_string().contains("--out"));
-    assert_eq!(reviewed(&Class::new(named(&["ada", "bob"])), edit), Ok(vec![]));
+    assert_eq!(
+        reviewed(&Class::new(named(&["ada", "bob"])), edit),
+        Ok(vec![])
+    );
 
-    let konane = reviewed(&played(3), |roster| roster.settings.rules = Rules::named("konane").unwrap());
-    assert_eq!(konane.unwrap_err().0, ["game was five-in-a-row, and is now konane"]);
+    let konane = reviewed(&played(3), |roster| {
+        roster.settings.rules = Rules::named("konane").unwrap()
+    });
+    assert_eq!(
+        konane.unwrap_err().0,
+        ["game was five-in-a-row, and is now konane"]
+    );
     assert!(reviewed(&played(3), |roster| roster.settings.limits.memory += 1).is_err());
 }
 
@@ -106,15 +139,37 @@ fn changed_rules_limits_and_seed_are_refused_with_the_difference() {
 fn the_first_record_counts_until_a_ruling_or_a_rerun() {
     let mut class = played(2);
     let first = class.tournament().games[0].record.unwrap().clone();
-    let again = decided(&first.fixture, &class.history.roster().settings, Outcome::SecondWins);
+    let again = decided(
+        &first.fixture,
+        &class.history.roster().settings,
+        Outcome::SecondWins,
+    );
     let result = |class: &Class| class.tournament().games[0].result().unwrap();
 
     class.add(Record::Game(again.clone()));
     assert_eq!(result(&class), Outcome::FirstWins);
     class.rule(first.fixture.clone(), Outcome::Draw, "appeal");
-    assert_eq!((result(&class), class.tournament().games[0].overruled()), (Outcome::Draw, Some(&first.verdict)));
-    class.add(Record::Game(GameRecord { rerun: Some(Rerun { number: 1, why: "disputed".to_owned() }), ..again }));
-    assert_eq!((result(&class), class.history.next_rerun(first.fixture.key())), (Outcome::SecondWins, 2));
-    assert_eq!(class.standings().rulings[0].explanation, "The instructor had it played again: disputed.");
+    assert_eq!(
+        (result(&class), class.tournament().games[0].overruled()),
+        (Outcome::Draw, Some(&first.verdict))
+    );
+    class.add(Record::Game(GameRecord {
+        rerun: Some(Rerun {
+            number: 1,
+            why: "disputed".to_owned(),
+        }),
+        ..again
+    }));
+    assert_eq!(
+        (
+            result(&class),
+            class.history.next_rerun(first.fixture.key())
+        ),
+        (Outcome::SecondWins, 2)
+    );
+    assert_eq!(
+        class.standings().rulings[0].explanation,
+        "The instructor had it played again: disputed."
+    );
     assert_eq!(class.standings().progress.counted, 2);
 }

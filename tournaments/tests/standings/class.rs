@@ -6,15 +6,12 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
-use referee_protocols::{Answer, BySide, Outcome, Reply, Scorekeeper, Side};
+use referee_protocols::{Answer, BySide, Outcome, ProtocolClient, Reply, Side, Tier};
 use referee_tournaments::digest::Digest;
-use referee_tournaments::history::History;
-use referee_tournaments::journal::{Record, Ruling};
-use referee_tournaments::record::{Exchange, Fixture, GameRecord, Tier, Venue};
+use referee_tournaments::journal::{Exchange, Fixture, GameRecord, History, Record, Ruling, Venue};
 use referee_tournaments::roster::{Engine, Format, Roster, Settings, Stage};
-use referee_tournaments::schedule::Schedule;
+use referee_tournaments::schedule::{Schedule, Tournament};
 use referee_tournaments::standings::Standings;
-use referee_tournaments::tournament::Tournament;
 
 pub(crate) const GROUPS: Format = Format::Groups { size: 4 };
 pub(crate) const SWISS: Format = Format::Swiss { rounds: None };
@@ -56,11 +53,15 @@ impl Class {
     }
 
     pub(crate) fn run(&mut self, decide: impl Fn(&Fixture) -> Outcome) -> Vec<Fixture> {
-        self.run_with(false, usize::MAX, |fixture, settings| decided(fixture, settings, decide(fixture)))
+        self.run_with(false, usize::MAX, |fixture, settings| {
+            decided(fixture, settings, decide(fixture))
+        })
     }
 
     pub(crate) fn regroup(&mut self, decide: impl Fn(&Fixture) -> Outcome) -> Vec<Fixture> {
-        self.run_with(true, usize::MAX, |fixture, settings| decided(fixture, settings, decide(fixture)))
+        self.run_with(true, usize::MAX, |fixture, settings| {
+            decided(fixture, settings, decide(fixture))
+        })
     }
 
     /// Plays up to `most` games, and returns them.
@@ -73,19 +74,30 @@ impl Class {
         let mut played = Vec::new();
         loop {
             let schedule = Schedule::of(&self.history, regroup);
-            schedule.line_ups.into_iter().for_each(|line_up| self.add(Record::LineUp(line_up)));
+            schedule
+                .line_ups
+                .into_iter()
+                .for_each(|line_up| self.add(Record::LineUp(line_up)));
             if schedule.playable.is_empty() || played.len() == most {
                 return played;
             }
             for fixture in schedule.playable.into_iter().take(most - played.len()) {
-                self.add(Record::Game(play(&fixture, &self.history.roster().settings)));
+                self.add(Record::Game(play(
+                    &fixture,
+                    &self.history.roster().settings,
+                )));
                 played.push(fixture);
             }
         }
     }
 
     pub(crate) fn rule(&mut self, fixture: Fixture, result: Outcome, why: &str) {
-        self.add(Record::Ruling(Ruling { fixture, result, why: why.to_owned(), entered_at: 0 }));
+        self.add(Record::Ruling(Ruling {
+            fixture,
+            result,
+            why: why.to_owned(),
+            entered_at: 0,
+        }));
     }
 
     pub(crate) fn tournament(&self) -> Tournament<'_> {
@@ -101,22 +113,37 @@ impl Class {
     }
 
     pub(crate) fn ranks(&self) -> Vec<(u32, String)> {
-        self.standings().entries.into_iter().map(|entry| (entry.rank, entry.name)).collect()
+        self.standings()
+            .entries
+            .into_iter()
+            .map(|entry| (entry.rank, entry.name))
+            .collect()
     }
 
     /// The members of each group of a stage.
     pub(crate) fn groups(&self, stage: usize) -> Vec<BTreeSet<String>> {
         let groups = self.tournament().stages.swap_remove(stage - 1).groups;
-        groups.into_iter().map(|group| group.rows.into_iter().map(|row| row.name).collect()).collect()
+        groups
+            .into_iter()
+            .map(|group| group.rows.into_iter().map(|row| row.name).collect())
+            .collect()
     }
 }
 
 pub(crate) fn engine(name: &str) -> Engine {
-    Engine { name: name.to_owned(), submission: Some(Digest::of([name])), ..Engine::default() }
+    Engine {
+        name: name.to_owned(),
+        submission: Some(Digest::of([name])),
+        ..Engine::default()
+    }
 }
 
 pub(crate) fn engine_mut<'a>(roster: &'a mut Roster, name: &str) -> &'a mut Engine {
-    roster.engines.iter_mut().find(|engine| engine.name == name).unwrap()
+    roster
+        .engines
+        .iter_mut()
+        .find(|engine| engine.name == name)
+        .unwrap()
 }
 
 pub(crate) fn resubmit(roster: &mut Roster, name: &str) {
@@ -129,20 +156,38 @@ pub(crate) fn named(names: &[&str]) -> Roster {
 
 /// Engines `e000`, `e001` and so on.
 pub(crate) fn roster(engines: usize, seed: i64, formats: &[Format]) -> Roster {
-    let engines = (0..engines).map(|number| engine(&format!("e{number:03}"))).collect();
-    let stages = formats.iter().map(|&format| Stage { format, ..Stage::default() }).collect();
-    Roster { seed, stages, ..Roster::new("Test", engines) }
+    let engines = (0..engines)
+        .map(|number| engine(&format!("e{number:03}")))
+        .collect();
+    let stages = formats
+        .iter()
+        .map(|&format| Stage {
+            format,
+            ..Stage::default()
+        })
+        .collect();
+    Roster {
+        seed,
+        stages,
+        ..Roster::new("Test", engines)
+    }
 }
 
 /// The earlier name always wins.
 pub(crate) fn by_name(fixture: &Fixture) -> Outcome {
-    if fixture.names.first < fixture.names.second { Outcome::FirstWins } else { Outcome::SecondWins }
+    if fixture.names.first < fixture.names.second {
+        Outcome::FirstWins
+    } else {
+        Outcome::SecondWins
+    }
 }
 
 /// Any result, but always the same for the same game.
 pub(crate) fn by_chance(fixture: &Fixture) -> Outcome {
     use Outcome::*;
-    [FirstWins, FirstWins, FirstWins, SecondWins, SecondWins, Draw, Draw, BothLose][fixture.key().0 as usize % 8]
+    [
+        FirstWins, FirstWins, FirstWins, SecondWins, SecondWins, Draw, Draw, BothLose,
+    ][fixture.key().0 as usize % 8]
 }
 
 pub(crate) fn is_in(name: &str, fixture: &Fixture) -> bool {
@@ -159,17 +204,24 @@ pub(crate) fn decided(fixture: &Fixture, settings: &Settings, result: Outcome) -
 /// A true record of a game between engines that move at random.
 pub(crate) fn played_out(fixture: &Fixture, settings: &Settings) -> GameRecord {
     let mut random = ChaCha8Rng::seed_from_u64(fixture.key().0);
-    let mut keeper = Scorekeeper::new(&settings.rules);
+    let mut keeper = ProtocolClient::new(&settings.rules);
     keeper.open(&fixture.opening).unwrap();
     let moves = std::iter::from_fn(|| {
         let played = *keeper.position().legal_moves().choose(&mut random)?;
         Some(keeper.play(played))
     });
-    scripted(fixture, settings, moves.chain([Reply::Loss]).map(Answer::from))
+    scripted(
+        fixture,
+        settings,
+        moves.chain([Reply::Loss]).map(Answer::from),
+    )
 }
 
 pub(crate) fn replies(lines: &[&str]) -> Vec<Answer> {
-    lines.iter().map(|line| Reply::parse(line.as_bytes()).unwrap().into()).collect()
+    lines
+        .iter()
+        .map(|line| Reply::parse(line.as_bytes()).unwrap().into())
+        .collect()
 }
 
 /// A true record of a game with these answers. The first player takes 2 ms over each, and the second 5 ms.
@@ -182,8 +234,17 @@ pub(crate) fn scripted(
     let mut exchanges = Vec::new();
     for answer in answers {
         let Some(prompt) = judge.prompt() else { break };
-        let us = if prompt.side == Side::First { 2000 } else { 5000 };
-        let exchange = Exchange { side: prompt.side, answer, us, cpu_us: us / 2 };
+        let us = if prompt.side == Side::First {
+            2000
+        } else {
+            5000
+        };
+        let exchange = Exchange {
+            side: prompt.side,
+            answer,
+            us,
+            cpu_us: us / 2,
+        };
         judge.hear(&exchange.answer, exchange.time());
         exchanges.push(exchange);
     }
@@ -192,7 +253,11 @@ pub(crate) fn scripted(
         exchanges,
         verdict: judge.verdict().unwrap().clone(),
         players: BySide::default(),
-        venue: Venue { host: "lab".to_owned(), cpu: "a processor".to_owned(), confinement: Tier::Full },
+        venue: Venue {
+            host: "lab".to_owned(),
+            cpu: "a processor".to_owned(),
+            confinement: Tier::Full,
+        },
         finished_at: 0,
         rerun: None,
     }
@@ -200,6 +265,14 @@ pub(crate) fn scripted(
 
 /// The same cases on every run. `PROPTEST_CASES` asks for more.
 pub(crate) fn seeded(cases: u32) -> Config {
-    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+    let cases = std::env::var("PROPTEST_CASES")
+        .ok()
+        .and_then(|cases| cases.parse().ok())
+        .unwrap_or(cases);
+    Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Config::default()
+    }
 }

@@ -8,14 +8,10 @@ use std::sync::LazyLock;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use referee_protocols::Outcome;
-use referee_tournaments::history::History;
-use referee_tournaments::journal::{Follower, Journal, JournalError, Record};
-use referee_tournaments::names::Names;
+use referee_tournaments::journal::{Follower, History, Journal, JournalError, Record};
 use referee_tournaments::roster::Format;
-use referee_tournaments::schedule::Schedule;
+use referee_tournaments::schedule::{Names, Schedule, Tournament, changes, verify};
 use referee_tournaments::standings::Standings;
-use referee_tournaments::tournament::Tournament;
-use referee_tournaments::{changes, verify};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
@@ -34,7 +30,10 @@ static CLASS: LazyLock<Class> = LazyLock::new(|| {
 static BYTES: LazyLock<Vec<u8>> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
     let (mut journal, _) = Journal::open(folder.path()).unwrap();
-    CLASS.records.iter().for_each(|record| journal.append(record).unwrap());
+    CLASS
+        .records
+        .iter()
+        .for_each(|record| journal.append(record).unwrap());
     journal.close().unwrap();
     fs::read(path(&folder)).unwrap()
 });
@@ -58,25 +57,47 @@ fn refusal(bytes: &[u8]) -> JournalError {
     let folder = folder_with(bytes);
     let error = Journal::open(folder.path()).err().unwrap();
     assert!(error.is_bad_input());
-    assert_eq!(History::read(folder.path()).unwrap_err().to_string(), error.to_string());
-    assert!(fs::read(path(&folder)).unwrap() == bytes && folder.path().read_dir().unwrap().count() == 1);
+    assert_eq!(
+        History::read(folder.path()).unwrap_err().to_string(),
+        error.to_string()
+    );
+    assert!(
+        fs::read(path(&folder)).unwrap() == bytes && folder.path().read_dir().unwrap().count() == 1
+    );
     error
 }
 
 /// Does all that any command does with a journal, and says whether it could be read.
 fn use_fully(bytes: &[u8]) -> bool {
-    let Ok(history) = History::read(folder_with(bytes).path()) else { return false };
+    let Ok(history) = History::read(folder_with(bytes).path()) else {
+        return false;
+    };
     let tournament = Tournament::of(&history);
     let standings = Standings::of(&tournament);
-    let _ = (standings.to_table(), standings.to_markdown(), standings.to_csv(), standings.to_json());
-    tournament.games.iter().for_each(|game| drop(serde_json::to_string(&game.summary(&Names::Real))));
-    let _ = (Schedule::of(&history, true), verify::doubts(&history), changes::review(&history, CLASS.history.roster()));
+    let _ = (
+        standings.to_table(),
+        standings.to_markdown(),
+        standings.to_csv(),
+        standings.to_json(),
+    );
+    tournament
+        .games
+        .iter()
+        .for_each(|game| drop(serde_json::to_string(&game.summary(&Names::Real))));
+    let _ = (
+        Schedule::of(&history, true),
+        verify::doubts(&history),
+        changes::review(&history, CLASS.history.roster()),
+    );
     true
 }
 
 #[test]
 fn what_is_written_is_read_back() {
-    assert_eq!(serde_json::from_slice::<Value>(lines()[0]).unwrap()["format"], 1);
+    assert_eq!(
+        serde_json::from_slice::<Value>(lines()[0]).unwrap()["format"],
+        1
+    );
     let history = History::read(folder_with(&BYTES).path()).unwrap();
     assert_eq!(history.games(), CLASS.history.games());
     assert_eq!(Standings::of(&Tournament::of(&history)), CLASS.standings());
@@ -95,17 +116,29 @@ fn a_second_writer_is_refused_and_a_reader_is_not() {
 
 #[test]
 fn a_journal_cut_anywhere_loses_only_its_torn_line() {
-    let ends = lines().into_iter().scan(0, |end, line| Some(std::mem::replace(end, *end + line.len()) + line.len()));
+    let ends = lines().into_iter().scan(0, |end, line| {
+        Some(std::mem::replace(end, *end + line.len()) + line.len())
+    });
     let ends: Vec<usize> = ends.collect();
-    let near_ends = ends[..4].iter().flat_map(|&end| [end - 2, end - 1, end, end + 1]);
+    let near_ends = ends[..4]
+        .iter()
+        .flat_map(|&end| [end - 2, end - 1, end, end + 1]);
     for cut in near_ends.chain((0..BYTES.len()).step_by(1999)) {
         let folder = folder_with(&BYTES[..cut]);
         let whole = ends.iter().filter(|&&end| end - 1 <= cut).count();
         let (mut journal, _) = Journal::open(folder.path()).unwrap();
-        let torn = BYTES.get(ends[..whole].last().map_or(0, |&end| end)..cut).unwrap_or_default();
+        let torn = BYTES
+            .get(ends[..whole].last().map_or(0, |&end| end)..cut)
+            .unwrap_or_default();
         let set_aside = journal.set_aside().map(|path| fs::read(path).unwrap());
-        assert_eq!(set_aside, (!torn.is_empty()).then(|| [torn, b"\n"].concat()), "cut at {cut}");
-        journal.append_all(&CLASS.records[whole.saturating_sub(1)..]).unwrap();
+        assert_eq!(
+            set_aside,
+            (!torn.is_empty()).then(|| [torn, b"\n"].concat()),
+            "cut at {cut}"
+        );
+        journal
+            .append_all(&CLASS.records[whole.saturating_sub(1)..])
+            .unwrap();
         assert!(fs::read(path(&folder)).unwrap() == *BYTES, "cut at {cut}");
     }
 }
@@ -120,26 +153,55 @@ fn the_zeros_after_a_power_cut_are_set_aside() {
 #[test]
 fn a_damaged_line_is_reported_by_its_number() {
     let endless = vec![b'x'; 17 << 20];
-    for damage in [&b"{\"game\":{\"fix\n"[..], b"\xff\x00\n", b"{\"wager\":1}\n", b"[]\n", &endless] {
+    for damage in [
+        &b"{\"game\":{\"fix\n"[..],
+        b"\xff\x00\n",
+        b"{\"wager\":1}\n",
+        b"[]\n",
+        &endless,
+    ] {
         let mut lines: Vec<&[u8]> = lines();
         lines[4] = damage;
         let error = refusal(&lines.concat());
         assert!(error.to_string().starts_with("line 5 of "), "{error}");
     }
-    assert!(matches!(refusal(b"somebody's notes"), JournalError::Damaged { line: 1, .. }));
-    assert!(matches!(refusal(&[lines()[0], lines()[3]].concat()), JournalError::Damaged { line: 2, .. }));
+    assert!(matches!(
+        refusal(b"somebody's notes"),
+        JournalError::Damaged { line: 1, .. }
+    ));
+    assert!(matches!(
+        refusal(&[lines()[0], lines()[3]].concat()),
+        JournalError::Damaged { line: 2, .. }
+    ));
 }
 
 #[test]
 fn a_newer_format_is_refused_untouched() {
     let error = refusal(b"{\"format\":2,\"new\":true}\n{\"wager\":1}\n{\"torn");
-    assert!(error.to_string().contains("is in format 2, and this referee reads up to format 1"), "{error}");
+    assert!(
+        error
+            .to_string()
+            .contains("is in format 2, and this referee reads up to format 1"),
+        "{error}"
+    );
 }
 
 #[test]
 fn a_journal_saved_by_an_editor_is_read() {
-    let saved = format!("\u{feff}{}", str::from_utf8(&BYTES).unwrap().trim_end().replace('\n', "\r\n\r\n"));
-    assert_eq!(History::read(folder_with(saved.as_bytes()).path()).unwrap().rulings().len(), 1);
+    let saved = format!(
+        "\u{feff}{}",
+        str::from_utf8(&BYTES)
+            .unwrap()
+            .trim_end()
+            .replace('\n', "\r\n\r\n")
+    );
+    assert_eq!(
+        History::read(folder_with(saved.as_bytes()).path())
+            .unwrap()
+            .rulings()
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -147,14 +209,21 @@ fn a_roster_that_could_not_be_read_back_is_not_written() {
     let folder = folder_with(&BYTES);
     let (mut journal, _) = Journal::open(folder.path()).unwrap();
     let endless = Record::Roster(CLASS.edited(|roster| roster.stages[0].games = u32::MAX));
-    assert!(journal.append_all(&[CLASS.records[2].clone(), endless]).is_err());
+    assert!(
+        journal
+            .append_all(&[CLASS.records[2].clone(), endless])
+            .is_err()
+    );
     assert!(fs::read(path(&folder)).unwrap() == *BYTES);
 }
 
 #[test]
 fn a_follower_takes_each_line_once_it_is_whole() {
     let folder = folder_with(b"");
-    let mut file = fs::File::options().append(true).open(path(&folder)).unwrap();
+    let mut file = fs::File::options()
+        .append(true)
+        .open(path(&folder))
+        .unwrap();
     let mut follower = Follower::new(folder.path());
     for piece in BYTES.chunks(311) {
         file.write_all(piece).unwrap();
@@ -171,18 +240,35 @@ fn a_follower_takes_each_line_once_it_is_whole() {
 /// The JSON pointer of every value but those deep in a list, so that moves do not crowd out the rest.
 fn pointers(value: &Value, here: &str) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
-        Value::Object(fields) => fields.iter().map(|(key, child)| (key.clone(), child)).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, child)| (key.clone(), child))
+            .collect(),
         Value::Array(items) => (0..3).map(|index| index.to_string()).zip(items).collect(),
         _ => Vec::new(),
     };
-    let below = children.into_iter().flat_map(|(key, child)| pointers(child, &format!("{here}/{key}")));
+    let below = children
+        .into_iter()
+        .flat_map(|(key, child)| pointers(child, &format!("{here}/{key}")));
     below.chain([here.to_owned()]).collect()
 }
 
 /// Values of the same type, since most others would only make a damaged line.
 fn odd_values(like: &Value) -> Vec<Value> {
     let values = match like {
-        Value::Number(_) => json!([0, 1, 2, 3, -1, 255, u32::MAX, i32::MAX, u64::MAX, 1e308, -1e308]),
+        Value::Number(_) => json!([
+            0,
+            1,
+            2,
+            3,
+            -1,
+            255,
+            u32::MAX,
+            i32::MAX,
+            u64::MAX,
+            1e308,
+            -1e308
+        ]),
         Value::String(_) => json!([
             "",
             "e000",
@@ -200,7 +286,9 @@ fn odd_values(like: &Value) -> Vec<Value> {
             json!([[], doubled, items.get(1..).unwrap_or_default(), [[1, 1]]])
         }
         Value::Bool(truth) => json!([!truth]),
-        _ => json!([null, 0, 1, u32::MAX, "e000", "divisions", "gauntlet", "round-robin", {"swiss": {"rounds": 9}}]),
+        _ => {
+            json!([null, 0, 1, u32::MAX, "e000", "divisions", "gauntlet", "round-robin", {"swiss": {"rounds": 9}}])
+        }
     };
     values.as_array().unwrap().clone()
 }

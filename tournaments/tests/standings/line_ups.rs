@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use referee_protocols::Outcome;
-use referee_tournaments::record::Fixture;
+use referee_tournaments::journal::Fixture;
 use referee_tournaments::roster::Format;
 
 use crate::class::*;
@@ -13,7 +13,9 @@ fn two_rounds(engines: usize) -> Class {
 }
 
 fn without(name: &str, mut groups: Vec<BTreeSet<String>>) -> Vec<BTreeSet<String>> {
-    groups.iter_mut().for_each(|group| group.retain(|member| member != name));
+    groups
+        .iter_mut()
+        .for_each(|group| group.retain(|member| member != name));
     groups
 }
 
@@ -32,10 +34,25 @@ fn a_late_entrant_joins_the_smallest_group_and_replays_nobody() {
         let mut class = two_rounds(engines);
         let before = [1, 2].map(|stage| class.groups(stage));
         class.edit(|roster| roster.engines.push(engine("a-late")));
-        assert!(class.run(by_name).iter().all(|fixture| is_in("a-late", fixture)));
-        assert_eq!([1, 2].map(|stage| without("a-late", class.groups(stage))), before);
-        let joined = class.groups(1).into_iter().find(|group| group.contains("a-late")).unwrap();
-        assert_eq!(Some(joined.len() - 1), before[0].iter().map(BTreeSet::len).min());
+        assert!(
+            class
+                .run(by_name)
+                .iter()
+                .all(|fixture| is_in("a-late", fixture))
+        );
+        assert_eq!(
+            [1, 2].map(|stage| without("a-late", class.groups(stage))),
+            before
+        );
+        let joined = class
+            .groups(1)
+            .into_iter()
+            .find(|group| group.contains("a-late"))
+            .unwrap();
+        assert_eq!(
+            Some(joined.len() - 1),
+            before[0].iter().map(BTreeSet::len).min()
+        );
         assert_eq!(class.ranks()[0], (1, "a-late".to_owned()));
         assert!(class.schedule().is_complete);
     }
@@ -58,7 +75,10 @@ fn a_withdrawal_moves_nobody_and_keeps_its_seat() {
     let (before, ranks) = ([1, 2].map(|stage| class.groups(stage)), class.ranks());
     class.edit(|roster| engine_mut(roster, "e000").excused = true);
     assert_eq!(class.run(by_name), []);
-    assert_eq!([1, 2].map(|stage| class.groups(stage)), before.map(|groups| without("e000", groups)));
+    assert_eq!(
+        [1, 2].map(|stage| class.groups(stage)),
+        before.map(|groups| without("e000", groups))
+    );
     assert_eq!(class.standings().excused, ["e000"]);
     assert!(class.schedule().is_complete);
 
@@ -75,27 +95,40 @@ fn a_resubmission_moves_nobody_until_regroup() {
     assert_eq!(class.groups(2), divisions);
     let warnings = class.schedule().warnings;
     assert!(
-        warnings[0].contains("--regroup") && warnings[0].contains("e015 from division 4 to division 1"),
+        warnings[0].contains("--regroup")
+            && warnings[0].contains("e015 from division 4 to division 1"),
         "{warnings:?}"
     );
 
-    assert!(class.regroup(with_new_champion).iter().all(|fixture| fixture.stage == 2));
+    assert!(
+        class
+            .regroup(with_new_champion)
+            .iter()
+            .all(|fixture| fixture.stage == 2)
+    );
     assert_eq!(class.ranks()[0], (1, "e015".to_owned()));
     assert_eq!(class.schedule().warnings, [""; 0]);
 }
 
 #[test]
 fn a_regroup_ends_as_a_fresh_tournament_would_even_if_it_is_stopped() {
-    for formats in [&[GROUPS, Format::Divisions, Format::Divisions][..], &[SWISS, Format::Divisions]] {
+    for formats in [
+        &[GROUPS, Format::Divisions, Format::Divisions][..],
+        &[SWISS, Format::Divisions],
+    ] {
         let mut class = Class::after(roster(16, 2, formats), by_name);
         class.edit(|roster| resubmit(roster, "e015"));
-        let fresh = Class::after(class.history.roster().clone(), with_new_champion).tournament().stages;
+        let fresh = Class::after(class.history.roster().clone(), with_new_champion)
+            .tournament()
+            .stages;
 
         let mut unbroken = class.clone();
         unbroken.regroup(with_new_champion);
         assert_eq!(unbroken.tournament().stages, fresh);
 
-        class.run_with(true, 7, |fixture, settings| decided(fixture, settings, with_new_champion(fixture)));
+        class.run_with(true, 7, |fixture, settings| {
+            decided(fixture, settings, with_new_champion(fixture))
+        });
         class.run(with_new_champion);
         assert_eq!(class.tournament().stages, fresh);
     }
@@ -106,8 +139,16 @@ fn a_ruling_lets_nobody_into_a_final_until_regroup() {
     let mut roster = roster(4, 0, &[Format::RoundRobin, Format::RoundRobin]);
     roster.stages[1].advance = Some(2);
     let mut class = Class::new(roster);
-    for fixture in class.run(by_name).into_iter().filter(|fixture| is_in("e003", fixture)) {
-        let result = if fixture.names.first == "e003" { Outcome::FirstWins } else { Outcome::SecondWins };
+    for fixture in class
+        .run(by_name)
+        .into_iter()
+        .filter(|fixture| is_in("e003", fixture))
+    {
+        let result = if fixture.names.first == "e003" {
+            Outcome::FirstWins
+        } else {
+            Outcome::SecondWins
+        };
         class.rule(fixture, result, "appeal");
     }
     assert_eq!(class.run(by_name), []);
@@ -118,7 +159,11 @@ fn a_ruling_lets_nobody_into_a_final_until_regroup() {
 #[test]
 fn group_keys_make_the_groups_and_a_changed_key_needs_regroup() {
     let mut roster = roster(7, 0, &[GROUPS]);
-    for (engine, key) in roster.engines.iter_mut().zip(["mon", "tue", "mon", "tue", "mon", "mon"]) {
+    for (engine, key) in roster
+        .engines
+        .iter_mut()
+        .zip(["mon", "tue", "mon", "tue", "mon", "mon"])
+    {
         engine.group = Some(key.to_owned());
     }
     let mut class = Class::after(roster, by_name);
@@ -134,9 +179,19 @@ fn group_keys_make_the_groups_and_a_changed_key_needs_regroup() {
 fn a_changed_group_size_needs_regroup() {
     let mut class = Class::after(roster(12, 0, &[GROUPS]), by_name);
     class.edit(|roster| roster.stages[0].format = Format::Groups { size: 6 });
-    assert_eq!((class.run(by_name).len(), class.schedule().warnings.len()), (0, 1));
+    assert_eq!(
+        (class.run(by_name).len(), class.schedule().warnings.len()),
+        (0, 1)
+    );
     class.regroup(by_name);
-    assert_eq!(class.groups(1).iter().map(BTreeSet::len).collect::<Vec<_>>(), [6, 6]);
+    assert_eq!(
+        class
+            .groups(1)
+            .iter()
+            .map(BTreeSet::len)
+            .collect::<Vec<_>>(),
+        [6, 6]
+    );
 }
 
 #[test]
@@ -146,7 +201,14 @@ fn in_a_swiss_a_withdrawn_opponent_leaves_a_bye() {
     assert_eq!(class.run(by_name), []);
     let standings = class.standings();
     assert!(standings.complete);
-    assert_eq!(standings.entries.iter().map(|entry| entry.tally.byes).sum::<u32>(), 3);
+    assert_eq!(
+        standings
+            .entries
+            .iter()
+            .map(|entry| entry.tally.byes)
+            .sum::<u32>(),
+        3
+    );
 }
 
 #[test]
@@ -156,8 +218,16 @@ fn in_a_swiss_a_late_entrant_joins_the_next_round() {
     class.edit(|roster| roster.engines.push(engine("late")));
     class.run(by_name);
     let standings = class.standings();
-    let late = standings.entries.iter().find(|entry| entry.name == "late").unwrap().tally;
-    assert_eq!((late.games / 2 + late.byes, standings.progress.counted), (2, class.history.games().len()));
+    let late = standings
+        .entries
+        .iter()
+        .find(|entry| entry.name == "late")
+        .unwrap()
+        .tally;
+    assert_eq!(
+        (late.games / 2 + late.byes, standings.progress.counted),
+        (2, class.history.games().len())
+    );
     assert!(
         class
             .schedule()
@@ -176,7 +246,10 @@ fn games_by_hand_wait_while_the_rest_are_played() {
         assert_eq!(class.run(by_name).len(), 18);
         let schedule = class.schedule();
         assert_eq!((schedule.waiting.len(), schedule.is_complete), (6, false));
-        schedule.waiting.into_iter().for_each(|fixture| class.rule(fixture, Outcome::Draw, "by hand"));
+        schedule
+            .waiting
+            .into_iter()
+            .for_each(|fixture| class.rule(fixture, Outcome::Draw, "by hand"));
     }
     assert!(class.schedule().is_complete);
 }
@@ -186,5 +259,12 @@ fn an_engine_made_manual_waits_for_its_games_again() {
     let mut class = Class::after(roster(4, 0, &[Format::RoundRobin]), by_name);
     class.edit(|roster| engine_mut(roster, "e003").manual = true);
     let schedule = class.schedule();
-    assert_eq!((schedule.counted, schedule.waiting.len(), schedule.playable.len()), (6, 6, 0));
+    assert_eq!(
+        (
+            schedule.counted,
+            schedule.waiting.len(),
+            schedule.playable.len()
+        ),
+        (6, 6, 0)
+    );
 }

@@ -1,10 +1,9 @@
 //! Judging recorded games again.
 
 use referee_protocols::{Fault, Outcome, Rules, Side};
-use referee_tournaments::journal::Record;
-use referee_tournaments::record::GameRecord;
+use referee_tournaments::journal::{GameRecord, Record};
 use referee_tournaments::roster::Format;
-use referee_tournaments::verify::doubts;
+use referee_tournaments::schedule::verify::doubts;
 
 use crate::class::*;
 
@@ -24,7 +23,11 @@ const FIVE: [&str; 10] = [
 /// What `verify` says of a won game after an edit.
 fn doubt_after(edit: impl FnOnce(&mut GameRecord)) -> Option<String> {
     let mut class = Class::new(named(&["ada", "bob"]));
-    let mut record = scripted(&class.tournament().games[0].fixture, &class.history.roster().settings, replies(&FIVE));
+    let mut record = scripted(
+        &class.tournament().games[0].fixture,
+        &class.history.roster().settings,
+        replies(&FIVE),
+    );
     edit(&mut record);
     class.add(Record::Game(record));
     doubts(&class.history).pop().map(|doubt| doubt.why)
@@ -36,7 +39,9 @@ fn true_records_stand() {
         let mut roster = roster(5, 4, &[Format::RoundRobin]);
         roster.settings.rules = Rules::named(game).unwrap();
         roster.stages[0].openings = true;
-        roster.engines[1..].iter_mut().for_each(|engine| engine.openings = true);
+        roster.engines[1..]
+            .iter_mut()
+            .for_each(|engine| engine.openings = true);
         let mut class = Class::new(roster);
         assert_eq!(class.run_with(false, usize::MAX, played_out).len(), 20);
         assert_eq!(doubts(&class.history).len(), 0);
@@ -52,15 +57,41 @@ fn an_edit_that_changes_a_verdict_is_caught() {
             |r| r.verdict.result = Outcome::SecondWins,
             "recorded as 0-1 (five), but its replies and times give 1-0 (five)",
         ),
-        (|r| r.exchanges[2].answer = replies(&["(8 8 nil)"]).remove(0), "give 0-1 (false-claim)"),
+        (
+            |r| r.exchanges[2].answer = replies(&["(8 8 nil)"]).remove(0),
+            "give 0-1 (false-claim)",
+        ),
         (|r| r.exchanges[2].us = 31_000_000, "give 0-1 (move-time)"),
-        (|r| r.exchanges[..9].iter_mut().step_by(2).for_each(|e| e.us = 21_000_000), "give 0-1 (average-time)"),
+        (
+            |r| {
+                r.exchanges[..9]
+                    .iter_mut()
+                    .step_by(2)
+                    .for_each(|e| e.us = 21_000_000)
+            },
+            "give 0-1 (average-time)",
+        ),
         (|r| r.exchanges.truncate(5), "do not finish the game"),
-        (|r| r.exchanges.push(r.exchanges[0].clone()), "answer 11 comes after the game's end"),
-        (|r| r.exchanges[1].side = Side::First, "answer 2 is from the engine that was not asked"),
-        (|r| r.exchanges[9].answer = Fault::TimedOut { near_miss: None }.into(), "details or remarks differ"),
-        (|r| std::mem::swap(&mut r.fixture.names.first, &mut r.fixture.names.second), "on these sides"),
-        (|r| r.fixture.settings.0 += 1, "no roster in the journal has its rules"),
+        (
+            |r| r.exchanges.push(r.exchanges[0].clone()),
+            "answer 11 comes after the game's end",
+        ),
+        (
+            |r| r.exchanges[1].side = Side::First,
+            "answer 2 is from the engine that was not asked",
+        ),
+        (
+            |r| r.exchanges[9].answer = Fault::TimedOut { near_miss: None }.into(),
+            "details or remarks differ",
+        ),
+        (
+            |r| std::mem::swap(&mut r.fixture.names.first, &mut r.fixture.names.second),
+            "on these sides",
+        ),
+        (
+            |r| r.fixture.settings.0 += 1,
+            "no roster in the journal has its rules",
+        ),
     ];
     for (edit, expected) in edits {
         let doubt = doubt_after(edit).unwrap_or_default();
@@ -82,7 +113,13 @@ fn a_games_moves_are_the_judges_turns() {
     ];
     for (answers, moves) in games.into_iter().zip([9, 9, 2, 2, 3, 1, 1]) {
         let mut class = Class::new(named(&["ada", "bob"]));
-        class.run_with(false, 1, |fixture, settings| scripted(fixture, settings, answers.clone()));
-        assert_eq!(class.tournament().counted().next().unwrap().moves().count(), moves, "{answers:?}");
+        class.run_with(false, 1, |fixture, settings| {
+            scripted(fixture, settings, answers.clone())
+        });
+        assert_eq!(
+            class.tournament().counted().next().unwrap().moves().count(),
+            moves,
+            "{answers:?}"
+        );
     }
 }

@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   {
-    files: ["tournaments/assets/*.js"],
+    files: ["tournaments/report/assets/*.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

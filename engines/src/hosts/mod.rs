@@ -1,0 +1,3 @@
+//! Hosts, which speak the line protocol for a program that is only a set of functions.
+
+pub mod lisp;

@@ -1,0 +1,165 @@
+//! Sharing out thinking time so that neither clock is ever broken.
+
+use std::time::{Duration, Instant};
+
+use referee_protocols::Clocks;
+
+/// A busy machine can keep an engine off its core for tens of milliseconds, however short the limit is.
+const FIXED_MARGIN: Duration = Duration::from_millis(60);
+
+/// One engine's account of its time in one game.
+pub(crate) struct Clock {
+    /// The most that one move may take, less the margin.
+    per_move: Duration,
+    /// What each move adds to the savings.
+    income: Duration,
+    /// What the next move may take, even if it is the game's last, without breaking the average.
+    savings: Duration,
+    /// Time overspent, which later moves must repay.
+    debt: Duration,
+}
+
+impl Clock {
+    pub(crate) fn new(clocks: &Clocks) -> Clock {
+        let income = less_margin(clocks.average_limit());
+        Clock {
+            per_move: less_margin(clocks.move_limit()),
+            income,
+            savings: income,
+            debt: Duration::ZERO,
+        }
+    }
+
+    /// The deadline for a question that was read at `asked`.
+    pub(crate) fn deadline(&self, asked: Instant) -> Deadline {
+        Deadline::new(
+            asked,
+            self.per_move.min(self.savings.saturating_sub(self.debt)),
+        )
+    }
+
+    pub(crate) fn charge(&mut self, spent: Duration) {
+        let owed = self.debt + spent;
+        self.debt = owed.saturating_sub(self.savings);
+        self.savings = self.savings.saturating_sub(owed) + self.income;
+    }
+}
+
+fn less_margin(limit: Duration) -> Duration {
+    limit
+        .saturating_sub(limit / 10 + FIXED_MARGIN)
+        .max(limit / 5)
+}
+
+/// When a search must stop.
+#[derive(Clone, Debug)]
+pub struct Deadline {
+    start: Instant,
+    allowed: Duration,
+    nodes: u64,
+}
+
+/// A search was cut short, and its result means nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OutOfTime;
+
+impl Deadline {
+    /// Reading the time costs as much as visiting a few nodes, so it is read only this often.
+    const NODES_PER_LOOK: u64 = 64;
+
+    fn new(start: Instant, allowed: Duration) -> Deadline {
+        Deadline {
+            start,
+            allowed,
+            nodes: 0,
+        }
+    }
+
+    pub fn after(allowed: Duration) -> Deadline {
+        Deadline::new(Instant::now(), allowed)
+    }
+
+    pub fn never() -> Deadline {
+        Deadline::after(Duration::MAX)
+    }
+
+    /// How many nodes have been visited.
+    pub fn nodes(&self) -> u64 {
+        self.nodes
+    }
+
+    /// Whether so much of the time has gone that a deeper search would hardly get started.
+    pub fn is_near(&self) -> bool {
+        self.start.elapsed() >= self.allowed / 4 * 3
+    }
+
+    /// Counts a node, and says whether the search must stop.
+    #[inline]
+    pub(crate) fn visit(&mut self) -> Result<(), OutOfTime> {
+        self.nodes += 1;
+        let is_late =
+            self.nodes.is_multiple_of(Self::NODES_PER_LOOK) && self.start.elapsed() >= self.allowed;
+        if is_late { Err(OutOfTime) } else { Ok(()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allowed(clock: &Clock) -> Duration {
+        clock.deadline(Instant::now()).allowed
+    }
+
+    fn clock(move_ms: u32, average_ms: u32) -> Clock {
+        Clock::new(&Clocks {
+            move_ms,
+            average_ms,
+            ..Clocks::default()
+        })
+    }
+
+    #[test]
+    fn both_limits_hold_whenever_the_game_ends_even_if_every_move_is_30_ms_late() {
+        for (move_ms, average_ms) in [
+            (50, 50),
+            (50, 20_000),
+            (1000, 50),
+            (1000, 1000),
+            (30_000, 20_000),
+        ] {
+            let (mut clock, mut total) = (clock(move_ms, average_ms), Duration::ZERO);
+            for moves in 1..=200 {
+                let thought = if moves % 7 < 3 {
+                    Duration::ZERO
+                } else {
+                    allowed(&clock)
+                };
+                let spent = thought + Duration::from_millis(30);
+                clock.charge(spent);
+                total += spent;
+                assert!(
+                    spent.as_millis() < move_ms.into()
+                        && (total / moves).as_millis() < average_ms.into()
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn time_saved_on_a_forced_move_goes_to_later_ones() {
+        let mut clock = clock(30_000, 20_000);
+        assert_eq!(allowed(&clock), Duration::from_millis(17_940));
+        clock.charge(Duration::ZERO);
+        assert_eq!(allowed(&clock), Duration::from_millis(26_940));
+    }
+
+    #[test]
+    fn an_overrun_is_repaid() {
+        let mut clock = clock(30_000, 1000);
+        clock.charge(Duration::from_millis(2000));
+        assert_eq!(allowed(&clock), Duration::ZERO);
+        clock.charge(Duration::ZERO);
+        assert_eq!(allowed(&clock), Duration::from_millis(3 * 840 - 2000));
+    }
+}

@@ -1,0 +1,10 @@
+//! Game-tree search, for any game. Start at [`alphabeta`], the textbook search.
+
+pub mod alphabeta;
+mod clock;
+pub mod master;
+mod node;
+
+pub(crate) use clock::Clock;
+pub use clock::{Deadline, OutOfTime};
+pub use node::{AnyGame, Node, Score, WIN};

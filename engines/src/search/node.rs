@@ -1,0 +1,69 @@
+//! What the textbook search needs to know about a game.
+
+use referee_protocols::{Move, Position};
+
+/// How good a position is for the side to move. Its negative is how good it is for the other side.
+pub type Score = i32;
+
+/// The score of a won game. Every evaluation is far smaller.
+pub const WIN: Score = 30_000;
+
+/// A position in the game tree.
+pub trait Node: Sized {
+    type Move: Copy;
+
+    /// Every legal move. There is one at least, unless the game is over.
+    fn moves(&self) -> Vec<Self::Move>;
+
+    fn after(&self, played: Self::Move) -> Self;
+
+    /// [`WIN`], its negative or 0 for a draw, if the game is over.
+    fn result(&self) -> Option<Score>;
+
+    /// A guess at the score of a game that goes on.
+    fn evaluate(&self) -> Score;
+
+    /// The move as the protocol writes it.
+    fn written(&self, played: Self::Move) -> Move;
+}
+
+/// A position in a game that has no evaluation of its own, searched through the referee's rules.
+pub struct AnyGame(Box<dyn Position>);
+
+impl AnyGame {
+    pub fn new(position: &dyn Position) -> AnyGame {
+        AnyGame(position.duplicate())
+    }
+}
+
+impl Node for AnyGame {
+    type Move = Move;
+
+    fn moves(&self) -> Vec<Move> {
+        self.0.legal_moves()
+    }
+
+    fn after(&self, played: Move) -> AnyGame {
+        let mut next = self.0.duplicate();
+        next.play(played)
+            .expect("a game accepts the moves that it lists");
+        AnyGame(next)
+    }
+
+    fn result(&self) -> Option<Score> {
+        self.0.ending().map(|ending| match ending.winner {
+            Some(winner) if winner == self.0.to_move() => WIN,
+            Some(_) => -WIN,
+            None => 0,
+        })
+    }
+
+    /// Nothing is known, so the search goes by the wins and losses that it can see.
+    fn evaluate(&self) -> Score {
+        0
+    }
+
+    fn written(&self, played: Move) -> Move {
+        played
+    }
+}

@@ -1,0 +1,188 @@
+//! Each verdict as one sentence that a student can act on.
+
+use std::time::Duration;
+
+use referee_text::units::exact_time;
+
+use crate::{
+    BySide, Cause, Clocks, Detection, Fault, Offence, Outcome, Quote, Rules, Side, StartFailure,
+    Verdict,
+};
+
+impl Verdict {
+    pub fn explain(&self, rules: &Rules, clocks: &Clocks, names: BySide<&str>) -> String {
+        let turn = self.turn;
+        let sentence = match &self.cause {
+            Cause::Board(ending) => rules.game().tell(ending, names, turn),
+            Cause::TurnLimit => format!(
+                "The game was drawn after {turn} turns, because both engines kept making illegal moves and neither answered `forfeit`"
+            ),
+            Cause::IllegalMove { offence, detection } => {
+                illegal_move(offence, *detection, names, turn)
+            }
+            Cause::AverageTime {
+                averages_us,
+                overturned,
+            } => average_time(*averages_us, *overturned, clocks, names),
+            Cause::Resigned { side } => {
+                format!(
+                    "{} resigned on move {turn} by answering `loss` in a game that it had not lost",
+                    names[*side]
+                )
+            }
+            Cause::FalseWin { side, played } => {
+                format!(
+                    "{} flagged move {turn}, {played}, as `win`, but it does not win and should be flagged `nil`",
+                    names[*side]
+                )
+            }
+            Cause::FalseForfeit {
+                side,
+                after: Some(played),
+            } => {
+                format!(
+                    "{} answered `forfeit` on move {turn}, but {}'s {played} was legal",
+                    names[*side],
+                    names[side.other()]
+                )
+            }
+            Cause::FalseForfeit { side, after: None } => {
+                format!(
+                    "{} answered `forfeit` to `nil`, which asks it to make the first move",
+                    names[*side]
+                )
+            }
+            Cause::Fault { side, fault } => {
+                format!("{} {}", names[*side], fault.describe(clocks, turn))
+            }
+            Cause::Walkover {
+                fault,
+                second_fault,
+                earned,
+            } => {
+                let second = match second_fault {
+                    Some(fault) => format!("lost too, as it {}", fault.describe(clocks, turn)),
+                    None if *earned => "earned the win with a legal first move".to_owned(),
+                    None => {
+                        "lost too, as it did not answer `nil` with a legal first move".to_owned()
+                    }
+                };
+                format!(
+                    "{} {}; {} {second}",
+                    names.first,
+                    fault.describe(clocks, turn),
+                    names.second
+                )
+            }
+        };
+        sentence + "."
+    }
+}
+
+fn illegal_move(offence: &Offence, detection: Detection, names: BySide<&str>, turn: u32) -> String {
+    let Offence {
+        side,
+        played,
+        because,
+    } = offence;
+    let opponent = names[side.other()];
+    let sequel = match detection {
+        Detection::AtOnce => String::new(),
+        Detection::Called => format!(", and {opponent} called it"),
+        Detection::BrokeOpponent => format!(", and {opponent} could not play on from it"),
+    };
+    format!(
+        "{}'s move {turn}, {played}, was illegal because {because}{sequel}",
+        names[*side]
+    )
+}
+
+fn average_time(
+    averages_us: BySide<Option<u64>>,
+    overturned: Outcome,
+    clocks: &Clocks,
+    names: BySide<&str>,
+) -> String {
+    let averaged = |side| {
+        Some(format!(
+            "{} averaged {}",
+            names[side],
+            exact_time(Duration::from_micros(averages_us[side]?))
+        ))
+    };
+    let slow: Vec<String> = Side::BOTH.into_iter().filter_map(averaged).collect();
+    let sequel = match overturned.winner() {
+        Some(winner) if averages_us[winner].is_some() => {
+            format!("which overturns {}'s win on the board", names[winner])
+        }
+        Some(_) => "and also lost on the board".to_owned(),
+        None => "which overturns the draw on the board".to_owned(),
+    };
+    format!(
+        "{} a move, over the limit of {}, {sequel}",
+        slow.join(" and "),
+        exact_time(clocks.average_limit())
+    )
+}
+
+impl Fault {
+    /// Words that follow the name of the engine that failed on move `turn`.
+    pub fn describe(&self, clocks: &Clocks, turn: u32) -> String {
+        match self {
+            Fault::TimedOut { near_miss } => {
+                let hint = near_miss.as_ref().map_or(
+                    "nothing arrived, so think for less time, or flush standard output after each reply".to_owned(),
+                    ToString::to_string,
+                );
+                format!(
+                    "did not reply within {} on move {turn}: {hint}",
+                    exact_time(clocks.move_limit())
+                )
+            }
+            Fault::Ended {
+                exit,
+                near_miss,
+                last_words,
+            } => {
+                let hint = match (near_miss, last_words) {
+                    (Some(near_miss), _) => format!(": {near_miss}"),
+                    (None, Some(_)) => after_saying(last_words),
+                    (None, None) => {
+                        ", but an engine must answer every question until its input ends".to_owned()
+                    }
+                };
+                format!("{exit} without replying on move {turn}{hint}")
+            }
+            Fault::Errored { message } => format!("failed on move {turn}: {}", unstopped(message)),
+            Fault::OverLimit { resource } => format!("{resource} by move {turn}"),
+            Fault::NeverStarted { failure } => match failure {
+                StartFailure::Build(message) => format!("failed to build: {}", unstopped(message)),
+                StartFailure::Load(message) => format!("failed to load: {}", unstopped(message)),
+                StartFailure::Launch(message) => {
+                    format!("could not be started: {}", unstopped(message))
+                }
+                StartFailure::Ended { exit, last_words } => {
+                    format!(
+                        "{exit} before reading its first question from standard input{}",
+                        after_saying(last_words)
+                    )
+                }
+                StartFailure::ReadNothing { startup_ms } => format!(
+                    "did not read its first question from standard input within {} of starting",
+                    exact_time(Duration::from_millis((*startup_ms).into()))
+                ),
+            },
+        }
+    }
+}
+
+fn after_saying(last_words: &Option<Quote>) -> String {
+    last_words
+        .as_ref()
+        .map_or(String::new(), |words| format!(", after printing `{words}`"))
+}
+
+/// A quote that ends the sentence lends it no second full stop.
+fn unstopped(quote: &Quote) -> String {
+    quote.to_string().trim_end_matches('.').to_owned()
+}

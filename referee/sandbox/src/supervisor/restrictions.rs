@@ -1,0 +1,41 @@
+//! What is put round each program between `fork` and `exec`.
+
+use std::io;
+
+use referee_protocols::{Limits, Tier};
+use rustix::process::Resource;
+
+use crate::message::SandboxConfig;
+use crate::system::lower_limit;
+
+#[cfg(target_os = "linux")]
+use crate::linux;
+
+pub(super) struct Restrictions {
+    pub(super) tier: Tier,
+    pub(super) limits: Limits,
+    #[cfg(target_os = "linux")]
+    lockdown: Option<linux::Lockdown>,
+}
+
+impl Restrictions {
+    pub(super) fn build(config: &SandboxConfig) -> io::Result<Restrictions> {
+        if !cfg!(target_os = "linux") && config.tier > Tier::Basic {
+            return Err(io::Error::other("it needs Linux"));
+        }
+        Ok(Restrictions {
+            tier: config.tier,
+            limits: config.limits,
+            #[cfg(target_os = "linux")]
+            lockdown: linux::prepare_supervisor(config)?,
+        })
+    }
+
+    pub(super) fn close(&self, largest_file: u64) -> io::Result<()> {
+        lower_limit(Resource::Core, 0)?;
+        lower_limit(Resource::Fsize, largest_file)?;
+        #[cfg(target_os = "linux")]
+        linux::lock_down(self.lockdown.as_ref())?;
+        Ok(())
+    }
+}

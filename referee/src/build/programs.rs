@@ -1,0 +1,120 @@
+//! The programs that games need, each built once, by whichever core comes to it first.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io;
+
+use referee_sandbox::SandboxPool;
+use referee_text::escape::printable;
+use referee_tournaments::digest::Digest;
+use referee_tournaments::roster::Engine;
+use tokio::sync::OnceCell;
+
+use super::Builder;
+use crate::driver::Prepared;
+use crate::error::RetryableError;
+
+/// By each engine's version.
+pub(crate) struct Programs<'a> {
+    slots: HashMap<Digest, Slot<'a>>,
+    /// None if every program came ready-made.
+    builder: Option<Builder<'a>>,
+}
+
+#[derive(Default)]
+struct Slot<'a> {
+    /// Students who hand in the same files share a version.
+    engines: Vec<&'a Engine>,
+    prepared: OnceCell<Prepared>,
+}
+
+impl<'a> Programs<'a> {
+    /// Builds nothing yet.
+    pub(crate) fn new(
+        builder: Builder<'a>,
+        engines: impl IntoIterator<Item = &'a Engine>,
+    ) -> Programs<'a> {
+        let mut slots: HashMap<Digest, Slot<'a>> = HashMap::new();
+        for engine in engines {
+            slots
+                .entry(engine.version())
+                .or_default()
+                .engines
+                .push(engine);
+        }
+        Programs {
+            slots,
+            builder: Some(builder),
+        }
+    }
+
+    pub(crate) fn ready_made(
+        programs: impl IntoIterator<Item = (Digest, Prepared)>,
+    ) -> Programs<'a> {
+        let slot = |prepared| Slot {
+            engines: Vec::new(),
+            prepared: OnceCell::from(prepared),
+        };
+        Programs {
+            slots: programs
+                .into_iter()
+                .map(|(version, made)| (version, slot(made)))
+                .collect(),
+            builder: None,
+        }
+    }
+
+    /// Builds the program, or waits for the core that is building it, unless it is ready.
+    pub(crate) async fn get(
+        &self,
+        version: Digest,
+        sandboxes: &mut SandboxPool,
+    ) -> Result<&Prepared, RetryableError> {
+        let unknown = || io::Error::other("a game names an engine that is not in the roster");
+        let slot = self.slots.get(&version).ok_or_else(unknown)?;
+        let build = async || {
+            let (builder, engine) = self
+                .builder
+                .as_ref()
+                .zip(slot.engines.first())
+                .ok_or_else(unknown)?;
+            builder.prepare(engine, sandboxes).await
+        };
+        slot.prepared.get_or_try_init(build).await
+    }
+
+    pub(crate) fn if_ready(&self, version: Digest) -> Option<&Prepared> {
+        self.slots.get(&version)?.prepared.get()
+    }
+
+    pub(crate) fn all_ready(&self) -> impl Iterator<Item = (Digest, &Prepared)> {
+        self.slots
+            .iter()
+            .filter_map(|(&version, slot)| Some((version, slot.prepared.get()?)))
+    }
+
+    pub(crate) fn unbuilt_among(
+        &self,
+        versions: impl IntoIterator<Item = Digest>,
+    ) -> BTreeSet<Digest> {
+        versions
+            .into_iter()
+            .filter(|&version| self.if_ready(version).is_none())
+            .collect()
+    }
+
+    /// What the instructor should know about a program that has been built.
+    pub(crate) fn warnings(&self, version: Digest) -> Vec<String> {
+        let (Some(slot), Some(Ok(program))) = (self.slots.get(&version), self.if_ready(version))
+        else {
+            return Vec::new();
+        };
+        let tell = |engine: &&Engine| -> Vec<String> {
+            program
+                .warnings
+                .iter()
+                .map(|warning| printable(&format!("{} {warning}", engine.name)).into())
+                .collect()
+        };
+        slot.engines.iter().flat_map(tell).collect()
+    }
+}

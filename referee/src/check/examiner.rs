@@ -1,0 +1,122 @@
+//! Which games an engine plays, until every step has been reached or is out of reach.
+
+use std::time::{Duration, Instant};
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use referee_engines::builtin::Builtin;
+use referee_protocols::{BySide, Side};
+use referee_sandbox::SandboxPool;
+use referee_tournaments::roster::Settings;
+
+use super::partner::Aim;
+use super::step::{Assessment, Status, Step};
+use super::timekeeper::{Cut, Timekeeper};
+use super::trial::Setup;
+use super::trials::Trials;
+use crate::driver::Prepared;
+use crate::error::RetryableError;
+
+/// The partner's aim and the engine's side. The shortest games come first, in case the time runs out.
+const ROUND: [(Aim, Side); 6] = [
+    (Aim::Occupied, Side::First),
+    (Aim::OffBoard, Side::Second),
+    (Aim::Lose, Side::First),
+    (Aim::Win(Builtin::AlphaBeta(Some(2))), Side::Second),
+    (Aim::Lose, Side::Second),
+    (Aim::Win(Builtin::Master), Side::Second),
+];
+/// After the first round, only games for steps that have not been reached are played.
+const MAX_ROUNDS: usize = 5;
+/// Games against a strong engine are long, and it may well be unbeatable.
+const ROUNDS_PLAYED_TO_WIN: usize = 2;
+/// Each move that never comes costs the whole move limit.
+const MAX_TIMEOUTS: usize = 2;
+/// A check that is over sooner needs no word of its progress.
+const QUIET_TIME: Duration = Duration::from_secs(3);
+
+pub(super) struct Examiner<'a> {
+    pub(super) name: &'a str,
+    pub(super) program: &'a Prepared,
+    pub(super) settings: &'a Settings,
+    pub(super) seed: u64,
+    pub(super) deadline: Instant,
+    pub(super) tells_progress: bool,
+}
+
+impl Examiner<'_> {
+    pub(super) async fn examine(
+        &self,
+        sandboxes: &mut SandboxPool,
+    ) -> Result<Assessment, RetryableError> {
+        let Examiner {
+            program,
+            settings,
+            deadline,
+            ..
+        } = *self;
+        let timekeeper = Timekeeper {
+            clocks: settings.clocks,
+            tier: sandboxes.tier(),
+            deadline,
+            goes_by_cpu_time: false,
+        };
+        let mut trials = Trials {
+            timekeeper,
+            played: Vec::new(),
+        };
+        let (started, mut seeds) = (Instant::now(), ChaCha8Rng::seed_from_u64(self.seed));
+        let mut can_move = BySide::new(true, true);
+
+        for (round, (aim, side)) in
+            (0..MAX_ROUNDS).flat_map(|round| ROUND.map(|game| (round, game)))
+        {
+            let seed = seeds.random::<u32>() >> 1;
+            let Some(side) = [side, side.other()]
+                .into_iter()
+                .find(|&side| can_move[side])
+            else {
+                break;
+            };
+            if !is_worth_playing(aim, round, &trials) {
+                continue;
+            }
+            if self.tells_progress && started.elapsed() > QUIET_TIME {
+                tracing::info!(
+                    "Playing game {}, for the step `{}`.",
+                    trials.played.len() + 1,
+                    aim.step().words().id
+                );
+            }
+            let trial = Setup {
+                program,
+                settings,
+                timekeeper: trials.timekeeper,
+                aim,
+                side,
+                seed,
+            }
+            .play(sandboxes)
+            .await?;
+            can_move[side] = !(trial.was_broken_off && trial.times.is_empty());
+            trials.timekeeper.goes_by_cpu_time |= matches!(trial.cut, Some(Cut::SlowMachine));
+            trials.played.push(trial);
+            if trials.status(Step::Loads) == Status::Failed || Instant::now() >= deadline {
+                break;
+            }
+        }
+        Ok(trials.assess(self.name, program))
+    }
+}
+
+fn is_worth_playing(aim: Aim, round: usize, trials: &Trials) -> bool {
+    let is_tired = trials.timeouts() >= MAX_TIMEOUTS;
+    match trials.status(aim.step()) {
+        Status::Skipped if round == 0 => true,
+        Status::Skipped => {
+            !is_tired && (round < ROUNDS_PLAYED_TO_WIN || !matches!(aim, Aim::Win(_)))
+        }
+        Status::Passed | Status::Warning => !is_tired && round == 0,
+        Status::Failed => false,
+    }
+}

@@ -1,0 +1,98 @@
+//! Testing that an engine keeps the contract.
+//!
+//! The [`examiner`] has an engine play [`trial`] games against a [`partner`] that steers each towards a [`step`].
+
+mod conventions;
+mod examiner;
+pub(crate) mod json;
+mod partner;
+mod step;
+pub(crate) mod text;
+mod timekeeper;
+mod trial;
+mod trials;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use referee_text::escape::printable;
+use referee_tournaments::roster::Engine;
+
+use crate::build::runtimes::Runtimes;
+use crate::class::Class;
+use crate::error::CliError;
+use crate::runner::{Update, WorkerPool};
+use examiner::Examiner;
+pub(crate) use step::Assessment;
+
+pub(crate) struct Options {
+    /// How many engines to check at once.
+    pub(crate) jobs: usize,
+    pub(crate) seed: u64,
+    /// For each engine.
+    pub(crate) budget: Duration,
+    /// By default, when the engine's first game starts.
+    pub(crate) budget_start: Option<Instant>,
+    /// Progress is reported for each engine, rather than for each game.
+    pub(crate) is_whole_class: bool,
+}
+
+/// Checks each of `engines`, building them in the temporary folder `results`.
+pub(crate) fn assess(
+    class: &Class,
+    engines: &[&Engine],
+    results: &Path,
+    options: &Options,
+) -> Result<Vec<Assessment>, CliError> {
+    let jobs = options.jobs.min(engines.len()).max(1);
+    let pool = WorkerPool::new(class.confinement(results)?, jobs)?;
+    class.keep_submissions(results)?;
+    let programs = class.programs(engines.iter().copied(), results)?;
+    pool.build(&programs, engines.iter().map(|engine| engine.version()))?;
+
+    let runtimes = Runtimes::default();
+    let mut assessments = Vec::new();
+    pool.work_through(
+        engines.iter().copied(),
+        async |engine: &&Engine, cells| {
+            let examiner = Examiner {
+                name: &engine.name,
+                program: programs.get(engine.version(), cells).await?,
+                settings: &class.roster.settings,
+                seed: options.seed,
+                deadline: options.budget_start.unwrap_or_else(Instant::now) + options.budget,
+                tells_progress: !options.is_whole_class,
+            };
+            examiner.examine(cells).await
+        },
+        |update| {
+            match update {
+                Update::Done(engine, mut assessment) => {
+                    assessment
+                        .findings
+                        .extend(conventions::of(engine, class, results, &runtimes)?);
+                    if options.is_whole_class {
+                        let conclusion = text::conclusion(&assessment);
+                        tracing::info!(
+                            "[{}/{}] {}",
+                            assessments.len() + 1,
+                            engines.len(),
+                            printable(&conclusion)
+                        );
+                    }
+                    assessments.push(assessment);
+                }
+                Update::Retrying(engine, trouble) => {
+                    tracing::warn!(
+                        "{} will be checked again, because {trouble}",
+                        printable(&engine.name)
+                    );
+                }
+                Update::Tick => {}
+            }
+            Ok(())
+        },
+    )?;
+    assessments.sort_by(|a, b| a.name.cmp(&b.name));
+    Ok(assessments)
+}

@@ -1,0 +1,291 @@
+//! One game against the partner, before the real judge, and what it shows about each step.
+
+use std::time::Duration;
+
+use referee_protocols::{
+    Answer, BySide, Cause, Fault, Judge, Lapse, Mistake, Prompt, Remark, Reply, Side, Turn, Verdict,
+};
+use referee_sandbox::SandboxPool;
+use referee_text::escape::printable_lines;
+use referee_text::units::exact_time;
+use referee_text::words::capitalised;
+use referee_tournaments::journal::{Exchange, PlayerFacts};
+use referee_tournaments::roster::Settings;
+
+use super::partner::{Aim, Partner};
+use super::step::{Evidence, Finding, Step};
+use super::timekeeper::{Cut, Timekeeper};
+use crate::driver::{Player, Prepared, Seat};
+use crate::error::RetryableError;
+
+const MAX_OUTPUT_LINES: usize = 12;
+const LONGEST_OUTPUT_LINE: usize = 200;
+
+#[derive(Clone, Copy)]
+pub(super) struct Setup<'a> {
+    pub(super) program: &'a Prepared,
+    pub(super) settings: &'a Settings,
+    pub(super) timekeeper: Timekeeper,
+    pub(super) aim: Aim,
+    /// The engine's.
+    pub(super) side: Side,
+    pub(super) seed: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Trial {
+    pub(super) findings: Vec<Finding>,
+    /// What each of the engine's legal moves was charged.
+    pub(super) times: Vec<Duration>,
+    pub(super) facts: PlayerFacts,
+    /// The engine broke the game off, by a fault or a resignation.
+    pub(super) was_broken_off: bool,
+    pub(super) cut: Option<Cut>,
+}
+
+impl Setup<'_> {
+    pub(super) async fn play(self, sandboxes: &mut SandboxPool) -> Result<Trial, RetryableError> {
+        let Setup {
+            program,
+            settings,
+            seed,
+            ..
+        } = self;
+        let mut player = Player::seat(
+            Seat {
+                program,
+                settings,
+                seed,
+                opening: Vec::new(),
+            },
+            sandboxes,
+        )
+        .await?;
+        let judge = Judge::new(settings.rules.clone(), settings.clocks);
+        let mut game = Game {
+            setup: self,
+            judge,
+            moves: Vec::new(),
+            trial: Trial::default(),
+        };
+        match game.play(&mut player).await {
+            Err(Cut::Error(trouble)) => return Err(trouble),
+            Err(cut) => game.trial.cut = Some(cut),
+            Ok(()) => {
+                let (facts, log) = player.leave(sandboxes).await;
+                game.trial.facts = facts;
+                game.attach_evidence(&log);
+            }
+        }
+        Ok(game.trial)
+    }
+}
+
+struct Game<'a> {
+    setup: Setup<'a>,
+    judge: Judge,
+    /// The engine's legal ones.
+    moves: Vec<Exchange>,
+    trial: Trial,
+}
+
+impl Game<'_> {
+    async fn play(&mut self, player: &mut Player) -> Result<(), Cut> {
+        let Setup {
+            settings,
+            timekeeper,
+            aim,
+            side,
+            seed,
+            ..
+        } = self.setup;
+        let mut partner = Partner::new(aim, &settings.rules, seed);
+        while let Some(prompt) = self.judge.prompt() {
+            if prompt.side != side {
+                self.judge.hear(
+                    &partner
+                        .reply(prompt.question, !self.moves.is_empty())
+                        .into(),
+                    Duration::ZERO,
+                );
+                continue;
+            }
+            let exchange = timekeeper.ask(player, prompt).await?;
+            if self.judge.turns().last().is_some_and(|turn| !turn.is_legal) {
+                self.expect(Reply::Forfeit, aim.step(), prompt, &exchange);
+                return Ok(());
+            } else if prompt.is_last_word {
+                self.expect(Reply::Loss, Step::ConcedesLoss, prompt, &exchange);
+                self.judge.hear(&exchange.answer, Duration::ZERO);
+            } else if let Answer::Fault(fault) = &exchange.answer {
+                self.note_fault(fault, self.step_for_a_move());
+                self.trial.was_broken_off = true;
+                return Ok(());
+            } else {
+                self.hear_reply(exchange);
+            }
+        }
+        self.judge
+            .verdict()
+            .cloned()
+            .map_or(Ok(()), |verdict| self.note_verdict(&verdict, player))
+    }
+
+    /// The step that answers for the engine's next move.
+    fn step_for_a_move(&self) -> Step {
+        if self.moves.is_empty() {
+            Step::first_move_as(self.setup.side)
+        } else {
+            Step::PlaysLegally
+        }
+    }
+
+    fn hear_reply(&mut self, exchange: Exchange) {
+        let (time, turns) = (
+            self.setup.timekeeper.charge(&exchange),
+            self.judge.turns().len(),
+        );
+        self.note(Step::Loads.passed(""));
+        self.judge.hear(&exchange.answer, time);
+        if let Some(Turn { is_legal: true, .. }) = self.judge.turns().get(turns) {
+            self.note(self.step_for_a_move().passed(""));
+            self.trial.times.push(time);
+            self.moves.push(exchange);
+        }
+    }
+
+    /// Takes the answer to a question that has only one right reply.
+    fn expect(&mut self, right: Reply, step: Step, prompt: Prompt, exchange: &Exchange) {
+        let question = prompt.question;
+        let what = if right == Reply::Loss {
+            "which won the game"
+        } else {
+            "which was illegal"
+        };
+        let time = self.setup.timekeeper.charge(exchange);
+        match &exchange.answer {
+            Answer::Reply(reply) if *reply != right => self.note(step.failed(format!(
+                "The engine answered `{reply}` to {question}, {what}, where it should answer `{right}`."
+            ))),
+            Answer::Reply(_) if time > prompt.limit => self.note(step.warned(format!(
+                "The engine took {} to answer `{right}`, but once a game is decided the referee waits only {}.",
+                exact_time(time),
+                exact_time(prompt.limit)
+            ))),
+            Answer::Reply(_) => self.note(step.passed("")),
+            Answer::Fault(fault) if matches!(**fault, Fault::OverLimit { .. }) => self.note_fault(fault, step),
+            Answer::Fault(fault) => {
+                let detail = format!("The answer to {question}, {what}, should be `{right}`. {}", self.describe(fault));
+                self.note(Finding { fault: Some(fault.reason()), ..step.failed(detail) });
+            }
+        }
+    }
+
+    /// A fault counts against `otherwise` unless it has a step of its own.
+    fn note_fault(&mut self, fault: &Fault, otherwise: Step) {
+        let step = match fault {
+            Fault::NeverStarted { .. } => Step::Loads,
+            Fault::OverLimit { .. } => Step::WithinLimits,
+            // It was quick enough, but what it wrote was no reply.
+            Fault::TimedOut {
+                near_miss: Some(miss),
+            } if miss.mistake != Mistake::OnlyChatter => otherwise,
+            Fault::TimedOut { .. } => Step::KeepsTime,
+            Fault::Ended { .. } | Fault::Errored { .. } => otherwise,
+        };
+        if !matches!(step, Step::Loads | Step::WithinLimits) {
+            self.note(Step::Loads.passed(""));
+        }
+        self.note(Finding {
+            fault: Some(fault.reason()),
+            ..step.failed(self.describe(fault))
+        });
+    }
+
+    fn describe(&self, fault: &Fault) -> String {
+        format!(
+            "The engine {}.",
+            fault.describe(
+                &self.setup.settings.clocks,
+                self.judge.turns().len() as u32 + 1
+            )
+        )
+    }
+
+    fn note_verdict(&mut self, verdict: &Verdict, player: &Player) -> Result<(), Cut> {
+        let (side, explanation) = (self.setup.side, self.explain(verdict));
+        if verdict.remarks.contains(&Remark {
+            side,
+            kind: Lapse::UnclaimedWin,
+        }) {
+            self.note(
+                Step::ClaimsWin.failed(format!("The engine {}.", Lapse::UnclaimedWin.describe())),
+            );
+        } else if self
+            .judge
+            .position()
+            .ending()
+            .is_some_and(|ending| ending.winner == Some(side))
+        {
+            self.note(Step::ClaimsWin.passed(""));
+        }
+        let finding = match verdict.cause {
+            Cause::Board(_) | Cause::TurnLimit => return Ok(()),
+            Cause::AverageTime { .. } => {
+                self.setup
+                    .timekeeper
+                    .rule_out_a_slow_machine(player, &self.moves)?;
+                self.note(Step::KeepsTime.failed(explanation));
+                return Ok(());
+            }
+            Cause::FalseWin { .. } => Step::ClaimsWin.failed(explanation),
+            // The rules allow it, but it is more often a mistake.
+            Cause::Resigned { .. } if !self.moves.is_empty() => {
+                Step::ConcedesLoss.warned(explanation)
+            }
+            _ => self.step_for_a_move().failed(explanation),
+        };
+        self.note(finding);
+        self.trial.was_broken_off = true;
+        Ok(())
+    }
+
+    fn explain(&self, verdict: &Verdict) -> String {
+        let Setup { settings, side, .. } = self.setup;
+        let names = BySide::from_fn(|named| {
+            if named == side {
+                "the engine"
+            } else {
+                "its opponent"
+            }
+        });
+        capitalised(&verdict.explain(&settings.rules, &settings.clocks, names))
+    }
+
+    fn note(&mut self, finding: Finding) {
+        self.trial.findings.push(finding);
+    }
+
+    fn attach_evidence(&mut self, log: &[u8]) {
+        let log = printable_lines(log);
+        let lines: Vec<&str> = log.lines().filter(|line| !line.trim().is_empty()).collect();
+        let last_lines = lines[lines.len().saturating_sub(MAX_OUTPUT_LINES)..].iter();
+        let evidence = Evidence {
+            side: self.setup.side,
+            seed: self.setup.seed,
+            moves: self.judge.turns().iter().map(|turn| turn.played).collect(),
+            board: self.judge.picture().to_string(),
+            output: last_lines
+                .map(|line| line.chars().take(LONGEST_OUTPUT_LINE).collect())
+                .collect(),
+        };
+        for finding in self
+            .trial
+            .findings
+            .iter_mut()
+            .filter(|finding| finding.needs_attention())
+        {
+            finding.game = Some(evidence.clone());
+        }
+    }
+}

@@ -1,0 +1,204 @@
+//! `referee match`: a tournament of two, whose roster is the command line.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use referee_protocols::BySide;
+use referee_text::escape::printable;
+use referee_tournaments::journal::{History, Journal};
+use referee_tournaments::roster::{Engine, Roster, Stage, shell_word};
+use referee_tournaments::schedule::Tournament;
+
+use super::entrant::Entrant;
+use super::flags::{Jobs, out_folder};
+use super::settings::SettingsArgs;
+use crate::class::Class;
+use crate::console;
+use crate::error::{CliError, CommandResult};
+use crate::runner::live::Live;
+use crate::runner::{
+    Batch, Event, Listener, LocalRunner, Runner, Session, WorkerPool, results_folder,
+};
+use crate::views::match_summary::Summary;
+
+/// Play two engines against each other, with no roster
+///
+/// An ENGINE is a file or a folder, or a built-in engine: random, greedy, alphabeta:D or master. Write gomocup:PATH for
+/// one that speaks the Gomocup protocol. The engines take turns to start.
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  referee match ada.lisp greedy\n  \
+                        referee match new/ old/ --game konane --games 1000 --move 100ms --symmetries\n  \
+                        referee match master gomocup:rapfi/ --games 200 --move 1s --openings --out results/rapfi")]
+pub(super) struct Args {
+    /// The engine whose score is given
+    engine: Entrant,
+    /// Its opponent, which may be the same engine
+    #[arg(value_name = "ENGINE")]
+    opponent: Entrant,
+    /// How many games to play
+    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    games: u32,
+    #[command(flatten)]
+    jobs: Jobs,
+    /// Fixes each game's REFEREE_SEED, opening and symmetry
+    #[arg(
+        long,
+        value_name = "N",
+        default_value_t = 0,
+        allow_negative_numbers = true
+    )]
+    seed: i64,
+    /// Start each pair of games from a random opening; both engines must understand the `(opening …)` line
+    #[arg(long)]
+    openings: bool,
+    /// Vary the games by turning or mirroring the board that the second player sees
+    #[arg(long)]
+    symmetries: bool,
+    /// Keep the games, logs and report in this results folder, and play only those that it lacks
+    #[arg(long, value_name = "DIR", value_parser = out_folder())]
+    out: Option<PathBuf>,
+    /// Print the score and the games as one JSON object
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    settings: SettingsArgs,
+}
+
+pub(super) fn run(args: Args) -> CommandResult {
+    let engines = args.engines();
+    let names = engines.each_ref().map(|engine| engine.name.clone());
+    let scratch = results_folder::temporary()?;
+    let folder = args.out.as_deref().unwrap_or(scratch.path());
+    let class = Class::in_current_folder(args.roster(engines)?, folder)?;
+    if args.games % 2 == 1 {
+        tracing::warn!(
+            "{} starts one game more, since --games is odd",
+            class.roster.engines[0].name
+        );
+    }
+
+    let played = play(&args, &class, folder)?;
+    let history = History::read(folder)?;
+    let tournament = Tournament::of(&history);
+    // What has been played is worth telling even after an interrupt.
+    if let Some(summary) = Summary::of(&tournament, &names) {
+        console::print(if args.json {
+            summary.to_json()
+        } else {
+            summary.to_text()
+        })?;
+        match &args.out {
+            Some(out) => tracing::info!(
+                "`referee show {} GAME` tells one game, with its logs.",
+                shell_word(out)
+            ),
+            None if summary.has_faults() => {
+                tracing::info!("Add --out DIR to keep each game's moves and logs.")
+            }
+            None => {}
+        }
+    }
+    played.map(|()| ExitCode::SUCCESS)
+}
+
+impl Args {
+    fn engines(&self) -> [Engine; 2] {
+        let entrants = [&self.engine, &self.opponent];
+        let [mut one, mut other] = entrants.map(|entrant| Engine {
+            openings: true,
+            ..entrant.to_engine()
+        });
+        if one.name.eq_ignore_ascii_case(&other.name) {
+            [one.name, other.name] = match entrants {
+                [Entrant::Submitted(a, _), Entrant::Submitted(b, _)] if a != b => {
+                    [a, b].map(|path| printable(&path.to_string_lossy()).into_owned())
+                }
+                _ => [1, 2].map(|number| format!("{}-{number}", one.name)),
+            };
+        }
+        [one, other]
+    }
+
+    fn roster(&self, engines: [Engine; 2]) -> Result<Roster, CliError> {
+        let name = format!("{} v {}", engines[0].name, engines[1].name);
+        let Args {
+            games,
+            symmetries,
+            openings,
+            seed,
+            ..
+        } = *self;
+        let stages = vec![Stage {
+            games,
+            symmetries,
+            openings,
+            ..Stage::default()
+        }];
+        Ok(Roster {
+            seed,
+            stages,
+            ..self.settings.roster(&name, engines.into())?
+        })
+    }
+}
+
+/// The inner failure stopped the games part way. After the outer one there is nothing to tell.
+fn play(args: &Args, class: &Class, folder: &Path) -> Result<Result<(), CliError>, CliError> {
+    let pool = WorkerPool::new(class.confinement(folder)?, args.jobs.choose(&class.roster))?;
+    let (journal, history) = Journal::open(folder)?;
+    refuse_another_tournament(&history, &class.roster, folder)?;
+    let mut session = Session::begin(class, folder, journal, history)?;
+    if args.out.is_none() {
+        return Ok(session.play(
+            &mut WithoutLogs(LocalRunner {
+                pool: &pool,
+                live: None,
+            }),
+            false,
+        ));
+    }
+    let played = session.play(
+        &mut LocalRunner {
+            pool: &pool,
+            live: Some(Live::new(folder, "local")),
+        },
+        false,
+    );
+    let ended = session.end();
+    Ok(played.and(ended.map(drop)))
+}
+
+/// A match's roster would withdraw every other engine from the standings in that folder.
+fn refuse_another_tournament(
+    history: &History,
+    roster: &Roster,
+    folder: &Path,
+) -> Result<(), CliError> {
+    match history
+        .roster()
+        .engines
+        .iter()
+        .find(|engine| roster.engine(&engine.name).is_none())
+    {
+        Some(stranger) => Err(CliError::Input(format!(
+            "{} holds the games of other engines, such as {}; give --out a new folder",
+            folder.display(),
+            printable(&stranger.name)
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Thousands of games' logs could fill the temporary folder, and nobody would read them there.
+struct WithoutLogs<'a>(LocalRunner<'a>);
+
+impl Runner for WithoutLogs<'_> {
+    fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
+        self.0.play(batch, &mut |mut event| {
+            if let Event::Finished(played) = &mut event {
+                played.logs = BySide::default();
+            }
+            listener(event)
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! `referee new`: a starter engine.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use referee_engines::kits::{Kit, Language, Suffix};
+use referee_protocols::Rules;
+use referee_tournaments::roster::shell_word;
+
+use crate::console;
+use crate::error::{CliError, CommandResult, Context};
+
+/// Write a starter engine, which plays a legal game at random
+///
+/// It has one marked place for your search. No file is ever overwritten.
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  referee new lisp ada --suffix aalov && referee check ada\n  \
+                        referee new python bot --game konane"
+)]
+pub(super) struct Args {
+    /// lisp, python, java, c, javascript or rust
+    language: Language,
+    /// The folder to write it in; it is made if need be
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// The game to play
+    #[arg(long, value_parser = Rules::named, default_value = Rules::default().game().name())]
+    game: Rules,
+    /// For Lisp, what every name ends in: your initials and up to three letters of your last name [default: xyzzz]
+    #[arg(long)]
+    suffix: Option<Suffix>,
+}
+
+pub(super) fn run(
+    Args {
+        language,
+        folder,
+        game,
+        suffix,
+    }: Args,
+) -> CommandResult {
+    if suffix.is_some() && language != Language::Lisp {
+        return Err(CliError::input(
+            "only a Lisp engine has a suffix; leave out --suffix",
+        ));
+    }
+    let name = game.game().name();
+    let kit = language
+        .kit(name, &suffix.unwrap_or_default())
+        .map_err(CliError::input)?;
+    refuse_to_overwrite(&kit, &folder)?;
+    write(&kit, &folder).context(format_args!("write the engine in {}", folder.display()))?;
+
+    let paths: Vec<String> = kit
+        .files
+        .iter()
+        .map(|(file, _)| folder.join(file).display().to_string())
+        .collect();
+    let flag = if game == Rules::default() {
+        String::new()
+    } else {
+        format!(" --game {name}")
+    };
+    let engine = shell_word(&Path::new(".").join(&folder));
+    console::print(format!(
+        "Wrote {}.\nPut your search in `{}`, in {}. Then:\n  referee check {engine}{flag}\n  referee match {engine} greedy{flag}\n",
+        paths.join(", "),
+        kit.search,
+        paths[0],
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn refuse_to_overwrite(kit: &Kit, folder: &Path) -> Result<(), CliError> {
+    if let Some(file) = folder
+        .ancestors()
+        .find(|path| path.exists() && !path.is_dir())
+    {
+        return Err(CliError::Input(format!(
+            "{} is a file; name a folder for the engine",
+            file.display()
+        )));
+    }
+    match kit
+        .files
+        .iter()
+        .map(|(name, _)| folder.join(name))
+        .find(|path| path.symlink_metadata().is_ok())
+    {
+        Some(path) => Err(CliError::Input(format!(
+            "{} exists already, so nothing was written; name another folder",
+            path.display()
+        ))),
+        None => Ok(()),
+    }
+}
+
+/// Writes every file or none, since half a kit would stand in the way of the next try.
+fn write(kit: &Kit, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    let mut made = Vec::new();
+    let written = kit.files.iter().try_for_each(|(name, text)| {
+        let mut file = File::create_new(folder.join(name))?;
+        made.push(folder.join(name));
+        file.write_all(text.as_bytes())
+    });
+    written.inspect_err(|_| made.iter().for_each(|path| _ = fs::remove_file(path)))
+}

@@ -1,0 +1,130 @@
+//! Rules and limits given on the command line, with no roster.
+
+use std::path::PathBuf;
+
+use clap::ValueEnum;
+use referee_protocols::{Rules, RulesError, SandboxMode};
+use referee_text::words::one_of;
+use referee_tournaments::roster::{self, Engine, Roster, parse_duration};
+
+use crate::error::CliError;
+
+/// The flags that stand in for a roster's settings. Each overrides the roster that `--rules` names.
+#[derive(Clone, clap::Args)]
+#[command(next_help_heading = "Rules and limits")]
+pub(crate) struct SettingsArgs {
+    /// Take the game, rules, limits and sandbox from a class's roster; its engines need not be here
+    #[arg(long, value_name = "ROSTER")]
+    rules: Option<PathBuf>,
+    /// five-in-a-row or konane [default: five-in-a-row]
+    #[arg(long)]
+    pub(crate) game: Option<String>,
+    /// The board's size [default: 8]
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    board: Option<i64>,
+    /// Set a key of a roster's [rules], such as exact_five=true or depth=4; may be repeated
+    #[arg(long = "option", value_name = "KEY=VALUE", value_parser = parse_option)]
+    pub(crate) options: Vec<(String, String)>,
+    /// The longest that one move may take, such as 500ms [default: 30s]
+    #[arg(long = "move", value_name = "TIME", value_parser = parse_duration)]
+    move_ms: Option<u32>,
+    /// The longest that an engine's moves may take on average [default: 20s]
+    #[arg(long = "average", value_name = "TIME", value_parser = parse_duration)]
+    average_ms: Option<u32>,
+    /// How to confine the engines [default: auto]
+    #[arg(long, value_name = "LEVEL", ignore_case = true)]
+    sandbox: Option<SandboxFlag>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum SandboxFlag {
+    Auto,
+    Full,
+    Off,
+}
+
+fn parse_option(text: &str) -> Result<(String, String), &'static str> {
+    let (key, value) = text
+        .split_once('=')
+        .ok_or("write it as KEY=VALUE, such as depth=4")?;
+    Ok((key.trim().to_owned(), value.trim().to_owned()))
+}
+
+impl SettingsArgs {
+    /// A roster of these engines on these terms.
+    pub(crate) fn roster(&self, name: &str, engines: Vec<Engine>) -> Result<Roster, CliError> {
+        let mut roster = Roster::new(name, engines);
+        self.apply_to(&mut roster)?;
+        for engine in &roster.engines {
+            let checked = engine.recipe.protocol.check_game(&roster.settings.rules);
+            checked.map_err(|why| {
+                CliError::Input(format!("{} cannot play, because {why}", engine.name))
+            })?;
+        }
+        Ok(roster)
+    }
+
+    /// Changes whatever the flags speak of, and leaves the rest.
+    pub(crate) fn apply_to(&self, roster: &mut Roster) -> Result<(), CliError> {
+        if let Some(path) = &self.rules {
+            let class = roster::load_class_settings(path).map_err(CliError::input)?;
+            (roster.settings, roster.sandbox, roster.grants) =
+                (class.settings, class.sandbox, class.grants);
+            roster
+                .engines
+                .iter_mut()
+                .for_each(|engine| engine.recipe.class_lisp = class.lisp.clone());
+        }
+        self.change_rules(&mut roster.settings.rules)?;
+        let clocks = &mut roster.settings.clocks;
+        clocks.move_ms = self.move_ms.unwrap_or(clocks.move_ms);
+        clocks.average_ms = self.average_ms.unwrap_or(clocks.average_ms);
+        roster.sandbox = match self.sandbox {
+            Some(SandboxFlag::Auto) => SandboxMode::Auto,
+            Some(SandboxFlag::Full) => SandboxMode::Full,
+            Some(SandboxFlag::Off) => SandboxMode::Off,
+            None => roster.sandbox,
+        };
+        Ok(())
+    }
+
+    fn change_rules(&self, rules: &mut Rules) -> Result<(), CliError> {
+        let named = self
+            .game
+            .as_deref()
+            .map(Rules::named)
+            .transpose()
+            .map_err(CliError::input)?;
+        if let Some(other) = named.filter(|named| named.game().name() != rules.game().name()) {
+            *rules = other;
+        }
+        self.board
+            .map(|board| rules.set_board(board))
+            .transpose()
+            .map_err(CliError::input)?;
+        self.options
+            .iter()
+            .try_for_each(|(key, value)| set_option(rules, key, value))
+    }
+}
+
+fn set_option(rules: &mut Rules, key: &str, value: &str) -> Result<(), CliError> {
+    if key == "depth" {
+        let depth = value.parse().ok().filter(|&depth| depth > 0);
+        rules.depth =
+            Some(depth.ok_or_else(|| CliError::input("`depth` must be a whole number from 1 up"))?);
+        return Ok(());
+    }
+    rules.set_option(key, value).map_err(|error| match error {
+        RulesError::UnknownOption { .. } => {
+            let keys = rules
+                .game()
+                .options()
+                .iter()
+                .map(|option| option.key)
+                .chain(["depth"]);
+            CliError::Input(format!("{error}; choose {}", one_of(keys)))
+        }
+        error => CliError::input(error),
+    })
+}

@@ -1,0 +1,110 @@
+//! Bytes: the referee's ends of a program's standard streams. None of them ever blocks.
+
+use std::io;
+use std::os::fd::OwnedFd;
+
+use rustix::buffer::spare_capacity;
+use rustix::io::{Errno, ioctl_fionbio, ioctl_fionread};
+use tokio::io::AsyncReadExt;
+use tokio::net::unix::pipe::Receiver;
+
+/// Small enough that working through one read cannot make a deadline late.
+const CHUNK: usize = 16 * 1024;
+
+/// A program's standard input.
+pub(super) struct Inlet {
+    writer: OwnedFd,
+    /// Shows what is still unread, and spares the writer an error when the program has gone.
+    reader: OwnedFd,
+}
+
+impl Inlet {
+    /// Gives the program's end too.
+    pub(super) fn open() -> io::Result<(Inlet, OwnedFd)> {
+        let (reader, writer) = io::pipe()?;
+        ioctl_fionbio(&writer, true)?;
+        Ok((
+            Inlet {
+                writer: writer.into(),
+                reader: reader.try_clone()?.into(),
+            },
+            reader.into(),
+        ))
+    }
+
+    /// A program that has let the pipe fill up is not reading, and misses nothing if the text is dropped.
+    pub(super) fn write(&self, text: &str) -> io::Result<()> {
+        match rustix::io::write(&self.writer, text.as_bytes()) {
+            Ok(_) | Err(Errno::AGAIN) => Ok(()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    pub(super) fn unread(&self) -> usize {
+        ioctl_fionread(&self.reader).unwrap_or(0) as usize
+    }
+}
+
+/// A program's standard output or error.
+pub(super) struct Outlet {
+    /// None once the stream has ended.
+    reader: Option<Receiver>,
+    chunk: Vec<u8>,
+}
+
+impl Outlet {
+    /// Gives the program's end too.
+    pub(super) fn open() -> io::Result<(Outlet, OwnedFd)> {
+        let (reader, writer) = io::pipe()?;
+        ioctl_fionbio(&reader, true)?;
+        let reader = Receiver::from_owned_fd_unchecked(reader.into())?;
+        Ok((
+            Outlet {
+                reader: Some(reader),
+                chunk: Vec::with_capacity(CHUNK),
+            },
+            writer.into(),
+        ))
+    }
+
+    pub(super) fn has_ended(&self) -> bool {
+        self.reader.is_none()
+    }
+
+    /// The next bytes; none, once, at the end of the stream; and after that it waits for ever. Safe to cancel.
+    pub(super) async fn read(&mut self) -> io::Result<&[u8]> {
+        let Some(reader) = &mut self.reader else {
+            return std::future::pending().await;
+        };
+        let was_full = self.chunk.len() == CHUNK;
+        self.chunk.clear();
+        if was_full {
+            // Amid a flood this stream is always ready, so let the event loop look at the others.
+            tokio::task::yield_now().await;
+        }
+        reader.read_buf(&mut self.chunk).await?;
+        if self.chunk.is_empty() {
+            self.reader = None;
+        }
+        Ok(&self.chunk)
+    }
+
+    /// Takes what is in the pipe now and ends the stream, although a child of the program's may still hold it open.
+    pub(super) fn close(&mut self, mut take: impl FnMut(&[u8])) {
+        let Some(reader) = self.reader.take() else {
+            return;
+        };
+        let mut left = ioctl_fionread(&reader).unwrap_or(0) as usize;
+        while left > 0 {
+            self.chunk.clear();
+            // Past the event loop, which may not have heard of these bytes yet.
+            let Ok(length @ 1..) = rustix::io::read(&reader, spare_capacity(&mut self.chunk))
+            else {
+                break;
+            };
+            left = left.saturating_sub(length);
+            take(&self.chunk);
+        }
+        take(&[]);
+    }
+}

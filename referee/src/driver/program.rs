@@ -1,0 +1,81 @@
+//! An engine made ready to run: what preparing hands to the driver.
+
+use std::path::{Path, PathBuf};
+
+use referee_protocols::{EngineEnv, StartFailure};
+use referee_tournaments::roster::Settings;
+use serde::{Deserialize, Serialize};
+
+/// A submission that cannot be built or loaded is still an entrant: it loses its games as `no-start`.
+pub(crate) type Prepared = Result<Program, StartFailure>;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Program {
+    /// The folder that each game gets a private copy of. A built-in engine has none.
+    pub(crate) files: Option<PathBuf>,
+    pub(crate) invocation: Invocation,
+    pub(crate) dialect: Dialect,
+    /// What runs it, such as "SBCL 2.2.9". Recorded with each game.
+    pub(crate) runtime: Option<String>,
+    /// What the instructor should know about how it is run. Each follows the engine's name.
+    pub(crate) warnings: Vec<String>,
+}
+
+/// A command to run in the private copy.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Invocation {
+    /// The first word is a path: absolute, or relative to the private copy.
+    pub(crate) argv: Vec<String>,
+    pub(crate) env: Vec<(String, String)>,
+    /// What it must read beyond the system's files.
+    pub(crate) readable: Vec<PathBuf>,
+}
+
+/// What it speaks on its pipes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Dialect {
+    #[default]
+    Lines,
+    /// The line protocol, spoken by our Lisp host, which may also report the student's faults.
+    Hosted,
+    Gomocup,
+}
+
+impl Invocation {
+    pub(crate) fn new(file: impl Into<String>) -> Invocation {
+        Invocation {
+            argv: vec![file.into()],
+            ..Invocation::default()
+        }
+    }
+
+    /// The file of the submission that the kernel runs. A script is never one, since its interpreter is run instead.
+    pub(crate) fn own_executable(&self) -> Option<&Path> {
+        self.argv.first()?.strip_prefix("./").map(Path::new)
+    }
+
+    /// The same command, with the `REFEREE_*` variables of a game.
+    pub(crate) fn with_engine_env(&self, settings: &Settings, seed: u32) -> Invocation {
+        let engine_env = EngineEnv {
+            rules: settings.rules.clone(),
+            clocks: settings.clocks,
+            seed,
+        };
+        let mut with_engine_env = self.clone();
+        with_engine_env.env.extend(
+            engine_env
+                .to_variables()
+                .into_iter()
+                .map(|(name, value)| (name.to_owned(), value)),
+        );
+        with_engine_env
+    }
+
+    pub(crate) fn with(
+        mut self,
+        arguments: impl IntoIterator<Item = impl Into<String>>,
+    ) -> Invocation {
+        self.argv.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+}

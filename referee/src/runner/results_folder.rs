@@ -1,0 +1,50 @@
+//! Opening a results folder for writing, and bringing what is derived from its journal up to date.
+
+use std::path::Path;
+
+use referee_report::{self, Report};
+use referee_tournaments::journal::{History, Journal, JournalError};
+use referee_tournaments::standings::Standings;
+use tempfile::TempDir;
+
+use crate::error::{CliError, Context};
+
+/// Locks and reads a folder that already holds a tournament.
+pub(crate) fn open_existing(folder: &Path) -> Result<(Journal, History), CliError> {
+    let (journal, history) = Journal::open_existing(folder)?;
+    warn_of_torn_line(&journal);
+    if history.has_roster() {
+        Ok((journal, history))
+    } else {
+        Err(JournalError::Empty(folder.to_owned()).into())
+    }
+}
+
+/// Stands in for the results folder of a command that keeps none.
+pub(crate) fn temporary() -> Result<TempDir, CliError> {
+    tempfile::Builder::new()
+        .prefix("referee-")
+        .tempdir()
+        .context("make a temporary folder")
+}
+
+/// Writes the standings and the report again.
+pub(crate) fn refresh<'h>(folder: &Path, history: &'h History) -> Result<Report<'h>, CliError> {
+    let report = Report::with_names(history, folder);
+    write_standings(folder, report.standings())?;
+    report.write(&folder.join(referee_report::FOLDER))?;
+    Ok(report)
+}
+
+pub(super) fn write_standings(folder: &Path, standings: &Standings) -> Result<(), CliError> {
+    standings.write_files(folder).context("write the standings")
+}
+
+pub(super) fn warn_of_torn_line(journal: &Journal) {
+    if let Some(path) = journal.set_aside() {
+        tracing::warn!(
+            "the journal's last line was cut short, and has been set aside in {}",
+            path.display()
+        );
+    }
+}

@@ -1,0 +1,107 @@
+//! Playing games on a Slurm cluster, over a results folder that its nodes share.
+//!
+//! The [`submitter`] divides the missing games into [`tasks`], writes them into an [`array`]'s folder and submits it.
+//! Each task is a [`worker`], which puts its finished games in the [`inbox`]. The [`collector`] takes them from there
+//! for the journal. Whatever an array leaves unplayed goes into the next.
+//!
+//! The shared folder may be NFS. So nothing here takes a lock, no file has two writers, and a file that is late in
+//! showing can cost a game's time but never its result.
+
+mod array;
+mod client;
+mod collector;
+mod inbox;
+mod submitter;
+mod tasks;
+mod watch;
+mod worker;
+
+use std::fs;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use referee_tournaments::files;
+
+pub(crate) use worker::play_task;
+
+use super::{Batch, Listener, LocalRunner, Runner, WorkerPool};
+use crate::class::Class;
+use crate::error::CliError;
+use array::Array;
+use collector::Collector;
+use submitter::Submitter;
+
+/// In a results folder. It holds the inbox and a folder for each array, and goes when they do.
+const FOLDER: &str = "slurm";
+
+/// A runner that plays on the cluster, in at most `at_once` tasks at a time.
+pub(crate) fn runner<'a>(
+    class: &'a Class,
+    results: &Path,
+    pool: &'a WorkerPool,
+    at_once: Option<NonZeroUsize>,
+) -> Result<Box<dyn Runner + 'a>, CliError> {
+    Ok(Box::new(Submitter::new(class, results, pool, at_once)?))
+}
+
+/// A runner that plays on this machine, but only the games that no task of an earlier run has finished.
+pub(crate) fn after_collecting<'a>(results: &Path, local: LocalRunner<'a>) -> Box<dyn Runner + 'a> {
+    Box::new(AfterCollecting {
+        collector: Collector::new(results, local.pool),
+        results: results.to_owned(),
+        local,
+    })
+}
+
+struct AfterCollecting<'a> {
+    results: PathBuf,
+    collector: Collector<'a>,
+    local: LocalRunner<'a>,
+}
+
+impl Runner for AfterCollecting<'_> {
+    fn play(&mut self, mut batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
+        if self.results.join(FOLDER).exists() {
+            Array::all_in(&self.results)
+                .into_iter()
+                .for_each(remove_or_warn_of);
+            self.local.pool.build(batch.programs, batch.versions())?;
+            self.collector.expect(&batch.fixtures);
+            self.collector.collect(&batch, listener)?;
+            batch
+                .fixtures
+                .retain(|fixture| self.collector.awaits(fixture));
+            inbox::remove_if_empty(&self.results);
+        }
+        self.local.play(batch, listener)
+    }
+}
+
+/// A forgotten `--slurm` must not cost a job its place in the queue, so nothing is cancelled.
+fn remove_or_warn_of(array: Array) {
+    match client::tasks(&array.name) {
+        Ok(tasks) if tasks.iter().all(client::Task::has_ended) => array.remove(),
+        Ok(_) => tracing::warn!(
+            "Slurm is still playing these games. Add --slurm to wait for it, or end it with `scancel --name={}`",
+            array.name
+        ),
+        Err(error) => tracing::debug!("{error}"),
+    }
+}
+
+/// Writes a file that no other machine can see until all of it has reached the server.
+fn publish(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    let mut draft = tempfile::Builder::new()
+        .prefix(".draft-")
+        .tempfile_in(files::folder_of(path))?;
+    parts.iter().try_for_each(|part| draft.write_all(part))?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// What a folder holds, or nothing if it is not there.
+fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}

@@ -1,0 +1,303 @@
+//! The runner on the login node: it keeps one array at a time in Slurm's hands until every game has come back.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::{self, Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use referee_text::units::rough_time;
+use referee_text::words::count;
+use referee_tournaments::journal::Fixture;
+
+use super::array::{self, Array, JobSpec};
+use super::collector::Collector;
+use super::tasks::{self, Budget};
+use super::watch::Watch;
+use super::{client, inbox};
+use crate::class::Class;
+use crate::error::{CliError, Context};
+use crate::runner::{Batch, Event, Interrupts, Listener, Runner, WorkerPool};
+
+/// Within Slurm's default `MaxArraySize`.
+const MAX_TASKS: usize = 1000;
+/// This many arrays in a row that finish no game stop the run.
+const MAX_FRUITLESS_ARRAYS: u32 = 3;
+/// How often the inbox is looked into.
+const TICK: Duration = Duration::from_millis(250);
+
+pub(super) struct Submitter<'a> {
+    class: &'a Class,
+    results: PathBuf,
+    pool: &'a WorkerPool,
+    interrupts: &'a Interrupts,
+    collector: Collector<'a>,
+    budget: Budget,
+    at_once: Option<NonZeroUsize>,
+    /// In one array. It falls until the cluster accepts one.
+    most_tasks: usize,
+    /// The arrays that may be running. The last is being followed, and any others are from earlier runs.
+    watches: Vec<Watch>,
+    /// When the batch began, for the time left.
+    began: Instant,
+}
+
+impl<'a> Submitter<'a> {
+    pub(super) fn new(
+        class: &'a Class,
+        results: &Path,
+        pool: &'a WorkerPool,
+        at_once: Option<NonZeroUsize>,
+    ) -> Result<Submitter<'a>, CliError> {
+        let roster = &class.roster;
+        client::check(&roster.slurm)?;
+        let budget = Budget::new(&roster.settings, roster.slurm.minutes);
+        if let Some(needed) = budget.shortfall() {
+            let needed = rough_time(needed);
+            tracing::warn!(
+                "a match can take {needed}, which is more than `time` in [slurm], so tasks may be cut short"
+            );
+        }
+        let results = path::absolute(results).context("find the results folder")?;
+        let mut watches = Vec::new();
+        for array in Array::all_in(&results) {
+            if array.order.roster == *roster {
+                tracing::info!(
+                    "Going on with the Slurm job {} of an earlier run.",
+                    array.name
+                );
+                watches.push(Watch::new(array));
+            } else {
+                tracing::info!(
+                    "Cancelling the Slurm job {}, since the roster has changed.",
+                    array.name
+                );
+                cancel(Watch::new(array))?;
+            }
+        }
+        Ok(Submitter {
+            class,
+            collector: Collector::new(&results, pool),
+            results,
+            pool,
+            interrupts: pool.interrupts(),
+            budget,
+            at_once,
+            most_tasks: MAX_TASKS,
+            watches,
+            began: Instant::now(),
+        })
+    }
+
+    fn play_all(&mut self, batch: &Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
+        self.collector.collect(batch, listener)?;
+        while !self.watches.is_empty() {
+            self.follow(batch, listener)?;
+        }
+        let mut fruitless = 0;
+        while let awaited @ 1.. = self.collector.games_awaited() {
+            self.interrupts.check()?;
+            // After an array that failed whole, one task is enough to show whether that was chance.
+            self.submit(batch, if fruitless == 0 { usize::MAX } else { 1 })?;
+            let complaint = self.follow(batch, listener)?;
+            fruitless = if self.collector.games_awaited() < awaited {
+                0
+            } else {
+                fruitless + 1
+            };
+            if fruitless == MAX_FRUITLESS_ARRAYS {
+                let why = complaint.unwrap_or_else(|| "its tasks ended without a word".to_owned());
+                return Err(CliError::Machine(format!(
+                    "stopped after {fruitless} jobs in a row finished no game: {why}"
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// Submits an array of the awaited games, or of as many as fit in one.
+    fn submit(&mut self, batch: &Batch<'_>, most_tasks: usize) -> Result<(), CliError> {
+        self.collector.forget_refusals();
+        let awaited = batch
+            .fixtures
+            .iter()
+            .filter(|fixture| self.collector.awaits(fixture));
+        let mut tasks = self.budget.divide(awaited, &batch.pace);
+        loop {
+            tasks.truncate(most_tasks.min(self.most_tasks));
+            let array = self
+                .order(batch, &tasks)
+                .and_then(Array::create)
+                .context("write the tasks' order")?;
+            let submitted = client::submit(
+                &mut self
+                    .sbatch(&array)
+                    .context("find the referee's executable")?,
+            );
+            match submitted {
+                Ok(id) => {
+                    let games = count(tasks.iter().map(Vec::len).sum::<usize>(), "game");
+                    tracing::info!(
+                        "Submitted Slurm job {id}: {games} in {}.",
+                        count(tasks.len(), "task")
+                    );
+                    self.watches.push(Watch::new(array));
+                    return Ok(());
+                }
+                Err(error) if error.is_about_size() && tasks.len() > 1 => {
+                    self.most_tasks = tasks.len() / 2;
+                    array.remove();
+                }
+                Err(error) => {
+                    // If only the answer was lost, there is a job.
+                    self.watches.push(Watch::new(array));
+                    return self.interrupts.check().and(Err(error.into()));
+                }
+            }
+        }
+    }
+
+    fn order(&self, batch: &Batch<'_>, tasks: &[Vec<Fixture>]) -> io::Result<JobSpec> {
+        Ok(JobSpec {
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            results: self.results.clone(),
+            secrets: self
+                .class
+                .secrets
+                .iter()
+                .chain([&self.results])
+                .map(path::absolute)
+                .collect::<io::Result<_>>()?,
+            roster: self.class.roster.clone(),
+            programs: batch
+                .programs
+                .all_ready()
+                .map(|(version, program)| (version, program.clone()))
+                .collect(),
+            tasks: tasks.to_vec(),
+        })
+    }
+
+    /// Paths are only ever whole arguments, so no shell reads them.
+    fn sbatch(&self, array: &Array) -> io::Result<std::process::Command> {
+        let (roster, tasks) = (&self.class.roster, &array.order.tasks);
+        let throttle = self
+            .at_once
+            .map_or(String::new(), |at_once| format!("%{at_once}"));
+        let mut command = client::sbatch(&roster.slurm);
+        command
+            .arg(format!("--job-name={}", array.name))
+            .arg(format!("--array=0-{}{throttle}", tasks.len() - 1))
+            .arg(format!(
+                "--time={}",
+                self.budget
+                    .minutes_for(tasks.iter().map(Vec::len).max().unwrap_or_default())
+            ))
+            .arg(format!(
+                "--mem={}M",
+                tasks::mebibytes(&roster.settings.limits)
+            ))
+            .args([
+                "--ntasks=1",
+                "--cpus-per-task=1",
+                "--hint=nomultithread",
+                "--requeue",
+            ])
+            .args(["--output=/dev/null", "--error=/dev/null", "--chdir=/"])
+            .args([
+                &array.folder.join(array::SCRIPT),
+                &std::env::current_exe()?,
+                &array.folder,
+            ]);
+        Ok(command)
+    }
+
+    /// Collects games until the last array has no more to give, ends it, and says what last went wrong.
+    fn follow(
+        &mut self,
+        batch: &Batch<'_>,
+        listener: Listener<'_>,
+    ) -> Result<Option<String>, CliError> {
+        let Some(watch) = self.watches.last_mut() else {
+            return Ok(None);
+        };
+        let mut is_winding_down = false;
+        while !watch.is_spent(&self.collector) {
+            std::thread::sleep(TICK);
+            if self.interrupts.is_stopping() {
+                self.interrupts.check()?;
+            }
+            if self.interrupts.is_winding_down() && !is_winding_down {
+                client::wind_down(&watch.array.name)?;
+                is_winding_down = true;
+                watch.look_sooner();
+            }
+            // Slurm is asked first, so that whatever a task delivered before it ended is collected below.
+            watch.update(&mut self.collector, &mut |event| {
+                if is_winding_down {
+                    Ok(())
+                } else {
+                    listener(event)
+                }
+            })?;
+            self.collector.collect(batch, listener)?;
+            let (left, done) = (
+                self.collector.games_awaited(),
+                batch.fixtures.len() - self.collector.games_awaited(),
+            );
+            listener(Event::Tick {
+                time_left: (self.began.elapsed() * left as u32).checked_div(done as u32),
+            })?;
+        }
+        let complaint = self.collector.complaint.take().or(watch.complaint.take());
+        let has_ended = watch.see_out();
+        match self.watches.pop() {
+            Some(watch) if has_ended => watch.array.remove(),
+            watch => watch.map_or(Ok(()), cancel)?,
+        }
+        Ok(complaint)
+    }
+
+    /// Ends the jobs, unless it was only the login or this machine that ended.
+    fn let_go(&mut self) {
+        let is_cut_off = self.interrupts.is_stopping() && !self.interrupts.has_had_ctrl_c();
+        for watch in self.watches.drain(..) {
+            let name = watch.array.name.clone();
+            if is_cut_off {
+                tracing::info!("The Slurm job {name} goes on. `scancel --name={name}` ends it.");
+            } else if let Err(error) = cancel(watch) {
+                tracing::warn!("{error}; end the job with `scancel --name={name}`");
+            }
+        }
+    }
+}
+
+impl Runner for Submitter<'_> {
+    fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
+        self.pool.build(batch.programs, batch.versions())?;
+        self.collector.expect(&batch.fixtures);
+        self.began = Instant::now();
+        let played = self.play_all(&batch, listener);
+        if played.is_err() {
+            self.let_go();
+            // What cannot be collected now stays in the inbox for the next run.
+            let _ = self.collector.collect(&batch, listener);
+        }
+        played
+    }
+}
+
+impl Drop for Submitter<'_> {
+    fn drop(&mut self) {
+        self.let_go();
+        inbox::remove_if_empty(&self.results);
+    }
+}
+
+/// The folder stays while a task may be running, and so the next run looks for the job again.
+fn cancel(mut watch: Watch) -> Result<(), client::Error> {
+    client::cancel(&watch.array.name)?;
+    if watch.see_out() {
+        watch.array.remove();
+    }
+    Ok(())
+}

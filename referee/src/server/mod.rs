@@ -1,0 +1,142 @@
+//! The web server of `referee serve` and `referee run --serve`.
+//!
+//! It reads the journal and the runners' files of games in progress, and never talks to a game.
+
+mod cache;
+mod connection_limit;
+mod hosts;
+mod routes;
+
+use std::io::{self, ErrorKind};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
+use std::path::Path;
+use std::thread::{self, JoinHandle};
+
+use referee_report::Report;
+use referee_sandbox::machine;
+use referee_tournaments::journal::{Follower, JournalError};
+
+use crate::error::{CliError, Context};
+use crate::server::cache::ReportCache;
+use crate::server::connection_limit::LimitedListener;
+use hosts::Hosts;
+
+const DEFAULT_PORT: u16 = 8055;
+
+pub(crate) struct Options {
+    pub(crate) port: Option<u16>,
+    /// Under aliases.
+    pub(crate) public: bool,
+    pub(crate) listen: Option<IpAddr>,
+    pub(crate) allow_host: Vec<String>,
+}
+
+pub(crate) struct Server {
+    address: SocketAddr,
+    cache: ReportCache,
+    thread: JoinHandle<io::Result<()>>,
+}
+
+/// Lets those who are watching see the final standings before the process ends.
+pub(crate) struct BesideARun(Server);
+
+/// Serves until the process ends. The folder may not exist yet.
+pub(crate) fn start_beside_a_run(folder: &Path, options: &Options) -> Result<BesideARun, CliError> {
+    let server = Server::start(folder, Follower::new(folder), options)?;
+    tracing::info!(
+        "Watch at {0}#live, or on a projector at {0}#projector",
+        server.url()
+    );
+    Ok(BesideARun(server))
+}
+
+impl Server {
+    /// Serves a folder that already holds a tournament.
+    pub(crate) fn for_folder(folder: &Path, options: &Options) -> Result<Server, CliError> {
+        let mut follower = Follower::new(folder);
+        follower.catch_up()?;
+        if !follower.history().has_roster() {
+            return Err(JournalError::Empty(folder.to_owned()).into());
+        }
+        if options.public {
+            // A key that cannot be read or written is told now, and not to the first viewer.
+            Report::with_aliases(follower.history(), folder)?;
+        }
+        Server::start(folder, follower, options)
+    }
+
+    /// Returns only if the server fails.
+    pub(crate) fn wait(self) -> Result<(), CliError> {
+        let stopped = self
+            .thread
+            .join()
+            .unwrap_or_else(|_| Err(io::Error::other("the server failed")));
+        stopped.context("go on serving")
+    }
+
+    fn start(folder: &Path, follower: Follower, options: &Options) -> Result<Server, CliError> {
+        let listener = bind(options)?;
+        let address = listener.local_addr().context("find the server's port")?;
+        if !address.ip().is_loopback() && !options.public {
+            tracing::warn!(
+                "anyone who can reach this machine can read the names and logs; --public hides them"
+            );
+        }
+        let cache =
+            ReportCache::open(folder, follower, options.public).context("start the server")?;
+        let routes = routes::routes(cache.clone(), Hosts::new(address.ip(), &options.allow_host));
+        let runtime = machine::async_runtime()?;
+        let thread = in_the_background(move || {
+            runtime.block_on(async { axum::serve(LimitedListener::new(listener)?, routes).await })
+        });
+        Ok(Server {
+            address,
+            cache,
+            thread: thread.context("start the server")?,
+        })
+    }
+
+    pub(crate) fn url(&self) -> String {
+        match self.address.ip().is_unspecified() {
+            true => format!("http://{}:{}/", machine::host_name(), self.address.port()),
+            false => format!("http://{}/", self.address),
+        }
+    }
+}
+
+impl Drop for BesideARun {
+    fn drop(&mut self) {
+        self.0.cache.wait_for_viewers();
+    }
+}
+
+fn bind(options: &Options) -> Result<TcpListener, CliError> {
+    let ip = options.listen.unwrap_or(Ipv4Addr::LOCALHOST.into());
+    let address = SocketAddr::new(ip, options.port.unwrap_or(DEFAULT_PORT));
+    let bound = match TcpListener::bind(address) {
+        Err(error) if error.kind() == ErrorKind::AddrInUse && options.port.is_none() => {
+            TcpListener::bind((ip, 0))
+        }
+        bound => bound,
+    };
+    bound.map_err(|error| match error.kind() {
+        ErrorKind::AddrNotAvailable => CliError::input(format!(
+            "{ip} is not an address of this machine; change --listen"
+        )),
+        _ => CliError::machine(format!(
+            "could not listen on {address}: {error}; choose another --port"
+        )),
+    })
+}
+
+/// Starts a thread that gives way to the engines.
+fn in_the_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<JoinHandle<T>> {
+    thread::Builder::new().spawn(|| {
+        // Elsewhere this would slow the whole process, and not just this thread.
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::nice(10);
+        work()
+    })
+}

@@ -1,0 +1,96 @@
+//! `referee run --dry-run`: what would be played, and how long it can take.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use referee_text::document::{Table, wrap};
+use referee_text::units::rough_time;
+use referee_text::words::count;
+use referee_tournaments::journal::{self, Follower, History, Record};
+use referee_tournaments::roster::{Roster, Settings};
+use referee_tournaments::schedule::{Schedule, changes};
+
+use crate::console;
+use crate::error::{CliError, CommandResult};
+
+pub(crate) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -> CommandResult {
+    let mut history = history_so_far(folder)?;
+    let notes = changes::review(&history, &roster).map_err(CliError::input)?;
+    history.add(Record::Roster(roster));
+    let Schedule {
+        playable,
+        waiting,
+        counted,
+        later_games,
+        warnings,
+        ..
+    } = Schedule::of(&history, regroup);
+    notes.iter().for_each(|note| tracing::info!("{note}"));
+    warnings
+        .iter()
+        .for_each(|warning| tracing::warn!("{warning}"));
+
+    let mut games: Vec<_> = playable.iter().collect();
+    games.sort_by_key(|game| {
+        (
+            game.stage,
+            &game.names.first,
+            &game.names.second,
+            game.number,
+        )
+    });
+    if !games.is_empty() {
+        let table = Table::default()
+            .left("Game", games.iter().map(|game| &game.id))
+            .right("Stage", games.iter().map(|game| game.stage.to_string()))
+            .left("First", games.iter().map(|game| &game.names.first))
+            .left("Second", games.iter().map(|game| &game.names.second));
+        console::print(format_args!("{table}\n"))?;
+    }
+    let others = [
+        (later_games, "more in later rounds, or about that"),
+        (counted, "already played"),
+        (waiting.len(), "to be played by hand"),
+    ];
+    let others: String = others
+        .iter()
+        .filter(|(games, _)| *games > 0)
+        .map(|(games, what)| format!("; {games} {what}"))
+        .collect();
+    console::print(wrap(
+        &format!("{} to play{others}.", count(games.len(), "game")),
+        "",
+    ))?;
+    if games.len() + later_games > 0 {
+        console::print(wrap(
+            &tell_length(&history.roster().settings, games.len() + later_games, jobs),
+            "",
+        ))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn history_so_far(folder: &Path) -> Result<History, CliError> {
+    let mut follower = Follower::new(folder);
+    if folder.join(journal::FILE_NAME).exists() {
+        follower.catch_up()?;
+    }
+    Ok(follower.into_history())
+}
+
+fn tell_length(settings: &Settings, games: usize, jobs: usize) -> String {
+    let turns = games.div_ceil(jobs) as u32;
+    let at_full_clocks =
+        |games: u32| rough_time(settings.game_at_full_clocks().saturating_mul(games));
+    let in_parallel = if jobs > 1 {
+        format!(", or {} with {jobs} games at once", at_full_clocks(turns))
+    } else {
+        String::new()
+    };
+    format!(
+        "If every game fills the board at the average time limit, they take {} on one core{in_parallel}. \
+         If every engine also uses every other allowance, the longest they can take is {}.",
+        at_full_clocks(games as u32),
+        rough_time(settings.longest_game().saturating_mul(turns)),
+    )
+}

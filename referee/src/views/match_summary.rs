@@ -1,0 +1,182 @@
+//! What `match` prints: every game, each engine's totals, and the score.
+
+use std::time::Duration;
+
+use referee_text::document::{Table, wrap};
+use referee_text::units::{exact_time, size};
+use referee_text::words::{count, counts};
+use referee_tournaments::formats::Tally;
+use referee_tournaments::schedule::{GameView, Names, Tournament};
+use referee_tournaments::standings::match_score::{Score, elo};
+use referee_tournaments::standings::{Conduct, Entry, Standings};
+use serde::Serialize;
+
+pub(crate) struct Summary<'a> {
+    /// In the order of the command line.
+    engines: [Entry; 2],
+    games: Vec<&'a GameView<'a>>,
+    distinct: usize,
+    is_complete: bool,
+    /// The first engine's.
+    score: Score,
+}
+
+#[derive(Serialize)]
+struct EngineJson<'a> {
+    name: &'a str,
+    #[serde(flatten)]
+    total: &'a Tally,
+    #[serde(flatten)]
+    conduct: &'a Conduct,
+}
+
+impl<'a> Summary<'a> {
+    /// Nothing, until a game has been played.
+    pub(crate) fn of(tournament: &'a Tournament<'a>, names: &[String; 2]) -> Option<Summary<'a>> {
+        let Standings {
+            entries,
+            progress,
+            complete,
+            ..
+        } = Standings::of(tournament);
+        let entry = |name: &str| {
+            entries
+                .iter()
+                .find(|entry| entry.name == name && entry.total.games > 0)
+                .cloned()
+        };
+        let engines = [entry(&names[0])?, entry(&names[1])?];
+        let Tally {
+            wins,
+            draws,
+            losses,
+            ..
+        } = engines[0].total;
+        Some(Summary {
+            score: Score::new([wins, draws, losses], progress.distinct),
+            engines,
+            games: tournament.counted().collect(),
+            distinct: progress.distinct,
+            is_complete: complete,
+        })
+    }
+
+    pub(crate) fn has_faults(&self) -> bool {
+        self.engines
+            .iter()
+            .any(|engine| !engine.conduct.faults.is_empty())
+    }
+
+    pub(crate) fn to_json(&self) -> String {
+        let engines = self.engines.each_ref();
+        let json = serde_json::json!({
+            "complete": self.is_complete,
+            "score": self.score,
+            "distinct": self.distinct,
+            "engines": engines.map(|Entry { name, total, conduct, .. }| EngineJson { name, total, conduct }),
+            "games": self.games.iter().map(|game| game.summary(&Names::Real)).collect::<Vec<_>>(),
+        });
+        format!("{json}\n")
+    }
+
+    pub(crate) fn to_text(&self) -> String {
+        format!(
+            "{}\n{}\n{}{}",
+            self.games_table(),
+            self.engines_table(),
+            self.tell_score(),
+            self.tell_variety()
+        )
+    }
+
+    fn games_table(&self) -> Table {
+        let games = || self.games.iter();
+        Table::default()
+            .right("#", games().map(|game| game.fixture.number))
+            .left("Game", games().map(|game| &game.fixture.id))
+            .left("First", games().map(|game| &game.fixture.names.first))
+            .left("Second", games().map(|game| &game.fixture.names.second))
+            .left("Result", games().filter_map(|game| game.result()))
+            .left("Reason", games().filter_map(|game| game.reason()))
+            .left(
+                "How",
+                games().filter_map(|game| game.explanation(&Names::Real)),
+            )
+    }
+
+    fn engines_table(&self) -> Table {
+        let engines = || self.engines.iter();
+        let time = |ms: f64| exact_time(Duration::from_secs_f64((ms * 10.0).round() / 1e4));
+        let memory = |bytes| {
+            if bytes > 0 {
+                size(bytes)
+            } else {
+                String::new()
+            }
+        };
+        Table::default()
+            .left("Engine", engines().map(|engine| &engine.name))
+            .right("Points", engines().map(|engine| engine.total.points))
+            .right("Won", engines().map(|engine| engine.total.wins))
+            .right("Drawn", engines().map(|engine| engine.total.draws))
+            .right("Lost", engines().map(|engine| engine.total.losses))
+            .right(
+                "Mean move",
+                engines().map(|engine| time(engine.conduct.moves.mean_ms)),
+            )
+            .right(
+                "Longest",
+                engines().map(|engine| time(engine.conduct.moves.longest_ms)),
+            )
+            .right(
+                "Memory",
+                engines().map(|engine| memory(engine.conduct.peak_memory)),
+            )
+            .left(
+                "Faults",
+                engines().map(|engine| counts(&engine.conduct.faults)),
+            )
+            .left(
+                "Remarks",
+                engines().map(|engine| counts(&engine.conduct.remarks)),
+            )
+    }
+
+    fn tell_score(&self) -> String {
+        let [engine, opponent] = &self.engines;
+        let Score { share, low, high } = self.score;
+        let percent = |share: f64| format!("{:.1}%", share * 100.0);
+        let rating = match [share, low, high].map(elo) {
+            [Some(elo), Some(low), Some(high)] => {
+                format!(" That is {elo:+} Elo ({low:+} to {high:+}).")
+            }
+            _ => String::new(),
+        };
+        let score = format!(
+            "{} scored {} of {} against {}: {} (95% interval {} to {}).",
+            engine.name,
+            engine.total.points,
+            engine.total.games,
+            opponent.name,
+            percent(share),
+            percent(low),
+            percent(high)
+        );
+        wrap(&(score + &rating), "")
+    }
+
+    fn tell_variety(&self) -> String {
+        if self.distinct * 10 >= self.games.len() * 9 {
+            return String::new();
+        }
+        let games = count(self.games.len(), "game");
+        let advice = "--symmetries or --openings can vary them";
+        wrap(
+            &format!(
+                "The interval rests on the {} distinct among the {games}; {advice}.",
+                self.distinct
+            ),
+            "",
+        )
+    }
+}

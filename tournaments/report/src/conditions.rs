@@ -1,0 +1,145 @@
+//! The rules, limits, machines and confinement under which the games were played.
+
+use std::collections::BTreeMap;
+
+use referee_protocols::Tier;
+use referee_text::escape::printable;
+use referee_text::units::{exact_time, size};
+use referee_text::words::count;
+use referee_tournaments::roster::Stage;
+
+use crate::{Reader, Report, wording};
+
+pub(super) struct Conditions {
+    pub(super) rules: Vec<String>,
+    /// Each is a heading over terms and their values.
+    pub(super) lists: Vec<(&'static str, Vec<(String, String)>)>,
+}
+
+impl Report<'_> {
+    pub(super) fn conditions(&self) -> Conditions {
+        let rules = &self.tournament.roster.settings.rules;
+        let options = rules
+            .values()
+            .into_iter()
+            .map(|(key, value)| (key.to_owned(), value))
+            .collect();
+        let lists = [
+            ("Limits", self.limits()),
+            ("Format", self.format()),
+            ("Options", options),
+            ("Machines", self.machines()),
+            ("Confinement", self.confinement()),
+        ];
+        let lists = lists
+            .into_iter()
+            .filter(|(_, terms)| !terms.is_empty())
+            .collect();
+        Conditions {
+            rules: rules.game().rules_text(rules),
+            lists,
+        }
+    }
+
+    fn limits(&self) -> Vec<(String, String)> {
+        let (clocks, limits) = (
+            self.tournament.roster.settings.clocks,
+            self.tournament.roster.settings.limits,
+        );
+        let terms = [
+            ("Any one move", exact_time(clocks.move_limit())),
+            ("Average move in a game", exact_time(clocks.average_limit())),
+            ("Starting up", exact_time(clocks.startup_limit())),
+            ("Memory", size(limits.memory)),
+            ("Processes and threads", limits.processes.to_string()),
+            ("Files", size(limits.disk)),
+        ];
+        terms.map(|(term, value)| (term.to_owned(), value)).into()
+    }
+
+    fn format(&self) -> Vec<(String, String)> {
+        let roster = self.tournament.roster;
+        let stages = (1..)
+            .zip(&roster.stages)
+            .map(|(number, stage): (u32, _)| (format!("Stage {number}"), tell(stage)));
+        let [win, draw, loss] =
+            [roster.scoring.win, roster.scoring.draw, roster.scoring.loss].map(wording::points);
+        stages
+            .chain([(
+                "Points".to_owned(),
+                format!("{win} for a win, {draw} for a draw, {loss} for a loss"),
+            )])
+            .collect()
+    }
+
+    /// A host's name may be a person's, so the public sees only the processors.
+    fn machines(&self) -> Vec<(String, String)> {
+        let shows_hosts = self.reader() == Reader::Instructor;
+        let venues = self
+            .tournament
+            .games
+            .iter()
+            .filter_map(|game| Some(&game.record?.venue));
+        let machines = tally(venues.map(|venue| (shows_hosts.then_some(&venue.host), &venue.cpu)));
+        let name = |host: Option<&String>, cpu: &String| {
+            host.map_or(cpu.clone(), |host| format!("{host}: {cpu}"))
+        };
+        machines
+            .map(|((host, cpu), games)| (printable(&name(host, cpu)).into_owned(), games))
+            .collect()
+    }
+
+    fn confinement(&self) -> Vec<(String, String)> {
+        let tiers = tally(
+            self.tournament
+                .games
+                .iter()
+                .filter_map(|game| Some(game.record?.venue.confinement)),
+        );
+        tiers
+            .map(|(tier, games)| {
+                (
+                    tier.name().to_owned(),
+                    format!("{games}. {}", promise(tier)),
+                )
+            })
+            .collect()
+    }
+}
+
+/// In how many games each thing comes up.
+fn tally<T: Ord>(things: impl Iterator<Item = T>) -> impl Iterator<Item = (T, String)> {
+    let mut games: BTreeMap<T, usize> = BTreeMap::new();
+    things.for_each(|thing| *games.entry(thing).or_default() += 1);
+    games
+        .into_iter()
+        .map(|(thing, games)| (thing, count(games, "game")))
+}
+
+fn tell(stage: &Stage) -> String {
+    let parts = [
+        Some(wording::format_title(stage.format).to_owned()),
+        Some(format!("{} a match", count(stage.games, "game"))),
+        stage
+            .advance
+            .map(|places| format!("for the best {}", count(places, "place"))),
+        stage.symmetries.then(|| "with turned boards".to_owned()),
+        stage.openings.then(|| "from openings".to_owned()),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn promise(tier: Tier) -> &'static str {
+    match tier {
+        Tier::Full => {
+            "Each engine saw only its own files and the system's programs, and had no network."
+        }
+        Tier::NoNamespaces => {
+            "Engines were kept from each other's files and the network, but shared the machine's view."
+        }
+        Tier::Basic => {
+            "Engines were timed and limited, but could read and write what the instructor can."
+        }
+        Tier::Off => "Engines were trusted: they were not confined, frozen, pinned or limited.",
+    }
+}

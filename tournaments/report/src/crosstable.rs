@@ -1,0 +1,133 @@
+//! Each stage's groups, with every engine's score against every other.
+
+use std::collections::HashMap;
+
+use referee_protocols::Side;
+use referee_text::words::capitalised;
+use referee_tournaments::formats::{GroupTable, Row, StageTable, Tally};
+use referee_tournaments::roster::Format;
+
+use crate::{Report, league, wording};
+
+/// A wider table would take the first page past 2 MB.
+const MAX_COLUMNS: usize = 220;
+
+pub(super) struct Stage<'a> {
+    pub(super) number: u32,
+    pub(super) title: &'static str,
+    pub(super) is_complete: bool,
+    pub(super) groups: Vec<Crosstable<'a>>,
+}
+
+pub(super) struct Crosstable<'a> {
+    pub(super) title: Option<String>,
+    /// Each opponent's number and name. Empty where there would be too many.
+    pub(super) columns: Vec<(usize, &'a str)>,
+    pub(super) lines: Vec<Line<'a>>,
+    pub(super) has_tie_breaks: bool,
+}
+
+pub(super) struct Line<'a> {
+    pub(super) row: &'a Row,
+    pub(super) points: String,
+    pub(super) tie_break: String,
+    pub(super) cells: Vec<Cell>,
+}
+
+pub(super) struct Cell {
+    /// One letter, as there may be 40,000: `w`on, `l`ost, `e`ven, `p`ending, `s`elf or `n`o match.
+    pub(super) class: char,
+    pub(super) text: String,
+}
+
+/// What each engine has scored against each that it is paired with.
+type Meetings<'a> = HashMap<(&'a str, &'a str), Tally>;
+
+impl Report<'_> {
+    pub(super) fn stages(&self) -> Vec<Stage<'_>> {
+        let stages = self.standings.stages.iter().map(|stage| {
+            let meetings = self.meetings(stage.stage);
+            Stage {
+                number: stage.stage,
+                title: wording::format_title(stage.format),
+                is_complete: stage.complete,
+                groups: stage
+                    .groups
+                    .iter()
+                    .map(|group| self.crosstable(stage, group, &meetings))
+                    .collect(),
+            }
+        });
+        stages.collect()
+    }
+
+    fn meetings(&self, stage: u32) -> Meetings<'_> {
+        let mut meetings = Meetings::new();
+        for game in self
+            .tournament
+            .games
+            .iter()
+            .filter(|game| game.fixture.stage == stage)
+        {
+            for side in Side::BOTH {
+                let tally = meetings
+                    .entry((&game.fixture.names[side], &game.fixture.names[side.other()]))
+                    .or_default();
+                if let Some(result) = game.result() {
+                    tally.add_game(result, side, &self.tournament.roster.scoring);
+                }
+            }
+        }
+        meetings
+    }
+
+    fn crosstable<'a>(
+        &self,
+        stage: &StageTable,
+        group: &'a GroupTable,
+        meetings: &Meetings,
+    ) -> Crosstable<'a> {
+        let is_baseline = |name: &str| {
+            self.standings
+                .entries
+                .iter()
+                .any(|entry| entry.baseline && entry.name == name)
+        };
+        let mut columns: Vec<(usize, &str)> = (1..)
+            .zip(group.rows.iter().map(|row| row.name.as_str()))
+            .collect();
+        columns.retain(|(_, name)| stage.format != Format::Gauntlet || is_baseline(name));
+        if columns.len() > MAX_COLUMNS {
+            columns.clear();
+        }
+        let line = |row: &'a Row| Line {
+            row,
+            points: wording::points(row.tally.points),
+            tie_break: league::tie_break(row.tie_break),
+            cells: columns
+                .iter()
+                .map(|(_, opponent)| cell(&row.name, opponent, meetings))
+                .collect(),
+        };
+        Crosstable {
+            title: group
+                .name
+                .as_deref()
+                .map(|name| capitalised(&stage.format.group_title(name))),
+            lines: group.rows.iter().map(line).collect(),
+            has_tie_breaks: group.rows.iter().any(|row| row.tie_break.is_some()),
+            columns,
+        }
+    }
+}
+
+fn cell(engine: &str, opponent: &str, meetings: &Meetings) -> Cell {
+    let (class, text) = match meetings.get(&(engine, opponent)) {
+        None => (if engine == opponent { 's' } else { 'n' }, String::new()),
+        Some(tally) if tally.games == 0 => ('p', "·".to_owned()),
+        Some(tally) if tally.wins > tally.losses => ('w', wording::points(tally.points)),
+        Some(tally) if tally.wins < tally.losses => ('l', wording::points(tally.points)),
+        Some(tally) => ('e', wording::points(tally.points)),
+    };
+    Cell { class, text }
+}

@@ -1,0 +1,156 @@
+//! All that a game's page shows.
+
+use referee_protocols::{Outcome, Side};
+use referee_text::escape::printable;
+use referee_text::units::size;
+use referee_tournaments::journal::{Exchange, GameRecord};
+use referee_tournaments::schedule::GameView;
+use serde::Serialize;
+
+use crate::logs::{self, Log};
+use crate::steps::{self, Step};
+use crate::{Reader, Report, wording};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Replay<'a> {
+    id: &'a str,
+    stage: u32,
+    place: String,
+    number: u32,
+    players: [Player<'a>; 2],
+    result: Option<Outcome>,
+    reason: Option<&'a str>,
+    explanation: String,
+    notes: Vec<String>,
+    steps: Vec<Step>,
+    /// In a game that is being played, the side that is thinking.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    to_move: Option<u8>,
+}
+
+#[derive(Serialize)]
+struct Player<'a> {
+    name: &'a str,
+    /// None for an engine whose words the reader may not see.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    private: Option<Private>,
+}
+
+#[derive(Serialize)]
+struct Private {
+    facts: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    view: Option<String>,
+    log: Option<Log>,
+}
+
+impl Report<'_> {
+    /// Shows up to `log_share` bytes of each log that `reader` may see.
+    pub(super) fn replay<'a>(
+        &self,
+        game: &'a GameView,
+        reader: Reader,
+        log_share: u64,
+    ) -> Replay<'a> {
+        let player = |side| {
+            let record = game.record.filter(|_| reader.may_quote(game, side));
+            let private = record.map(|record| self.private(record, side, reader, log_share));
+            Player {
+                name: &game.fixture.names[side],
+                private,
+            }
+        };
+        let unplayed = if game.is_by_hand {
+            "It waits for a result by hand."
+        } else {
+            "It has not been played yet."
+        };
+        let exchanges = game.record.map_or(&[][..], |record| &record.exchanges);
+        Replay {
+            id: &game.fixture.id,
+            stage: game.fixture.stage,
+            place: wording::place_of(self.tournament.roster, game),
+            number: game.fixture.number,
+            players: Side::BOTH.map(player),
+            result: game.result(),
+            reason: game.reason(),
+            explanation: self
+                .explanation(game, reader)
+                .unwrap_or_else(|| unplayed.to_owned()),
+            notes: self.notes(game, reader),
+            steps: steps::of(&game.fixture, exchanges, game.settings).0,
+            to_move: None,
+        }
+    }
+
+    /// A game with no result yet, as far as it has got.
+    pub(super) fn replay_in_play<'a>(
+        &self,
+        game: &'a GameView,
+        exchanges: &[Exchange],
+    ) -> Replay<'a> {
+        let (steps, to_move) = steps::of(&game.fixture, exchanges, game.settings);
+        let explanation = "It is being played now.".to_owned();
+        Replay {
+            steps,
+            to_move: to_move.map(|side| side as u8),
+            explanation,
+            ..self.replay(game, Reader::Public, 0)
+        }
+    }
+
+    fn notes(&self, game: &GameView, reader: Reader) -> Vec<String> {
+        let overruled = game
+            .overruled()
+            .map(|verdict| format!("The first verdict: {}", reader.explain(game, verdict)));
+        let remarks = game
+            .record
+            .into_iter()
+            .flat_map(|record| &record.verdict.remarks);
+        let remarks = remarks.map(|remark| {
+            format!(
+                "{} {}.",
+                game.fixture.names[remark.side],
+                remark.kind.describe()
+            )
+        });
+        let notes = overruled
+            .into_iter()
+            .chain(game.rerun_note(&self.voice))
+            .chain(remarks);
+        notes.map(|note| printable(&note).into_owned()).collect()
+    }
+
+    fn private(&self, record: &GameRecord, side: Side, reader: Reader, log_share: u64) -> Private {
+        let player = &record.players[side];
+        let facts = [
+            player
+                .runtime
+                .as_deref()
+                .map(|runtime| printable(runtime).into_owned()),
+            (player.peak_memory > 0).then(|| format!("{} at most", size(player.peak_memory))),
+            // The seed follows from both names, so it would tell a student who is behind an alias.
+            (reader == Reader::Instructor).then(|| {
+                format!(
+                    "REFEREE_SEED={} · on {}",
+                    record.fixture.seeds[side],
+                    printable(&record.venue.host)
+                )
+            }),
+        ];
+        let symmetry = record.fixture.symmetry;
+        Private {
+            facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+            view: (side == Side::Second && !symmetry.is_none()).then(|| {
+                format!(
+                    "It saw the board {}, so its own squares differ from those above.",
+                    symmetry.describe()
+                )
+            }),
+            log: player
+                .has_log
+                .then(|| logs::read(&record.log_path(&self.results, side), log_share)),
+        }
+    }
+}

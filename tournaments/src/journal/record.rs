@@ -1,0 +1,125 @@
+//! A game before it is played (a fixture) and after (a record). These are all that a runner needs to know.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use referee_protocols::{Answer, BySide, Judge, Move, Side, Symmetry, Tier, Verdict};
+use serde::{Deserialize, Serialize};
+
+use crate::digest::Digest;
+use crate::roster::Settings;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fixture {
+    /// Fixed by the roster's seed, the stage, the two names and `number`.
+    pub id: String,
+    /// From 1.
+    pub stage: u32,
+    /// The game's place in its match, from 1.
+    pub number: u32,
+    pub names: BySide<String>,
+    /// Each engine's [`version`](crate::roster::Engine::version).
+    pub versions: BySide<Digest>,
+    /// The [`digest`](Settings::digest) of the settings.
+    pub settings: Digest,
+    /// Each side's `REFEREE_SEED`.
+    pub seeds: BySide<u32>,
+    /// How the second player sees the board.
+    #[serde(default, skip_serializing_if = "Symmetry::is_none")]
+    pub symmetry: Symmetry,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub opening: Vec<Move>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct GameRecord {
+    pub fixture: Fixture,
+    /// All that the judge was told, on the referee's board.
+    pub exchanges: Vec<Exchange>,
+    pub verdict: Verdict,
+    pub players: BySide<PlayerFacts>,
+    pub venue: Venue,
+    /// Seconds since 1970.
+    pub finished_at: u64,
+    /// Set by `rerun --count`: this record replaces the earlier ones with its key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rerun: Option<Rerun>,
+}
+
+/// What came of one question.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Exchange {
+    pub side: Side,
+    pub answer: Answer,
+    /// Wall time in microseconds.
+    pub us: u64,
+    pub cpu_us: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerFacts {
+    /// Resident bytes. Zero for an engine that never ran.
+    pub peak_memory: u64,
+    /// The Lisp or other runtime that it ran on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub runtime: Option<String>,
+    /// An engine that printed nothing but replies has no log file.
+    pub has_log: bool,
+}
+
+/// Where a game was played.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Venue {
+    pub host: String,
+    pub cpu: String,
+    pub confinement: Tier,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Rerun {
+    /// From 1, among the reruns with this key.
+    pub number: u32,
+    pub why: String,
+}
+
+impl Fixture {
+    /// What makes two records the same game. Rulings and logs belong to the key, so they don't follow a resubmission.
+    pub fn key(&self) -> Digest {
+        let hashes = [self.versions.first, self.versions.second, self.settings]
+            .map(|digest| digest.0.to_be_bytes());
+        Digest::of([self.id.as_bytes(), &hashes[0], &hashes[1], &hashes[2]])
+    }
+
+    /// A judge for this game, before the first question.
+    pub fn judge(&self, settings: &Settings) -> Result<Judge, String> {
+        Judge::with_opening(settings.rules.clone(), settings.clocks, &self.opening)
+    }
+}
+
+impl GameRecord {
+    /// Where a side's log is, in the results folder `results`.
+    pub fn log_path(&self, results: &Path, side: Side) -> PathBuf {
+        // The id was read from a file, so it is not trusted to stay inside the folder.
+        let id: String = self
+            .fixture
+            .id
+            .chars()
+            .filter(|&c| c.is_ascii_alphanumeric() || c == '-')
+            .collect();
+        let rerun = self
+            .rerun
+            .as_ref()
+            .map_or(String::new(), |rerun| format!(".rerun{}", rerun.number));
+        results.join("logs").join(format!(
+            "{id}.{}{rerun}.{}.log",
+            self.fixture.key(),
+            side.name()
+        ))
+    }
+}
+
+impl Exchange {
+    pub fn time(&self) -> Duration {
+        Duration::from_micros(self.us)
+    }
+}

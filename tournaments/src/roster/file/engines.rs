@@ -1,0 +1,118 @@
+//! `[[engine]]`: who each engine is. How it runs is in `program`.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use super::fields::{Field, Table};
+use super::{ClassSettings, FindBuiltin, MAX_ENGINES, keys, paths, program};
+use crate::roster::{Engine, Source};
+
+/// An engine as the roster lists it, unchecked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ListedEngine {
+    pub name: String,
+    pub path: Option<PathBuf>,
+    pub ids: Vec<String>,
+    pub excused: bool,
+}
+
+pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
+    let listed = |table: &Table| ListedEngine {
+        name: table.get("name").and_then(Field::label).unwrap_or_default(),
+        path: table
+            .get("path")
+            .and_then(Field::text)
+            .map(|path| paths::tidy(&path)),
+        ids: ids(table),
+        excused: table.is_on("excused"),
+    };
+    top.tables("engine", keys::ENGINE)
+        .iter()
+        .map(listed)
+        .collect()
+}
+
+pub(super) fn read(top: &Table, class: &ClassSettings, builtin: FindBuiltin) -> Vec<Engine> {
+    let tables = top.tables("engine", keys::ENGINE);
+    if let Some(extra) = tables.get(MAX_ENGINES) {
+        extra.reject(format!(
+            "a roster may have at most {MAX_ENGINES} engines, and this has {}",
+            tables.len()
+        ));
+        return Vec::new();
+    }
+    if tables.len() < 2 {
+        top.lacks(
+            "a tournament needs two engines or more; add an `[[engine]]` with a `name` and a `path` or `builtin`",
+        );
+    }
+    let mut engines: Vec<Engine> = tables.iter().map(|table| engine(table, builtin)).collect();
+    for (engine, table) in engines.iter_mut().zip(&tables) {
+        engine.recipe.class_lisp = class.lisp.clone();
+        if let Some(protocol) = table.get("protocol") {
+            protocol.check(engine.recipe.protocol.check_game(&class.settings.rules));
+        }
+    }
+    reject_repeats(
+        &tables,
+        "name",
+        engines.iter().map(|engine| Some(&*engine.name)),
+    );
+    reject_repeats(
+        &tables,
+        "alias",
+        engines.iter().map(|engine| engine.alias.as_deref()),
+    );
+    engines
+}
+
+fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
+    let label = |key: &str| table.get(key)?.label();
+    if table.get("name").is_none() {
+        table.lacks("this engine has no name; add a line such as `name = \"ada\"`");
+    }
+    let (manual, excused) = (table.is_on("manual"), table.is_on("excused"));
+    let (source, recipe) = program::read(table, builtin, !manual && !excused);
+    let openings = table.get("openings").and_then(Field::switch);
+    Engine {
+        name: label("name").unwrap_or_default(),
+        openings: openings.unwrap_or(matches!(source, Source::Builtin(_))),
+        source,
+        recipe,
+        submission: None,
+        baseline: table.is_on("baseline"),
+        manual,
+        excused,
+        group: label("group"),
+        ids: ids(table),
+        alias: label("alias"),
+    }
+}
+
+fn ids(table: &Table) -> Vec<String> {
+    table
+        .get("id")
+        .into_iter()
+        .flat_map(Field::items)
+        .filter_map(Field::label)
+        .collect()
+}
+
+/// Letter case does not tell two names apart: people would mix them up, and so would a spreadsheet.
+fn reject_repeats<'a>(tables: &[Table], key: &str, values: impl Iterator<Item = Option<&'a str>>) {
+    let mut first_uses: HashMap<String, Field> = HashMap::new();
+    for (table, value) in tables.iter().zip(values) {
+        let Some((field, value)) = table.get(key).zip(value.filter(|value| !value.is_empty()))
+        else {
+            continue;
+        };
+        if let Some(first) = first_uses.get(&value.to_lowercase()) {
+            let line = first.line();
+            field.reject(format!(
+                "the {key} `{value}` is used twice, first on line {line}; give each engine its own"
+            ));
+        } else {
+            first_uses.insert(value.to_lowercase(), field);
+        }
+    }
+}

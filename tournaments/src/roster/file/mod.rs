@@ -1,0 +1,142 @@
+//! From the TOML that a person typed to a checked [`Roster`].
+//!
+//! Reading never stops at a mistake: it notes the mistake, goes on with a default, and lists them all at the end.
+
+mod backslashes;
+mod engines;
+mod errors;
+mod fields;
+mod grading;
+mod keys;
+mod paths;
+mod program;
+mod schema;
+mod settings;
+mod stages;
+mod syntax;
+mod template;
+mod units;
+
+use std::io;
+use std::path::Path;
+
+use referee_protocols::{Grants, SandboxMode};
+use referee_text::decode::decode_saved;
+use referee_text::units::size;
+
+pub use engines::ListedEngine;
+pub use errors::RosterErrors;
+pub use paths::shell_word;
+pub use schema::schema;
+pub use template::template;
+pub use units::parse_duration;
+
+use super::{Roster, Settings};
+use crate::files;
+use fields::{Reading, Table};
+
+pub const MAX_ENGINES: usize = 1000;
+const LARGEST_FILE: u64 = 2 << 20;
+
+/// Gives a built-in engine's canonical name, or says why there is no such engine.
+pub type FindBuiltin<'a> = &'a dyn Fn(&str) -> Result<String, String>;
+
+/// What a roster asks of every engine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ClassSettings {
+    pub settings: Settings,
+    pub sandbox: SandboxMode,
+    pub grants: Grants,
+    pub lisp: Option<String>,
+}
+
+pub fn load(path: &Path, builtin: FindBuiltin) -> Result<Roster, RosterErrors> {
+    read(path, |top| {
+        let class = settings::class(top, settings::MissingGrant::IsAnError);
+        let engines = engines::read(top, &class, builtin);
+        let name = top
+            .get("name")
+            .and_then(|name| name.label())
+            .unwrap_or_else(|| default_name(path));
+        Roster {
+            seed: top
+                .get("seed")
+                .and_then(|seed| seed.integer())
+                .unwrap_or_default(),
+            settings: class.settings,
+            sandbox: class.sandbox,
+            grants: class.grants,
+            scoring: grading::scoring(&top.table("scoring", keys::SCORING)),
+            grading: grading::read(&top.table("grading", keys::GRADING), &engines),
+            slurm: settings::slurm(&top.table("slurm", keys::SLURM)),
+            stages: stages::read(top, &engines),
+            ..Roster::new(&name, engines)
+        }
+    })
+}
+
+/// Reads a roster on a machine that may have none of its files: it needs no engines, and drops grants that aren't there.
+pub fn load_class_settings(path: &Path) -> Result<ClassSettings, RosterErrors> {
+    read(path, |top| {
+        settings::class(top, settings::MissingGrant::IsDropped)
+    })
+}
+
+/// Reads a roster that is still being put together: it may have too few engines, and their files may be missing.
+pub fn load_draft(path: &Path) -> Result<(Settings, Vec<ListedEngine>), RosterErrors> {
+    read(path, |top| {
+        (
+            settings::class(top, settings::MissingGrant::IsDropped).settings,
+            engines::list(top),
+        )
+    })
+}
+
+fn read<T>(path: &Path, resolve: impl FnOnce(&Table) -> T) -> Result<T, RosterErrors> {
+    let typed = read_text(path)?;
+    let text = backslashes::to_slashes(&typed);
+    let document =
+        syntax::parse(&text).map_err(|problems| RosterErrors::new(path, &typed, problems))?;
+    let reading = Reading::new(&text, paths::absolute_folder_of(path));
+    let resolved = resolve(&Table::top(&reading, &document));
+    match reading.into_problems() {
+        problems if problems.is_empty() => Ok(resolved),
+        problems => Err(RosterErrors::new(path, &typed, problems)),
+    }
+}
+
+fn read_text(path: &Path) -> Result<String, RosterErrors> {
+    let refuse = |why: &str| RosterErrors::unreadable(path, why);
+    let bytes =
+        files::read_at_most(path, LARGEST_FILE + 1).map_err(|error| match error.kind() {
+            io::ErrorKind::NotFound => {
+                refuse("there is no such file; `referee init DIR` writes a roster to start from")
+            }
+            io::ErrorKind::IsADirectory => {
+                refuse("it is a folder; name the roster file, such as roster.toml, in it")
+            }
+            _ => refuse(&error.to_string()),
+        })?;
+    if bytes.starts_with(b"PK\x03\x04") {
+        return Err(refuse(
+            "it is a zip or an office document, not plain text; `referee import` unpacks a download",
+        ));
+    }
+    if bytes.starts_with(br"{\rtf") {
+        return Err(refuse("it was saved as rich text; save it as plain text"));
+    }
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err(refuse(&format!(
+            "it is larger than {}, the limit for a roster",
+            size(LARGEST_FILE)
+        )));
+    }
+    Ok(decode_saved(&bytes))
+}
+
+fn default_name(path: &Path) -> String {
+    let stem = path.file_stem().filter(|&stem| stem != "roster");
+    stem.map_or("Tournament".into(), |stem| {
+        stem.to_string_lossy().into_owned()
+    })
+}

@@ -1,0 +1,327 @@
+//! The resolved roster: every default filled in and every value checked. The journal holds it in this form.
+
+mod file;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
+use serde::{Deserialize, Serialize};
+
+pub use file::{
+    ClassSettings, FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, load, load_class_settings,
+    load_draft, parse_duration, schema, shell_word, template,
+};
+
+use crate::digest::Digest;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Roster {
+    pub name: String,
+    pub seed: i64,
+    pub settings: Settings,
+    pub sandbox: SandboxMode,
+    pub grants: Grants,
+    pub scoring: Scoring,
+    pub grading: Grading,
+    pub slurm: Slurm,
+    /// Never empty.
+    pub stages: Vec<Stage>,
+    /// In order of name, so that nothing can depend on the order in the file.
+    pub engines: Vec<Engine>,
+}
+
+/// The settings that decide results.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub rules: Rules,
+    pub clocks: Clocks,
+    pub limits: Limits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scoring {
+    pub win: f64,
+    pub draw: f64,
+    pub loss: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grading {
+    /// Full marks.
+    pub points: f64,
+    /// By default `share` where everyone met the same opponents, and `rank` otherwise.
+    pub by: Option<GradeBy>,
+    /// The least that a program which plays legally gets.
+    pub floor: Option<f64>,
+    pub thresholds: Vec<Threshold>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum GradeBy {
+    Share,
+    Rank,
+    Thresholds,
+}
+
+/// `[[grading.threshold]]`: taking at least `share` of the points on offer against a baseline engine earns `points`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Threshold {
+    pub against: String,
+    /// From 0 to 1.
+    pub share: f64,
+    pub points: f64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Slurm {
+    pub partition: Option<String>,
+    pub account: Option<String>,
+    /// The time limit of one task.
+    pub minutes: Option<u32>,
+    pub constraint: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stage {
+    pub format: Format,
+    /// In each match. Even.
+    pub games: u32,
+    pub symmetries: bool,
+    pub openings: bool,
+    /// Only this many of the best places in the stage before go on to this one.
+    pub advance: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    RoundRobin,
+    Groups {
+        size: u32,
+    },
+    Divisions,
+    /// By default, enough rounds to leave one leader.
+    Swiss {
+        rounds: Option<u32>,
+    },
+    Gauntlet,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Engine {
+    pub name: String,
+    pub source: Source,
+    pub recipe: Recipe,
+    /// The hash of its files, which names their folder under `submissions/`. `run` fills it in.
+    pub submission: Option<Digest>,
+    pub openings: bool,
+    pub baseline: bool,
+    pub manual: bool,
+    pub excused: bool,
+    pub group: Option<String>,
+    /// Gradebook ids: one for each member of a team.
+    pub ids: Vec<String>,
+    pub alias: Option<String>,
+}
+
+/// Where an engine's program is. A relative path starts from the roster's folder.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Source {
+    /// A manual or excused engine needs none.
+    #[default]
+    Nowhere,
+    Builtin(String),
+    Path(PathBuf),
+    /// With `command` and no `path`: the files under the roster's folder that its words name, if any. All relative.
+    Named(Vec<PathBuf>),
+}
+
+/// How to run a submission, where the roster says. The rest is found from its files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub command: Option<Vec<String>>,
+    pub build: Option<Vec<String>>,
+    /// Relative to the submission's folder.
+    pub entry: Option<PathBuf>,
+    /// `sbcl`, `ecl` or `clisp`: the engine's own choice.
+    pub lisp: Option<String>,
+    /// The class's choice. `run` keeps it only for Lisp programs, so that changing it replays no others.
+    pub class_lisp: Option<String>,
+    pub suffix: Option<String>,
+    pub protocol: Protocol,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    #[default]
+    Lines,
+    Gomocup,
+}
+
+impl Protocol {
+    /// Gomocup is the one thing outside `protocols` that knows a game by name.
+    pub fn check_game(self, rules: &Rules) -> Result<(), String> {
+        match (self, rules.game().name()) {
+            (Protocol::Lines, _) | (Protocol::Gomocup, "five-in-a-row") => Ok(()),
+            (Protocol::Gomocup, game) => Err(format!(
+                "the Gomocup protocol is for five-in-a-row only, and the game is {game}"
+            )),
+        }
+    }
+}
+
+impl Roster {
+    /// A round robin with every default.
+    pub fn new(name: &str, mut engines: Vec<Engine>) -> Roster {
+        engines.sort_by(|a, b| a.name.cmp(&b.name));
+        Roster {
+            name: name.to_owned(),
+            seed: 0,
+            settings: Settings::default(),
+            sandbox: SandboxMode::default(),
+            grants: Grants::default(),
+            scoring: Scoring::default(),
+            grading: Grading::default(),
+            slurm: Slurm::default(),
+            stages: vec![Stage::default()],
+            engines,
+        }
+    }
+
+    pub fn engine(&self, name: &str) -> Option<&Engine> {
+        let index = self
+            .engines
+            .binary_search_by(|engine| engine.name.as_str().cmp(name))
+            .ok()?;
+        self.engines.get(index)
+    }
+}
+
+impl Settings {
+    /// Built from named values rather than from the JSON, so that a field added later leaves old hashes alone.
+    pub fn digest(&self) -> Digest {
+        let Settings {
+            rules,
+            clocks,
+            limits,
+        } = self;
+        let numbers = [
+            rules.board().into(),
+            clocks.move_ms,
+            clocks.average_ms,
+            clocks.startup_ms,
+            limits.processes,
+        ];
+        let numbers = numbers
+            .map(u64::from)
+            .into_iter()
+            .chain([limits.memory, limits.disk])
+            .map(|n| n.to_string());
+        let values = rules
+            .values()
+            .into_iter()
+            .map(|(key, value)| format!("{key}={value}"));
+        Digest::of(
+            [rules.game().name().to_owned()]
+                .into_iter()
+                .chain(numbers)
+                .chain(values),
+        )
+    }
+
+    /// How long a game takes that fills the board with both engines at their average limit.
+    pub fn game_at_full_clocks(&self) -> Duration {
+        self.clocks.average_limit().min(self.clocks.move_limit())
+            * self.rules.game().longest_game(self.rules.board())
+    }
+
+    /// The longest that a game can take. The average is judged only at the end, so every move may take the move limit.
+    pub fn longest_game(&self) -> Duration {
+        let Settings { rules, clocks, .. } = self;
+        let game = rules.game();
+        let turns = if game.illegal_moves_must_be_called(rules) {
+            rules.turn_limit()
+        } else {
+            game.longest_game(rules.board())
+        };
+        clocks.move_limit() * turns + clocks.startup_limit() * 2 + clocks.last_word_limit()
+    }
+}
+
+impl Engine {
+    /// The hash of all that decides how it plays: its files and the way that they are run. Not its name or path.
+    pub fn version(&self) -> Digest {
+        let Recipe {
+            command,
+            build,
+            entry,
+            lisp,
+            class_lisp,
+            suffix,
+            protocol,
+        } = &self.recipe;
+        let builtin = match &self.source {
+            Source::Builtin(name) => Some(name.clone()),
+            _ => None,
+        };
+        let words = |words: &Vec<String>| Digest::of(words).to_string();
+        let parts = [
+            ("builtin", builtin),
+            ("files", self.submission.map(String::from)),
+            ("command", command.as_ref().map(words)),
+            ("build", build.as_ref().map(words)),
+            (
+                "entry",
+                entry.as_ref().map(|entry| entry.display().to_string()),
+            ),
+            ("lisp", lisp.clone().or(class_lisp.clone())),
+            ("suffix", suffix.clone()),
+            (
+                "protocol",
+                (*protocol == Protocol::Gomocup).then(|| "gomocup".to_owned()),
+            ),
+        ];
+        Digest::of(
+            parts
+                .into_iter()
+                .filter_map(|(key, value)| Some(format!("{key}={}", value?))),
+        )
+    }
+}
+
+impl Default for Scoring {
+    fn default() -> Scoring {
+        Scoring {
+            win: 1.0,
+            draw: 0.5,
+            loss: 0.0,
+        }
+    }
+}
+
+impl Default for Grading {
+    fn default() -> Grading {
+        Grading {
+            points: 15.0,
+            by: None,
+            floor: None,
+            thresholds: Vec::new(),
+        }
+    }
+}
+
+impl Default for Stage {
+    fn default() -> Stage {
+        Stage {
+            format: Format::RoundRobin,
+            games: 2,
+            symmetries: false,
+            openings: false,
+            advance: None,
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! The games of one match. Their ids, seeds and variety come from the roster's seed, the stage and the two names alone.
+
+use std::collections::HashSet;
+
+use referee_protocols::{BySide, Move, Rules, Side, Symmetry};
+
+use crate::digest::Digest;
+use crate::journal::Fixture;
+
+/// With no vowel an id spells no word or month, and with a letter first no spreadsheet takes it for a number.
+const ID_CHARACTERS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
+const ID_LETTERS: usize = 19;
+const ID_LENGTH: usize = 10;
+/// A small board has few openings, so the search for a new one must end.
+const TRIES_FOR_A_NEW_OPENING: u32 = 20;
+
+/// A number that the seed and the words fix, for everything that is left to chance.
+pub(super) fn seeded_hash(seed: i64, words: &[&str]) -> u64 {
+    Digest::of([seed.to_string().as_str()].iter().chain(words)).0
+}
+
+/// Two engines that meet in a stage.
+pub(crate) struct Match<'a> {
+    seed: i64,
+    stage: u32,
+    /// In order. The first starts the odd games.
+    names: [&'a str; 2],
+}
+
+impl<'a> Match<'a> {
+    pub(crate) fn new(seed: i64, stage: u32, one: &'a str, other: &'a str) -> Match<'a> {
+        Match {
+            seed,
+            stage,
+            names: [one.min(other), one.max(other)],
+        }
+    }
+
+    /// Game `number`, from 1, with no symmetry or opening yet.
+    pub(crate) fn fixture(
+        &self,
+        number: u32,
+        settings: Digest,
+        version: impl Fn(&str) -> Digest,
+    ) -> Fixture {
+        let [one, other] = self.names;
+        let names = if number % 2 == 1 {
+            BySide::new(one, other)
+        } else {
+            BySide::new(other, one)
+        };
+        let id = spell(self.seeded_hash("game", number));
+        let seed = |side: Side| (seeded_hash(self.seed, &["seed", &id, side.name()]) >> 33) as u32;
+        Fixture {
+            seeds: BySide::from_fn(seed),
+            id,
+            stage: self.stage,
+            number,
+            names: names.map(str::to_owned),
+            versions: names.map(version),
+            settings,
+            symmetry: Symmetry::None,
+            opening: Vec::new(),
+        }
+    }
+
+    /// One for each pair of games. All are used before any comes again.
+    pub(super) fn symmetries(&self, rules: &Rules) -> impl Iterator<Item = Symmetry> {
+        let all = rules.game().symmetries();
+        all.iter()
+            .copied()
+            .cycle()
+            .skip((self.seeded_hash("symmetry", 0) % all.len() as u64) as usize)
+    }
+
+    /// One for each pair of games, each new to the match if that can be.
+    pub(super) fn openings(&self, rules: &Rules) -> impl Iterator<Item = Vec<Move>> {
+        let mut seen = HashSet::new();
+        let mut drawn =
+            (0..).map(move |draw| rules.random_opening(self.seeded_hash("opening", draw)));
+        std::iter::from_fn(move || {
+            let new = (0..TRIES_FOR_A_NEW_OPENING)
+                .filter_map(|_| drawn.next())
+                .find(|moves| seen.insert(moves.clone()));
+            new.or_else(|| drawn.next())
+        })
+    }
+
+    fn seeded_hash(&self, purpose: &str, number: u32) -> u64 {
+        let [one, other] = self.names;
+        seeded_hash(
+            self.seed,
+            &[
+                purpose,
+                &self.stage.to_string(),
+                one,
+                other,
+                &number.to_string(),
+            ],
+        )
+    }
+}
+
+fn spell(mut number: u64) -> String {
+    let character = |place| {
+        let choices = if place == 0 {
+            ID_LETTERS
+        } else {
+            ID_CHARACTERS.len()
+        } as u64;
+        let index = number % choices;
+        number /= choices;
+        char::from(ID_CHARACTERS[index as usize])
+    };
+    (0..ID_LENGTH).map(character).collect()
+}

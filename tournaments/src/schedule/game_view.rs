@@ -1,0 +1,243 @@
+//! One game of the tournament as everything that reports it sees it: played, entered by hand or still to come.
+
+use std::collections::HashMap;
+
+use referee_protocols::{Answer, BySide, Lapse, Move, Outcome, Reply, Side, Symmetry, Verdict};
+use referee_text::escape::printable;
+use serde::Serialize;
+
+use crate::journal::{Fixture, GameRecord, Ruling};
+use crate::roster::Settings;
+
+#[derive(Clone, Debug)]
+pub struct GameView<'h> {
+    pub fixture: Fixture,
+    /// The name of its group or division.
+    pub group: Option<String>,
+    /// Its Swiss round, from 1.
+    pub round: Option<u32>,
+    /// One of its engines is `manual`, so it waits for a ruling.
+    pub is_by_hand: bool,
+    /// How it was played, even if a ruling overrules that.
+    pub record: Option<&'h GameRecord>,
+    pub ruling: Option<&'h Ruling>,
+    pub settings: &'h Settings,
+}
+
+/// A move that was replied, legal or not, on the referee's board.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct TimedMove {
+    #[serde(rename = "move")]
+    pub played: Move,
+    pub side: Side,
+    pub ms: f64,
+    pub cpu_ms: f64,
+}
+
+/// A line of `referee games --json`.
+#[derive(Debug, Serialize)]
+pub struct GameSummary<'a> {
+    id: &'a str,
+    stage: u32,
+    group: Option<&'a str>,
+    round: Option<u32>,
+    number: u32,
+    first: &'a str,
+    second: &'a str,
+    manual: bool,
+    result: Option<Outcome>,
+    reason: Option<&'a str>,
+    explanation: Option<String>,
+    overruled: Option<Overruled<'a>>,
+    remarks: Vec<NamedRemark<'a>>,
+    symmetry: Symmetry,
+    opening: &'a [Move],
+    moves: Vec<TimedMove>,
+}
+
+#[derive(Debug, Serialize)]
+struct Overruled<'a> {
+    result: Outcome,
+    reason: &'a str,
+    explanation: String,
+}
+
+#[derive(Debug, Serialize)]
+struct NamedRemark<'a> {
+    engine: &'a str,
+    kind: Lapse,
+}
+
+impl<'h> GameView<'h> {
+    /// A game counts once it has one.
+    pub fn result(&self) -> Option<Outcome> {
+        self.ruling
+            .map(|ruling| ruling.result)
+            .or(self.verdict().map(|verdict| verdict.result))
+    }
+
+    pub fn reason(&self) -> Option<&'h str> {
+        self.ruling
+            .map(|_| "recorded")
+            .or(self.verdict().map(|verdict| verdict.reason.as_str()))
+    }
+
+    /// The judge's verdict, unless it has been overruled.
+    pub fn verdict(&self) -> Option<&'h Verdict> {
+        self.record
+            .filter(|_| self.ruling.is_none())
+            .map(|record| &record.verdict)
+    }
+
+    /// The judge's verdict, if it has been overruled.
+    pub fn overruled(&self) -> Option<&'h Verdict> {
+        self.record
+            .filter(|_| self.ruling.is_some())
+            .map(|record| &record.verdict)
+    }
+
+    /// The reason for which `side` is at fault. An overruled game is nobody's fault.
+    pub fn fault_of(&self, side: Side) -> Option<&'static str> {
+        self.verdict()?.fault_of(side)
+    }
+
+    /// The side that `name` plays, if it is in this game.
+    pub fn side_of(&self, name: &str) -> Option<Side> {
+        Side::BOTH
+            .into_iter()
+            .find(|&side| self.fixture.names[side] == name)
+    }
+
+    pub fn names<'a>(&'a self, names: &'a Names) -> BySide<&'a str> {
+        self.fixture.names.as_ref().map(|name| names.of(name))
+    }
+
+    /// Why it has its result, in a sentence.
+    pub fn explanation(&self, names: &Names) -> Option<String> {
+        let Some(ruling) = self.ruling else {
+            return self.verdict().map(|verdict| self.explain(verdict, names));
+        };
+        let result = match (ruling.result, ruling.result.winner()) {
+            (_, Some(winner)) => format!("a win for {}", self.names(names)[winner]),
+            (Outcome::Draw, _) => "a draw".to_owned(),
+            _ => "a loss for both".to_owned(),
+        };
+        let instead = self
+            .overruled()
+            .map(|verdict| format!(", overruling {} ({})", verdict.result, verdict.reason));
+        Some(format!(
+            "The instructor recorded {result}{}{}",
+            instead.unwrap_or_default(),
+            because(&ruling.why, names)
+        ))
+    }
+
+    /// Says that this record replaced an earlier one, and why, if it did.
+    pub fn rerun_note(&self, names: &Names) -> Option<String> {
+        let rerun = self.record?.rerun.as_ref()?;
+        Some(format!(
+            "The instructor had it played again{}",
+            because(&rerun.why, names)
+        ))
+    }
+
+    /// Tells a verdict on this game, such as one that was overruled.
+    pub fn explain(&self, verdict: &Verdict, names: &Names) -> String {
+        let withheld = (!names.are_real()).then(|| verdict.without_quotes());
+        withheld.as_ref().unwrap_or(verdict).explain(
+            &self.settings.rules,
+            &self.settings.clocks,
+            self.names(names),
+        )
+    }
+
+    /// The opening's moves are not among them, nor is a reply that came too late or after the end.
+    pub fn moves(&self) -> impl Iterator<Item = TimedMove> + use<'h> {
+        let limit = self.settings.clocks.move_limit();
+        self.record.into_iter().flat_map(move |record| {
+            let in_time = record
+                .exchanges
+                .iter()
+                .filter(move |exchange| exchange.time() <= limit);
+            let moves = in_time.filter_map(|exchange| {
+                let Answer::Reply(Reply::Move { played, .. }) = exchange.answer else {
+                    return None;
+                };
+                let [ms, cpu_ms] = [exchange.us, exchange.cpu_us].map(|us| us as f64 / 1e3);
+                Some(TimedMove {
+                    played,
+                    side: exchange.side,
+                    ms,
+                    cpu_ms,
+                })
+            });
+            moves.take((record.verdict.turn as usize).saturating_sub(record.fixture.opening.len()))
+        })
+    }
+
+    pub fn summary<'a>(&'a self, names: &'a Names) -> GameSummary<'a> {
+        let shown = self.names(names);
+        let remarks = self
+            .record
+            .iter()
+            .flat_map(|record| &record.verdict.remarks);
+        GameSummary {
+            id: &self.fixture.id,
+            stage: self.fixture.stage,
+            group: self.group.as_deref(),
+            round: self.round,
+            number: self.fixture.number,
+            first: shown.first,
+            second: shown.second,
+            manual: self.is_by_hand,
+            result: self.result(),
+            reason: self.reason(),
+            explanation: self.explanation(names),
+            overruled: self.overruled().map(|verdict| Overruled {
+                result: verdict.result,
+                reason: &verdict.reason,
+                explanation: self.explain(verdict, names),
+            }),
+            remarks: remarks
+                .map(|remark| NamedRemark {
+                    engine: shown[remark.side],
+                    kind: remark.kind,
+                })
+                .collect(),
+            symmetry: self.fixture.symmetry,
+            opening: &self.fixture.opening,
+            moves: self.moves().collect(),
+        }
+    }
+}
+
+/// The end of a sentence that gives the instructor's reason, which may hold a name.
+fn because(why: &str, names: &Names) -> String {
+    if names.are_real() {
+        format!(": {}.", printable(why.trim_end_matches('.')))
+    } else {
+        ".".to_owned()
+    }
+}
+
+/// Sentences and tables are made on reading, so the same results can be told under either.
+#[derive(Clone, Debug, Default)]
+pub enum Names {
+    #[default]
+    Real,
+    /// From name to alias. Whatever an engine or the instructor wrote is withheld too, as it may hold a name.
+    Aliases(HashMap<String, String>),
+}
+
+impl Names {
+    pub fn of<'a>(&'a self, name: &'a str) -> &'a str {
+        match self {
+            Names::Real => name,
+            Names::Aliases(aliases) => aliases.get(name).map_or("unnamed", String::as_str),
+        }
+    }
+
+    pub fn are_real(&self) -> bool {
+        matches!(self, Names::Real)
+    }
+}

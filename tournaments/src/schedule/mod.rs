@@ -1,0 +1,86 @@
+//! The tournament that a history describes: who meets whom in each stage, and how far they have got.
+//!
+//! Resuming, late entries, resubmissions and later stages all follow from [`Tournament::plan`].
+
+pub mod changes;
+mod entrants;
+pub(crate) mod estimate;
+mod finding;
+pub(crate) mod fixtures;
+mod game_view;
+mod groups;
+mod line_ups;
+mod next_games;
+mod planner;
+pub mod rulings;
+mod swiss;
+pub mod verify;
+
+use crate::formats::StageTable;
+use crate::journal::{History, LineUp};
+use crate::roster::{Engine, Roster};
+
+pub use game_view::{GameSummary, GameView, Names, TimedMove};
+pub use next_games::Schedule;
+
+#[derive(Clone, Debug)]
+pub struct Tournament<'h> {
+    pub roster: &'h Roster,
+    /// The stages whose line-ups are known, in order.
+    pub stages: Vec<StageTable>,
+    /// Their games, with a result or not, by stage, round, group and match.
+    pub games: Vec<GameView<'h>>,
+    /// The line-ups that the journal does not hold yet.
+    pub new_line_ups: Vec<LineUp>,
+    /// About how many games the stages and rounds with no line-up yet will have.
+    pub later_games: usize,
+    /// For the instructor: they hold real names.
+    pub warnings: Vec<String>,
+    pub is_complete: bool,
+}
+
+impl<'h> Tournament<'h> {
+    /// Under the latest roster, with every line-up as it stands.
+    pub fn of(history: &'h History) -> Tournament<'h> {
+        Tournament::plan(history, history.roster(), false)
+    }
+
+    pub(crate) fn plan(history: &'h History, roster: &'h Roster, regroup: bool) -> Tournament<'h> {
+        planner::Planner::new(history, roster, regroup).plan()
+    }
+
+    /// Where a game stands: "stage 2, division 1".
+    pub fn tell_stage(&self, game: &GameView) -> String {
+        place(
+            self.roster,
+            game.fixture.stage,
+            game.group.as_deref(),
+            game.round,
+        )
+        .join(", ")
+    }
+
+    /// The games that have a result.
+    pub fn counted(&self) -> impl Iterator<Item = &GameView<'h>> {
+        self.games.iter().filter(|game| game.result().is_some())
+    }
+}
+
+/// The stage, and then any group and round, in words.
+pub fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32>) -> Vec<String> {
+    let group = group.map(|group| roster.stages[stage as usize - 1].format.group_title(group));
+    [format!("stage {stage}")]
+        .into_iter()
+        .chain(group)
+        .chain(round.map(|round| format!("round {round}")))
+        .collect()
+}
+
+/// The engines that take part, in order of name.
+pub(crate) fn playing(roster: &Roster) -> impl Iterator<Item = &Engine> {
+    roster.engines.iter().filter(|engine| !engine.excused)
+}
+
+fn is_playing(roster: &Roster, name: &str) -> bool {
+    roster.engine(name).is_some_and(|engine| !engine.excused)
+}

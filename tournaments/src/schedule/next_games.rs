@@ -1,0 +1,54 @@
+//! What to play next: a pure function of the history.
+
+use super::Tournament;
+use crate::journal::{Fixture, History, LineUp};
+
+/// Append `line_ups`, play `playable`, and ask again, until nothing is playable.
+#[derive(Clone, Debug, Default)]
+pub struct Schedule {
+    /// To be appended to the journal before any of `playable` starts, and even if nothing is playable.
+    pub line_ups: Vec<LineUp>,
+    /// In an order that spreads each engine's games, so that standings mean something early.
+    pub playable: Vec<Fixture>,
+    /// Games of `manual` engines, which wait for a ruling.
+    pub waiting: Vec<Fixture>,
+    /// How many games already have a result.
+    pub counted: usize,
+    /// About how many more games there will be, in stages and rounds that depend on results to come.
+    pub later_games: usize,
+    pub warnings: Vec<String>,
+    pub is_complete: bool,
+}
+
+impl Schedule {
+    /// With `regroup`, a line-up that no longer follows from the results is made again.
+    pub fn of(history: &History, regroup: bool) -> Schedule {
+        let Tournament {
+            games,
+            new_line_ups,
+            later_games,
+            warnings,
+            is_complete,
+            ..
+        } = Tournament::plan(history, history.roster(), regroup);
+        let mut schedule = Schedule {
+            line_ups: new_line_ups,
+            later_games,
+            warnings,
+            is_complete,
+            ..Schedule::default()
+        };
+        for game in games {
+            match game.result() {
+                Some(_) => schedule.counted += 1,
+                None if game.is_by_hand => schedule.waiting.push(game.fixture),
+                None => schedule.playable.push(game.fixture),
+            }
+        }
+        let pass = |fixture: &Fixture| (fixture.stage, fixture.number.div_ceil(2));
+        schedule
+            .playable
+            .sort_unstable_by(|a, b| pass(a).cmp(&pass(b)).then_with(|| a.id.cmp(&b.id)));
+        schedule
+    }
+}
