@@ -72,6 +72,7 @@ impl Timekeeper {
                     answer,
                     us: patience.as_micros() as u64,
                     cpu_us: 0,
+                    waited_us: 0,
                 });
             }
             answered => answered.map_err(|_| Cut::OutOfTime)??,

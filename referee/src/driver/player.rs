@@ -43,6 +43,7 @@ impl Player {
                 answer: Fault::never_started(failure.clone()).into(),
                 us: 0,
                 cpu_us: 0,
+                waited_us: 0,
             }),
         }
     }

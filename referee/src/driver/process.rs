@@ -127,6 +127,7 @@ impl Process {
             answer,
             us,
             cpu_us: cpu_time.as_micros() as u64,
+            waited_us: 0,
         };
         self.has_failed = matches!(exchange.answer, Answer::Fault(_));
         if !prompt.is_last_word {
@@ -360,6 +361,7 @@ impl Process {
                 peak_memory: stopped.unwrap_or(0),
                 runtime: self.runtime,
                 has_log: !log.is_empty(),
+                starved: false,
             },
             log,
         )

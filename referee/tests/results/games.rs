@@ -37,8 +37,9 @@ fn a_json_line_tells_a_game() {
     assert_eq!(game["moves"].as_array().unwrap().len(), 7);
     assert_eq!(
         game["moves"][6],
-        json!({"move": [1, 6], "side": "first", "ms": 0.109, "cpu_ms": 0.034})
+        json!({"move": [1, 6], "side": "first", "ms": 0.109, "cpu_ms": 0.034, "wall_ms": 0.109})
     );
+    assert_eq!(game["starved"], false);
 }
 
 #[test]

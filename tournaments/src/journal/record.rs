@@ -51,9 +51,12 @@ pub struct GameRecord {
 pub struct Exchange {
     pub side: Side,
     pub answer: Answer,
-    /// Wall time in microseconds.
+    /// The time charged, in microseconds.
     pub us: u64,
     pub cpu_us: u64,
+    /// The rest of the wall time, in which processes outside the game kept the engine waiting.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub waited_us: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,6 +68,9 @@ pub struct PlayerFacts {
     pub runtime: Option<String>,
     /// An engine that printed nothing but replies has no log file.
     pub has_log: bool,
+    /// Load left it under 80% of the core in the time that it wanted it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub starved: bool,
 }
 
 /// Where a game was played.
@@ -97,6 +103,11 @@ impl Fixture {
 }
 
 impl GameRecord {
+    /// Whether load left either engine short of its core.
+    pub fn is_starved(&self) -> bool {
+        self.players.first.starved || self.players.second.starved
+    }
+
     /// Where a side's log is, in the results folder `results`.
     pub fn log_path(&self, results: &Path, side: Side) -> PathBuf {
         // The id was read from a file, so it is not trusted to stay inside the folder.
@@ -122,4 +133,12 @@ impl Exchange {
     pub fn time(&self) -> Duration {
         Duration::from_micros(self.us)
     }
+
+    pub fn wall_us(&self) -> u64 {
+        self.us.saturating_add(self.waited_us)
+    }
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }

@@ -30,8 +30,10 @@ pub struct TimedMove {
     #[serde(rename = "move")]
     pub played: Move,
     pub side: Side,
+    /// The time charged.
     pub ms: f64,
     pub cpu_ms: f64,
+    pub wall_ms: f64,
 }
 
 /// A line of `referee games --json`.
@@ -50,6 +52,7 @@ pub struct GameSummary<'a> {
     explanation: Option<String>,
     overruled: Option<Overruled<'a>>,
     remarks: Vec<NamedRemark<'a>>,
+    starved: bool,
     symmetry: Symmetry,
     opening: &'a [Move],
     moves: Vec<TimedMove>,
@@ -99,6 +102,11 @@ impl<'h> GameView<'h> {
     /// The reason for which `side` is at fault. An overruled game is nobody's fault.
     pub fn fault_of(&self, side: Side) -> Option<&'static str> {
         self.verdict()?.fault_of(side)
+    }
+
+    /// Whether load left an engine short of its core when the game was played.
+    pub fn is_starved(&self) -> bool {
+        self.record.is_some_and(GameRecord::is_starved)
     }
 
     /// The side that `name` plays, if it is in this game.
@@ -163,12 +171,14 @@ impl<'h> GameView<'h> {
                 let Answer::Reply(Reply::Move { played, .. }) = exchange.answer else {
                     return None;
                 };
-                let [ms, cpu_ms] = [exchange.us, exchange.cpu_us].map(|us| us as f64 / 1e3);
+                let [ms, cpu_ms, wall_ms] =
+                    [exchange.us, exchange.cpu_us, exchange.wall_us()].map(|us| us as f64 / 1e3);
                 Some(TimedMove {
                     played,
                     side: exchange.side,
                     ms,
                     cpu_ms,
+                    wall_ms,
                 })
             });
             moves.take((record.verdict.turn as usize).saturating_sub(record.fixture.opening.len()))
@@ -204,6 +214,7 @@ impl<'h> GameView<'h> {
                     kind: remark.kind,
                 })
                 .collect(),
+            starved: self.is_starved(),
             symmetry: self.fixture.symmetry,
             opening: &self.fixture.opening,
             moves: self.moves().collect(),

@@ -244,6 +244,7 @@ pub(crate) fn scripted(
             answer,
             us,
             cpu_us: us / 2,
+            waited_us: 0,
         };
         judge.hear(&exchange.answer, exchange.time());
         exchanges.push(exchange);

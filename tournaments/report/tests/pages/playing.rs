@@ -52,6 +52,7 @@ fn game(
             answer: answer(&fixture, prompt.side, &judge),
             us,
             cpu_us: us / 2,
+            waited_us: 0,
         };
         judge.hear(&exchange.answer, Duration::from_micros(us));
         exchanges.push(exchange);
