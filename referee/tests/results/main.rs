@@ -1,7 +1,7 @@
 //! The commands that work on a results folder, tried on one that a real run wrote.
 //!
-//! `format-1/` holds every kind of record, and must be read the same by every later release: never write it again.
-//! In it ada, bob, cy (which crashes, and was handed in twice) and dee (by hand) play a group, and then three a Swiss.
+//! It is `released/format-1/groups-swiss`, which holds every kind of record. In it ada, bob, cy
+//! (which crashes, and was handed in twice) and dee (by hand) play a group, and then three a Swiss.
 
 mod games;
 mod record;
@@ -18,12 +18,13 @@ use std::process::Command;
 use serde_json::Value;
 use support::{Desk, REFEREE, Ran, assert_says_all};
 
-/// A copy of `format-1/`.
+/// A copy of that folder.
 struct Folder(Desk);
 
 impl Folder {
     fn finished() -> Folder {
-        let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/results/format-1");
+        let source = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/released/format-1/groups-swiss/results");
         let folder = Folder(Desk::new());
         fs::copy(source.join("journal.jsonl"), folder.path("journal.jsonl")).unwrap();
         fs::create_dir(folder.path("logs")).unwrap();

@@ -3,8 +3,6 @@
 use std::fs;
 use std::process::Command;
 
-use serde_json::{Value, json};
-
 use crate::{Folder, REFEREE, assert_says_all};
 
 const COMMANDS: [&[&str]; 5] = [
@@ -14,35 +12,6 @@ const COMMANDS: [&[&str]; 5] = [
     &["verify"],
     &["record", "gw9", "0-1", "--why", "appeal"],
 ];
-
-#[test]
-fn a_folder_of_format_1_gives_the_same_standings_for_good() {
-    let printed = Folder::finished().exits(0, &["standings", "--format", "json"]);
-    let json: Value = serde_json::from_str(&printed.stdout).unwrap();
-    let keys = [
-        "rank", "name", "stage", "points", "games", "wins", "draws", "losses", "byes",
-    ];
-    let rows: Vec<Value> = json["standings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|row| json!(keys.map(|key| &row[key])))
-        .collect();
-    let expected = json!([
-        [1, "ada", 2, 4.0, 2, 2, 0, 0, 1],
-        [2, "bob", 2, 2.0, 4, 2, 0, 2, 0],
-        [3, "cy", 2, 2.0, 2, 0, 0, 2, 1],
-        [4, "dee", 1, 0.5, 6, 0, 1, 5, 0]
-    ]);
-    assert_eq!(
-        (json!(rows), &json["complete"], printed.stderr.as_str()),
-        (expected, &json!(true), "")
-    );
-    assert_eq!(
-        json["standings"][1]["tie_break"],
-        json!({"kind": "direct-encounter", "value": 2.0})
-    );
-}
 
 #[test]
 fn the_table_has_each_stage_the_faults_and_the_rulings() {

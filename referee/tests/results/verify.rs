@@ -3,14 +3,6 @@
 use crate::{Folder, assert_says_all};
 
 #[test]
-fn every_verdict_of_format_1_stands() {
-    assert_eq!(
-        Folder::finished().prints(&["verify"]),
-        "Judged 15 games again: every verdict stands.\n"
-    );
-}
-
-#[test]
 fn an_edited_result_move_or_time_is_named() {
     let edits = [
         (
