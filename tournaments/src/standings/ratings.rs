@@ -1,17 +1,15 @@
-//! Elo ratings with intervals, from one fit to all games at once, so that their order does not matter.
+//! Elo ratings with intervals, from one fit to all games, so that their order does not matter.
 //!
-//! With Δ the first player's rating less the second's and f the logistic curve, the first wins with f(Δ + A − D) and
-//! the second with f(−Δ − A − D). The ratings, the first-move advantage A and the draw margin D have normal priors.
-//! Newton's method finds the most probable values, and the curvature there gives the intervals.
-
-mod matrix;
+//! With Δ the first player's rating less the second's and f the logistic curve, the first wins with
+//! f(Δ + A − D) and the second with f(−Δ − A − D). The ratings, the first-move advantage A and the
+//! draw margin D have normal priors. Newton's method finds the most probable values, and the
+//! curvature there gives the intervals.
 
 use std::collections::BTreeMap;
 use std::f64::consts::LN_10;
 
+use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 use referee_protocols::Outcome;
-
-use matrix::Matrix;
 
 /// Elo points in one unit of the logistic curve, in which the fit works.
 const ELO: f64 = 400.0 / LN_10;
@@ -39,38 +37,41 @@ pub struct Fit {
     engines: usize,
     /// The ratings, then A and D.
     values: Vec<f64>,
-    covariance: Matrix,
+    covariance: DMatrix<f64>,
     /// Each rating's covariance with the mean rating.
     with_mean: Vec<f64>,
 }
 
 impl Fit {
-    /// Fits twice: the first fit shows how widely this field's ratings spread, which is the prior for the second.
+    /// Fits twice: the spread of the first fit's ratings is the prior for the second.
     pub fn of(engines: usize, games: &[RatedGame]) -> Fit {
-        let first = Fit::with_prior(engines, games, WIDE_PRIOR);
+        let mut model = Model::new(engines, games, WIDE_PRIOR);
+        let first = Fit::solve(&model, model.start());
         let square = |engine| first.rating(engine).powi(2) + (first.margin(engine) / Z_95).powi(2);
         let variance = (0..engines).map(square).sum::<f64>() / (engines as f64 - 1.0).max(1.0);
-        Fit::with_prior(
-            engines,
-            games,
-            (variance.sqrt() * PRIOR_SLACK).clamp(NARROW_PRIOR, WIDE_PRIOR),
-        )
+        model.spread = (variance.sqrt() * PRIOR_SLACK).clamp(NARROW_PRIOR, WIDE_PRIOR);
+        Fit::solve(&model, first.values)
     }
 
     /// `spread` is the standard deviation of the ratings' prior.
     pub fn with_prior(engines: usize, games: &[RatedGame], spread: f64) -> Fit {
         let model = Model::new(engines, games, spread);
-        let mut values = vec![0.0; engines + 2];
-        values[engines + 1] = if model.draws > 0.0 { 0.5 } else { 0.0 };
+        Fit::solve(&model, model.start())
+    }
+
+    fn solve(model: &Model, mut values: Vec<f64>) -> Fit {
+        let engines = model.engines;
+        let (mut gradient, mut curvature) = model.derivatives(&values);
         for _ in 0..MAX_STEPS {
-            let Some(better) = model.improve(&values) else {
+            let Some(better) = model.improve(&values, curvature.solve(&gradient).as_slice()) else {
                 break;
             };
             values = better;
+            (gradient, curvature) = model.derivatives(&values);
         }
-        let covariance = model.slopes(&values).1.factor().inverse();
+        let covariance = curvature.inverse();
         let with_mean = (0..engines)
-            .map(|engine| mean(&covariance.row(engine)[..engines]))
+            .map(|engine| covariance.view((0, engine), (engines, 1)).mean())
             .collect();
         Fit {
             engines,
@@ -170,24 +171,28 @@ impl Model {
         }
     }
 
-    /// One step of Newton's method, halved until it gains. At the top there is none.
-    fn improve(&self, values: &[f64]) -> Option<Vec<f64>> {
-        let (gradient, curvature) = self.slopes(values);
-        let step = curvature.factor().solve(gradient);
+    fn start(&self) -> Vec<f64> {
+        let mut values = vec![0.0; self.engines + 2];
+        values[self.engines + 1] = if self.draws > 0.0 { 0.5 } else { 0.0 };
+        values
+    }
+
+    /// Takes a Newton step, halved until it improves the fit. `None` at the maximum.
+    fn improve(&self, values: &[f64], step: &[f64]) -> Option<Vec<f64>> {
         if step.iter().all(|change| change.abs() < 1e-6) {
             return None;
         }
-        let height = self.log_posterior(values);
+        let current = self.log_posterior(values);
         let moved = |halvings| {
             values
                 .iter()
-                .zip(&step)
+                .zip(step)
                 .map(|(at, by)| at + by * 0.5f64.powi(halvings))
                 .collect()
         };
         (0..30)
             .map(moved)
-            .find(|tried: &Vec<f64>| self.log_posterior(tried) > height)
+            .find(|tried: &Vec<f64>| self.log_posterior(tried) > current)
     }
 
     fn log_posterior(&self, values: &[f64]) -> f64 {
@@ -210,20 +215,21 @@ impl Model {
         games + draws - priors / 2.0
     }
 
-    /// The gradient of the log posterior, and its second derivatives negated.
-    fn slopes(&self, values: &[f64]) -> (Vec<f64>, Matrix) {
-        let mut gradient = vec![0.0; values.len()];
-        let mut curvature = Matrix::zero(values.len());
+    /// The gradient of the log posterior, and its negated Hessian, factored.
+    fn derivatives(&self, values: &[f64]) -> (DVector<f64>, Cholesky<f64, Dyn>) {
+        let size = values.len();
+        let mut gradient = vec![0.0; size];
+        let mut curvature = vec![0.0; size * size];
         for (index, value) in values.iter().enumerate() {
             gradient[index] = -self.precision(index) * value;
-            curvature[(index, index)] = self.precision(index);
+            curvature[index * size + index] = self.precision(index);
         }
         for term in &self.terms {
             let chance = term.chance(values);
-            for (row, row_sign) in term.parts {
+            for &(row, row_sign) in &term.parts {
                 gradient[row] += term.weight * (1.0 - chance) * row_sign;
-                for (column, column_sign) in term.parts {
-                    curvature[(row, column)] +=
+                for &(column, column_sign) in &term.parts {
+                    curvature[row * size + column] +=
                         term.weight * chance * (1.0 - chance) * row_sign * column_sign;
                 }
             }
@@ -231,9 +237,13 @@ impl Model {
         if self.draws > 0.0 {
             let margin = self.engines + 1;
             gradient[margin] += 2.0 * self.draws / (2.0 * values[margin]).exp_m1();
-            curvature[(margin, margin)] += self.draws / values[margin].sinh().powi(2);
+            curvature[margin * size + margin] += self.draws / values[margin].sinh().powi(2);
         }
-        (gradient, curvature)
+        let factored = DMatrix::from_vec(size, size, curvature).cholesky();
+        (
+            gradient.into(),
+            factored.expect("the priors make it positive definite"),
+        )
     }
 
     fn precision(&self, index: usize) -> f64 {
