@@ -51,7 +51,7 @@ impl Class {
         for engine in roster
             .engines
             .iter_mut()
-            .filter(|engine| !engine.manual && !engine.excused)
+            .filter(|engine| !engine.manual && engine.plays())
         {
             let read = Submission::named_by(&engine.source, folder, &left_out)
                 .and_then(|files| Ok((files.digest()?, files)));

@@ -14,6 +14,7 @@ pub mod formats;
 pub mod grades;
 pub mod journal;
 pub mod roster;
+mod saved_text;
 pub mod schedule;
 mod spreadsheet;
 pub mod standings;

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
-use referee_text::decode::decode_saved;
 use referee_text::escape::printable;
+
+use crate::saved_text;
 
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
@@ -54,11 +55,11 @@ impl Sheet {
     pub(crate) fn read(
         bytes: &[u8],
         is_header: impl Fn(&[String]) -> bool,
-    ) -> Result<Option<Sheet>, &'static str> {
+    ) -> Result<Option<Sheet>, String> {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err("this is a spreadsheet's own file; save it as CSV");
+            return Err("this is a spreadsheet's own file; save it as CSV".to_owned());
         }
-        let text = decode_saved(bytes);
+        let text = saved_text::read(bytes, |_| true).map_err(|error| error.to_string())?;
         let sheets = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let mut rows = rows_of(&text, delimiter).skip_while(|row| !is_header(&row.cells));
             let header = rows.next()?.cells;

@@ -25,8 +25,12 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// Like [`printable`] for a whole log: its lines and tabs are kept.
 pub fn printable_lines(bytes: &[u8]) -> String {
     let mut escaped = String::new();
-    for line in decode(bytes).lines() {
-        escaped += &line
+    // Line by line, since a program and its runtime may print in different encodings.
+    for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+        escaped += &decode(line)
+            .lines()
+            .next()
+            .unwrap_or_default()
             .split('\t')
             .map(printable)
             .collect::<Vec<_>>()

@@ -99,7 +99,7 @@ pub(crate) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
     }
     if !unchecked.is_empty() {
         end += &format!(
-            " Not checked, being built in, manual or excused: {}.",
+            " Not checked, being built in, manual, excused or missing: {}.",
             unchecked.join(", ")
         );
     }

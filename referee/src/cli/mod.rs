@@ -5,6 +5,7 @@ mod doctor;
 mod entrant;
 mod flags;
 mod games;
+mod gradebook;
 mod grades;
 mod help_files;
 mod import;

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use referee_tournaments::journal::Journal;
+use referee_tournaments::roster;
 
 use super::flags::{Jobs, out_folder};
 use super::serve::ServerArgs;
 use crate::class::Class;
-use crate::error::CommandResult;
+use crate::error::{CliError, CommandResult};
 use crate::runner::live::Live;
 use crate::runner::{LocalRunner, Runner, Session, WorkerPool, slurm};
 use crate::views::dry_run;
@@ -69,6 +70,9 @@ pub(super) fn run(args: Args) -> CommandResult {
         .then(|| server::start_beside_a_run(&folder, &args.server.options()))
         .transpose()?;
     let (journal, history) = Journal::open(&folder)?;
+    if !history.games().is_empty() || !history.rulings().is_empty() {
+        roster::check_names(&args.roster, history.roster()).map_err(CliError::input)?;
+    }
 
     let mut runner: Box<dyn Runner> = match args.slurm {
         true => slurm::runner(&class, &folder, &pool, args.jobs.jobs)?,

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use referee_protocols::Rules;
-use referee_text::decode::decode_saved;
+use referee_text::decode::decode;
 use referee_text::escape::printable;
 use referee_tournaments::files;
 use referee_tournaments::roster::{self, ListedEngine, MAX_ENGINES, Settings};
@@ -13,6 +13,7 @@ use toml_edit::{DocumentMut, Item, Value};
 
 use super::ledger::{Imported, Ledger};
 use super::placement::{Fate, Placement};
+use super::roster_text::RosterText;
 use crate::error::{CliError, Context};
 
 pub(super) const SUBMISSIONS: &str = "submissions";
@@ -24,8 +25,7 @@ pub(super) struct ClassFolder {
     /// The engines that the roster had before this import.
     pub(super) engines: Vec<ListedEngine>,
     pub(super) ledger: Ledger,
-    roster_text: String,
-    has_crlf: bool,
+    roster_bytes: Vec<u8>,
 }
 
 impl ClassFolder {
@@ -39,8 +39,7 @@ impl ClassFolder {
         let rules = game.clone().unwrap_or_default();
         let mut class = ClassFolder {
             folder: folder.to_owned(),
-            roster_text: roster::template(&rules),
-            has_crlf: false,
+            roster_bytes: roster::template(&rules).into(),
             settings: Settings {
                 rules,
                 ..Settings::default()
@@ -60,8 +59,7 @@ impl ClassFolder {
                 "{roster} is for {played}; change `game` there, or leave out --game"
             )));
         }
-        let bytes = fs::read(&roster).context(format!("read {}", roster.display()))?;
-        (class.roster_text, class.has_crlf) = (decode_saved(&bytes), bytes.contains(&b'\r'));
+        class.roster_bytes = fs::read(&roster).context(format!("read {}", roster.display()))?;
         class.ledger = Ledger::read(folder)?;
         Ok(class)
     }
@@ -101,13 +99,13 @@ impl ClassFolder {
                 .roster()
                 .canonicalize()
                 .unwrap_or_else(|_| self.roster());
-            files::replace(&roster, roster_text.as_bytes()).context(&writing)?;
+            files::replace(&roster, &roster_text).context(&writing)?;
         }
         self.ledger.write(&self.folder).context(&writing)
     }
 
     /// Only adds to the end, so that every edit and comment stays.
-    fn roster_with(&self, added: &[&Placement]) -> Result<String, CliError> {
+    fn roster_with(&self, added: &[&Placement]) -> Result<Vec<u8>, CliError> {
         let refuse = |why: String| Err(CliError::Input(format!("nothing was imported: {why}")));
         let total = self.engines.len() + added.len();
         if total > MAX_ENGINES {
@@ -116,19 +114,16 @@ impl ClassFolder {
             ));
         }
         let is_inline = |document: DocumentMut| document.get("engine").is_some_and(Item::is_value);
-        if !added.is_empty() && self.roster_text.parse().is_ok_and(is_inline) {
+        if !added.is_empty() && decode(&self.roster_bytes).parse().is_ok_and(is_inline) {
             return refuse(format!(
                 "{} has `engine = […]`; list each under `[[engine]]`",
                 self.roster().display()
             ));
         }
         let entries: String = added.iter().map(|placement| entry(placement)).collect();
-        let text = format!("{}\n{entries}", self.roster_text.trim_end_matches('\n'));
-        Ok(if self.has_crlf {
-            text.replace('\n', "\r\n")
-        } else {
-            text
-        })
+        let mut text = RosterText::new(&self.roster_bytes);
+        text.append(&entries);
+        Ok(text.to_bytes())
     }
 
     fn write_files(&self, placement: &Placement) -> io::Result<()> {

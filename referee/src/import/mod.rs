@@ -18,6 +18,7 @@ mod names;
 mod owners;
 mod placement;
 mod restore;
+mod roster_text;
 mod summary;
 mod unpack;
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::{fmt, fs};
 
-use referee_text::decode::decode_saved;
+use referee_text::decode::decode;
 use referee_text::escape::printable;
 use referee_text::units::size;
 
@@ -159,7 +159,7 @@ fn read_metadata(items: &[Item]) -> Result<BTreeMap<String, Vec<Submitter>>, Ref
     {
         Some(Content::File(file)) if file.size <= LARGEST_METADATA => {
             let bytes = fs::read(&file.at).map_err(|error| unreadable(&error))?;
-            gradescope::submitters(&decode_saved(&bytes)).map_err(|error| unreadable(&error))
+            gradescope::submitters(&decode(&bytes)).map_err(|error| unreadable(&error))
         }
         _ => Err(unreadable(&format!(
             "it must be a file of at most {}",

@@ -2,6 +2,7 @@
 
 mod archives;
 mod bad_archives;
+mod encodings;
 mod files;
 mod import_again;
 mod init;

@@ -55,7 +55,14 @@ impl<'a> Grader<'a> {
 
     pub(super) fn grade(&self, engine: &Engine) -> Grade {
         let (points, explanation) = match self.cards.get(&*engine.name) {
-            None => (None, "Excused.".to_owned()),
+            None if engine.excused => (None, "Excused.".to_owned()),
+            None => (
+                Some(0.0),
+                format!(
+                    "No program was handed in, which earns 0 of {}.",
+                    self.grading.points
+                ),
+            ),
             Some(card) if card.total.games == 0 => (None, "No game has a result.".to_owned()),
             Some(card) => {
                 let (points, explanation) = self.with_floor(self.mark(&engine.name, card), card);

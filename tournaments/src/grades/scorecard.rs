@@ -20,7 +20,7 @@ pub(super) struct Scorecard<'a> {
 
 pub(super) type Scorecards<'a> = BTreeMap<&'a str, Scorecard<'a>>;
 
-/// One for each engine that is neither a baseline nor excused.
+/// One for each engine that plays and is not a baseline.
 pub(super) fn of_students<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
     let students = playing(tournament.roster).filter(|engine| !engine.baseline);
     let mut cards: Scorecards = students

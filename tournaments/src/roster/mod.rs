@@ -9,8 +9,8 @@ use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
 use serde::{Deserialize, Serialize};
 
 pub use file::{
-    ClassSettings, FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, load, load_class_settings,
-    load_draft, parse_duration, schema, shell_word, template,
+    ClassSettings, FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load,
+    load_class_settings, load_draft, parse_duration, schema, shell_word, template,
 };
 
 use crate::digest::Digest;
@@ -120,6 +120,9 @@ pub struct Engine {
     pub baseline: bool,
     pub manual: bool,
     pub excused: bool,
+    /// No program was handed in.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub missing: bool,
     pub group: Option<String>,
     /// Gradebook ids: one for each member of a team.
     pub ids: Vec<String>,
@@ -130,7 +133,7 @@ pub struct Engine {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Source {
-    /// A manual or excused engine needs none.
+    /// A manual, excused or missing engine needs none.
     #[default]
     Nowhere,
     Builtin(String),
@@ -253,6 +256,11 @@ impl Settings {
 }
 
 impl Engine {
+    /// Whether it has games, played by hand or not.
+    pub fn plays(&self) -> bool {
+        !self.excused && !self.missing
+    }
+
     /// The hash of all that decides how it plays: its files and the way that they are run. Not its name or path.
     pub fn version(&self) -> Digest {
         let Recipe {

@@ -182,13 +182,11 @@ fn effects<'a>(before: &'a Tournament, after: &'a Tournament) -> HashMap<&'a str
 
 /// Words that follow the engine's name.
 fn tell_engine(old: Option<&Engine>, new: Option<&Engine>, effect: Effect) -> Option<String> {
-    let cause = match (
-        old.filter(|old| !old.excused),
-        new.filter(|new| !new.excused),
-    ) {
+    let cause = match (old.filter(|old| old.plays()), new.filter(|new| new.plays())) {
         (None, None) => return None,
         (None, Some(_)) => "has entered",
-        (Some(_), None) if new.is_some() => "is excused",
+        (Some(_), None) if new.is_some_and(|new| new.excused) => "is excused",
+        (Some(_), None) if new.is_some() => "is missing",
         (Some(_), None) => "is no longer in the roster",
         (Some(old), Some(new)) if !old.manual && new.manual => "now plays by hand",
         (Some(old), Some(new)) if old.manual && !new.manual => "no longer plays by hand",

@@ -78,9 +78,9 @@ pub fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32
 
 /// The engines that take part, in order of name.
 pub(crate) fn playing(roster: &Roster) -> impl Iterator<Item = &Engine> {
-    roster.engines.iter().filter(|engine| !engine.excused)
+    roster.engines.iter().filter(|engine| engine.plays())
 }
 
 fn is_playing(roster: &Roster, name: &str) -> bool {
-    roster.engine(name).is_some_and(|engine| !engine.excused)
+    roster.engine(name).is_some_and(Engine::plays)
 }

@@ -38,6 +38,9 @@ pub struct Standings {
     pub rulings: Vec<RulingNote>,
     /// Empty under aliases.
     pub excused: Vec<String>,
+    /// Those who handed in no program. Empty under aliases.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
 }
 
 /// Numbers of games.
@@ -109,6 +112,8 @@ impl Standings {
             .engines
             .iter()
             .filter(|engine| engine.excused && names.are_real());
+        let missing = (roster.engines.iter())
+            .filter(|engine| engine.missing && !engine.excused && names.are_real());
         Standings {
             name: roster.name.clone(),
             game: roster.settings.rules.game().name(),
@@ -123,6 +128,7 @@ impl Standings {
                 .collect(),
             ratings,
             rulings,
+            missing: missing.map(|engine| engine.name.clone()).collect(),
             excused: excused.map(|engine| engine.name.clone()).collect(),
         }
     }

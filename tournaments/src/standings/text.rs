@@ -134,6 +134,7 @@ impl Standings {
                 .any(|stage| stage.format == Format::Gauntlet)
                 .then(|| gauntlet.to_owned()),
             (!self.excused.is_empty()).then(|| format!("Excused: {}.", self.excused.join(", "))),
+            (!self.missing.is_empty()).then(|| format!("No program: {}.", self.missing.join(", "))),
             self.tell_ratings(),
         ];
         notes.into_iter().flatten()

@@ -67,3 +67,19 @@ fn a_name_is_never_a_formula() {
         assert!(text.contains("\n'=1+1,'@x,"), "{text}");
     }
 }
+
+#[test]
+fn a_missing_student_gets_zero_and_moves_no_classmate() {
+    let mut class = crate::roster(&["ada", "bob", "cy", "dee"]);
+    class.grading.floor = Some(5.0);
+    class.engines[2].missing = true;
+    (class.engines[3].missing, class.engines[3].excused) = (true, true);
+    let grades = crate::grade(class, crate::strongest_first(&["ada", "bob"])).unwrap();
+    let csv = grades.to_csv("grade");
+    assert!(csv.contains("(2 won, 0 drawn, 0 lost)"), "{csv}");
+    assert!(
+        csv.contains("\ncy,73,0,15,\"No program was handed in, which earns 0 of 15."),
+        "{csv}"
+    );
+    assert!(csv.contains("\ndee,74,,15,Excused."), "{csv}");
+}

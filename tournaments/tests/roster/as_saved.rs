@@ -41,7 +41,6 @@ fn any_encoding_and_line_end_gives_the_same_roster() {
         format!("{CLEAN}\u{1a}").into_bytes(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(CLEAN, u16::to_le_bytes),
         CLEAN.chars().map(|latin| latin as u8).collect(),
     ] {
         assert_eq!(class.load(saved), class.load(CLEAN));

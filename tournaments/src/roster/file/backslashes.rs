@@ -37,7 +37,8 @@ pub(super) fn to_slashes(text: &str) -> String {
 fn in_path(quoted: &str) -> String {
     let is_escape = |after: &str| {
         let is_code = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
-        let is_unicode = after.starts_with('u') && after.get(1..5).is_some_and(is_code);
+        let is_unicode = after.starts_with('u') && after.get(1..5).is_some_and(is_code)
+            || after.starts_with("U000") && after.get(1..9).is_some_and(is_code);
         is_unicode
             || after
                 .strip_prefix('"')

@@ -3,9 +3,11 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
+use referee_text::decode::differ_only_in_decoding;
+
 use super::fields::{Field, Table};
 use super::{ClassSettings, FindBuiltin, MAX_ENGINES, keys, paths, program};
-use crate::roster::{Engine, Source};
+use crate::roster::{Engine, Roster, Source};
 
 /// An engine as the roster lists it, unchecked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,7 +74,8 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         table.lacks("this engine has no name; add a line such as `name = \"ada\"`");
     }
     let (manual, excused) = (table.is_on("manual"), table.is_on("excused"));
-    let (source, recipe) = program::read(table, builtin, !manual && !excused);
+    let missing = table.is_on("missing");
+    let (source, recipe) = program::read(table, builtin, !manual && !excused && !missing);
     let openings = table.get("openings").and_then(Field::switch);
     Engine {
         name: label("name").unwrap_or_default(),
@@ -83,9 +86,34 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         baseline: table.is_on("baseline"),
         manual,
         excused,
+        missing,
         group: label("group"),
         ids: ids(table),
         alias: label("alias"),
+    }
+}
+
+pub(super) fn reject_misread_names(top: &Table, earlier: &Roster) {
+    let tables = top.tables("engine", keys::ENGINE);
+    let fields = tables.iter().filter_map(|table| table.get("name"));
+    let names: Vec<(Field, String)> = fields
+        .filter_map(|field| Some((field, field.label()?)))
+        .collect();
+    let gone: Vec<&str> = (earlier.engines.iter())
+        .filter(|engine| engine.plays() && names.iter().all(|(_, name)| *name != engine.name))
+        .map(|engine| &*engine.name)
+        .collect();
+    for (field, name) in names
+        .iter()
+        .filter(|(_, name)| earlier.engine(name).is_none())
+    {
+        if let Some(old) = gone.iter().find(|old| differ_only_in_decoding(old, name)) {
+            field.reject(format!(
+                "`{name}` is `{old}` in another encoding, and the results are under `{old}`; \
+                 to keep them, write that name and save the roster as UTF-8; \
+                 to play every game again, add `--out NEW-FOLDER`"
+            ));
+        }
     }
 }
 

@@ -85,8 +85,8 @@ fn baseline(name: &str, engines: &[Engine]) -> Result<String, String> {
         .iter()
         .find(|engine| engine.name.to_lowercase() == name.to_lowercase())
     {
-        Some(engine) if engine.excused => Err(format!(
-            "`{name}` is excused, so nobody will play it; choose another"
+        Some(engine) if !engine.plays() => Err(format!(
+            "`{name}` is excused or missing, so nobody will play it; choose another"
         )),
         Some(engine) if engine.baseline => Ok(engine.name.clone()),
         Some(_) => Err(format!(

@@ -236,6 +236,11 @@ pub(super) const ENGINE: &[Key] = &[
         Switch,
         "It plays no games and gets a blank grade.",
     ),
+    key(
+        "missing",
+        Switch,
+        "No program was handed in: it plays no games and gets a grade of 0.",
+    ),
     key("group", Label, "Its group, in a `groups` stage."),
     key(
         "id",

@@ -21,7 +21,6 @@ use std::io;
 use std::path::Path;
 
 use referee_protocols::{Grants, SandboxMode};
-use referee_text::decode::decode_saved;
 use referee_text::units::size;
 
 pub use engines::ListedEngine;
@@ -32,7 +31,7 @@ pub use template::template;
 pub use units::parse_duration;
 
 use super::{Roster, Settings};
-use crate::files;
+use crate::{files, saved_text};
 use fields::{Reading, Table};
 
 pub const MAX_ENGINES: usize = 1000;
@@ -92,6 +91,11 @@ pub fn load_draft(path: &Path) -> Result<(Settings, Vec<ListedEngine>), RosterEr
     })
 }
 
+/// Refuses a name that is one of the `earlier` roster's in another encoding, which would lose its results.
+pub fn check_names(path: &Path, earlier: &Roster) -> Result<(), RosterErrors> {
+    read(path, |top| engines::reject_misread_names(top, earlier))
+}
+
 fn read<T>(path: &Path, resolve: impl FnOnce(&Table) -> T) -> Result<T, RosterErrors> {
     let typed = read_text(path)?;
     let text = backslashes::to_slashes(&typed);
@@ -131,7 +135,8 @@ fn read_text(path: &Path) -> Result<String, RosterErrors> {
             size(LARGEST_FILE)
         )));
     }
-    Ok(decode_saved(&bytes))
+    let is_setting = |line: &str| !line.trim_start().starts_with('#');
+    saved_text::read(&bytes, is_setting).map_err(|error| refuse(&error.to_string()))
 }
 
 fn default_name(path: &Path) -> String {

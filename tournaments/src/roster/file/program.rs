@@ -12,7 +12,7 @@ const PROGRAM_KEYS: [&str; 7] = [
     "path", "command", "entry", "build", "lisp", "suffix", "protocol",
 ];
 
-/// The files of an engine that `is_run` must be there. Those of a manual or excused one need not be.
+/// The files of an engine that `is_run` must be there. Those of a manual, excused or missing one need not be.
 pub(super) fn read(table: &Table, find_builtin: FindBuiltin, is_run: bool) -> (Source, Recipe) {
     if let Some(builtin) = table.get("builtin") {
         for field in PROGRAM_KEYS.into_iter().filter_map(|key| table.get(key)) {

@@ -20,7 +20,7 @@ pub(super) fn read(top: &Table, engines: &[Engine]) -> Vec<Stage> {
     if let Some((table, first)) = tables.first().zip(stages.first()) {
         check_first(table, first);
     }
-    let playing = || engines.iter().filter(|engine| !engine.excused);
+    let playing = || engines.iter().filter(|engine| engine.plays());
     let field = Entrants {
         all: playing().count() as u64,
         baselines: playing().filter(|e| e.baseline).count() as u64,

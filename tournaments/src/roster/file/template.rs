@@ -41,6 +41,7 @@ game = "{game}"
 #   command = "python3 main.py"   how to start it, if its files don't show that
 #   manual = true                 its games are played by hand, and entered with `referee record`
 #   excused = true                it plays no games and gets a blank grade
+#   missing = true                no program was handed in: it plays no games and gets 0
 #   baseline = true               it plays and is shown, but gets no grade
 "#,
         game = rules.game().name(),

@@ -51,8 +51,8 @@ pub fn read_sheet<'a>(
     tournament: &'a Tournament,
 ) -> Result<Vec<Request<'a>>, Vec<String>> {
     let no_header = "no row has the titles `game` and `result`; `referee games DIR --waiting --csv` writes a sheet to fill in";
-    let sheet = Sheet::read(bytes, |cells| Columns::of(cells).is_some())
-        .map_err(|why| vec![why.to_owned()])?;
+    let sheet =
+        Sheet::read(bytes, |cells| Columns::of(cells).is_some()).map_err(|why| vec![why])?;
     let (columns, sheet) = sheet
         .and_then(|sheet| Some((Columns::of(&sheet.header)?, sheet)))
         .ok_or(vec![no_header.to_owned()])?;
