@@ -7,7 +7,7 @@ use referee_engines::builtin::Builtin;
 use referee_sandbox::Confinement;
 use referee_text::escape::printable;
 use referee_tournaments::files;
-use referee_tournaments::roster::{self, Engine, Roster, Source};
+use referee_tournaments::roster::{self, Engine, Resolved, Roster, Source, WrittenRoster};
 
 use crate::build::runtimes::Runtimes;
 use crate::build::{Builder, Plan, Programs};
@@ -15,7 +15,6 @@ use crate::error::{CliError, Context};
 use crate::submission::{Store, Submission};
 
 pub(crate) struct Class {
-    /// With each submission's hash filled in.
     pub(crate) roster: Roster,
     /// By the engine's name.
     submissions: BTreeMap<String, Submission>,
@@ -27,7 +26,15 @@ pub(crate) struct Class {
 impl Class {
     /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any that holds it.
     pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, CliError> {
-        let roster = roster::load(path, &find_builtin).map_err(CliError::input)?;
+        Class::beside(read_roster(path)?, path, results)
+    }
+
+    /// Reads the submissions of a roster that came from the file at `path`.
+    pub(crate) fn beside(
+        roster: WrittenRoster,
+        path: &Path,
+        results: &Path,
+    ) -> Result<Class, CliError> {
         let folder = files::folder_of(path);
         let mut class = Class::gather(roster, folder, &[path, results, &folder.join("results")])?;
         class.secrets.push(folder.to_owned());
@@ -35,12 +42,15 @@ impl Class {
     }
 
     /// Reads the submissions of a roster that was made from the command line.
-    pub(crate) fn in_current_folder(roster: Roster, results: &Path) -> Result<Class, CliError> {
+    pub(crate) fn in_current_folder(
+        roster: WrittenRoster,
+        results: &Path,
+    ) -> Result<Class, CliError> {
         Class::gather(roster, Path::new("."), &[results])
     }
 
     /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes that they need.
-    fn gather(mut roster: Roster, folder: &Path, left_out: &[&Path]) -> Result<Class, CliError> {
+    fn gather(roster: WrittenRoster, folder: &Path, left_out: &[&Path]) -> Result<Class, CliError> {
         let left_out: Vec<PathBuf> = left_out
             .iter()
             .map(|path| path.canonicalize().unwrap_or(path.to_path_buf()))
@@ -48,11 +58,17 @@ impl Class {
         let mut secrets = left_out.clone();
         let (mut submissions, runtimes, mut problems) =
             (BTreeMap::new(), Runtimes::default(), Vec::new());
-        for engine in roster
-            .engines
-            .iter_mut()
-            .filter(|engine| !engine.manual && engine.plays())
-        {
+        let roster = roster.resolve(|engine, settings| {
+            if engine.manual || !engine.plays() {
+                return Resolved::default();
+            }
+            if let Source::Builtin(name) = &engine.source {
+                let revision = name.parse().ok().and_then(Builtin::revision);
+                return Resolved {
+                    revision,
+                    ..Resolved::default()
+                };
+            }
             let read = Submission::named_by(&engine.source, folder, &left_out)
                 .and_then(|files| Ok((files.digest()?, files)));
             let (digest, files) = match read {
@@ -62,22 +78,21 @@ impl Class {
                         "{}'s submission cannot be used: {error}",
                         engine.name
                     ));
-                    continue;
+                    return Resolved::default();
                 }
             };
-            match Plan::make(engine, &files, &roster.settings, &runtimes) {
-                Ok(plan) if plan.is_lisp() => {}
-                Ok(_) => engine.recipe.class_lisp = None,
-                Err(missing) => problems.push(format!("{} {missing}", engine.name)),
-            }
+            let plan = Plan::make(engine, &files, settings, &runtimes)
+                .inspect_err(|missing| problems.push(format!("{} {missing}", engine.name)));
             if let Source::Path(path) = &engine.source {
                 secrets.push(folder.join(path));
             }
-            if !matches!(engine.source, Source::Builtin(_)) {
-                engine.submission = Some(digest);
-                submissions.insert(engine.name.clone(), files);
+            submissions.insert(engine.name.clone(), files);
+            Resolved {
+                submission: Some(digest),
+                is_lisp: plan.is_ok_and(|plan| plan.is_lisp()),
+                revision: None,
             }
-        }
+        });
         if !problems.is_empty() {
             let lines: Vec<_> = problems.iter().map(|problem| printable(problem)).collect();
             return Err(CliError::Input(lines.join("\nerror: ")));
@@ -143,6 +158,10 @@ impl Class {
         };
         Ok(Programs::new(builder, engines))
     }
+}
+
+pub(crate) fn read_roster(path: &Path) -> Result<WrittenRoster, CliError> {
+    roster::load(path, &find_builtin).map_err(CliError::input)
 }
 
 fn find_builtin(name: &str) -> Result<String, String> {

@@ -24,6 +24,16 @@ pub enum Builtin {
     Master,
 }
 
+impl Builtin {
+    /// Raised whenever an engine's play changes, so that results against its earlier self are set
+    /// aside. None is the first release's play. A test holds each engine's moves to its revision.
+    pub fn revision(self) -> Option<u32> {
+        match self {
+            Builtin::Random | Builtin::Greedy | Builtin::AlphaBeta(_) | Builtin::Master => None,
+        }
+    }
+}
+
 /// Why some text names no built-in engine.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NameError {

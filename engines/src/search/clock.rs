@@ -57,6 +57,7 @@ pub struct Deadline {
     start: Instant,
     allowed: Duration,
     nodes: u64,
+    max_nodes: u64,
 }
 
 /// A search was cut short, and its result means nothing.
@@ -72,6 +73,7 @@ impl Deadline {
             start,
             allowed,
             nodes: 0,
+            max_nodes: u64::MAX,
         }
     }
 
@@ -81,6 +83,14 @@ impl Deadline {
 
     pub fn never() -> Deadline {
         Deadline::after(Duration::MAX)
+    }
+
+    /// A limit on work rather than time, so that the search is the same on every machine.
+    pub fn after_nodes(max_nodes: u64) -> Deadline {
+        Deadline {
+            max_nodes,
+            ..Deadline::never()
+        }
     }
 
     /// How many nodes have been visited.
@@ -97,8 +107,8 @@ impl Deadline {
     #[inline]
     pub(crate) fn visit(&mut self) -> Result<(), OutOfTime> {
         self.nodes += 1;
-        let is_late =
-            self.nodes.is_multiple_of(Self::NODES_PER_LOOK) && self.start.elapsed() >= self.allowed;
+        let is_late = self.nodes.is_multiple_of(Self::NODES_PER_LOOK)
+            && (self.nodes >= self.max_nodes || self.start.elapsed() >= self.allowed);
         if is_late { Err(OutOfTime) } else { Ok(()) }
     }
 }

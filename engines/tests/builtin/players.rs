@@ -110,3 +110,28 @@ fn ties_are_broken_by_the_seed() {
         );
     }
 }
+
+/// A class's grades rest on its baselines. If an engine now plays otherwise, raise its
+/// `Builtin::revision`, and only then put its new moves here.
+#[test]
+fn each_engine_plays_as_its_revision_always_has() {
+    let pinned = [
+        (Builtin::Random, None, [1623337601, 1395084937]),
+        (Builtin::Greedy, None, [2485716679, 2593499673]),
+        (Builtin::AlphaBeta(Some(2)), None, [227178320, 851456088]),
+        (Builtin::Master, None, [3950211878, 1309058625]),
+    ];
+    let played = pinned.map(|(engine, ..)| {
+        let checksums = ["five-in-a-row", "konane"].map(|game| {
+            let (_, moves) = play(&rules(game, 8, &[]), [engine; 2], 7, || {
+                Deadline::after_nodes(20_000)
+            });
+            let text: String = moves.iter().map(Move::to_string).collect();
+            text.bytes().fold(0u32, |sum, byte| {
+                sum.wrapping_mul(31).wrapping_add(byte.into())
+            })
+        });
+        (engine, engine.revision(), checksums)
+    });
+    assert_eq!(played, pinned);
+}

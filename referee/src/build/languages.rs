@@ -219,7 +219,7 @@ impl Planner<'_> {
         let manifest = manifest
             .and_then(|file| self.submission.read(file, 1 << 16).ok())
             .unwrap_or_default();
-        let snapshot = if String::from_utf8_lossy(&manifest).contains("snapshot = \"2024\"") {
+        let edition = if String::from_utf8_lossy(&manifest).contains("edition = \"2024\"") {
             "2024"
         } else {
             "2021"
@@ -231,8 +231,8 @@ impl Planner<'_> {
             "-Cstrip=symbols",
             "--crate-name",
             "engine",
-            "--snapshot",
-            snapshot,
+            "--edition",
+            edition,
             "-o",
             &compiled(),
             &main.argument(),

@@ -10,7 +10,7 @@ use super::entrant::Entrant;
 use super::flags::Jobs;
 use super::settings::SettingsArgs;
 use crate::check::{self, Assessment, Options, json, text};
-use crate::class::Class;
+use crate::class::{Class, read_roster};
 use crate::console;
 use crate::error::{CliError, CommandResult, FOUND_FAULTS};
 use crate::runner::results_folder;
@@ -128,8 +128,8 @@ impl Args {
                 results,
             );
         };
-        let mut class = Class::load(roster, results)?;
-        self.settings.apply_to(&mut class.roster)?;
-        Ok(class)
+        let mut written = read_roster(roster)?;
+        self.settings.apply_to(&mut written.class)?;
+        Class::beside(written, roster, results)
     }
 }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use referee_protocols::BySide;
 use referee_text::escape::printable;
 use referee_tournaments::journal::{History, Journal};
-use referee_tournaments::roster::{Engine, Roster, Stage, shell_word};
+use referee_tournaments::roster::{Engine, Roster, Stage, WrittenRoster, shell_word};
 use referee_tournaments::schedule::Tournament;
 
 use super::entrant::Entrant;
@@ -119,7 +119,7 @@ impl Args {
         [one, other]
     }
 
-    fn roster(&self, engines: [Engine; 2]) -> Result<Roster, CliError> {
+    fn roster(&self, engines: [Engine; 2]) -> Result<WrittenRoster, CliError> {
         let name = format!("{} v {}", engines[0].name, engines[1].name);
         let Args {
             games,
@@ -134,7 +134,7 @@ impl Args {
             openings,
             ..Stage::default()
         }];
-        Ok(Roster {
+        Ok(WrittenRoster {
             seed,
             stages,
             ..self.settings.roster(&name, engines.into())?

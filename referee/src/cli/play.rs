@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use referee_engines::builtin::Builtin;
-use referee_tournaments::roster::Roster;
+use referee_tournaments::roster::WrittenRoster;
 
 use super::entrant::Entrant;
 use super::settings::SettingsArgs;
@@ -63,7 +63,7 @@ pub(super) fn run(args: Args) -> CommandResult {
 }
 
 impl Args {
-    fn roster(&self) -> Result<Roster, CliError> {
+    fn roster(&self) -> Result<WrittenRoster, CliError> {
         let mut settings = self.settings.clone();
         settings.game = settings.game.or(self.named_game.clone());
         settings.options.extend(
@@ -73,7 +73,12 @@ impl Args {
         let against = match &self.against {
             Some(entrant) => entrant.clone(),
             None => {
-                let advised = settings.roster("play", Vec::new())?.settings.rules.depth;
+                let advised = settings
+                    .roster("play", Vec::new())?
+                    .class
+                    .settings
+                    .rules
+                    .depth;
                 Entrant::Builtin(Builtin::AlphaBeta(advised.or(Some(DEFAULT_DEPTH))))
             }
         };

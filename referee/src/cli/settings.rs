@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use referee_protocols::{Rules, RulesError, SandboxMode};
 use referee_text::words::one_of;
-use referee_tournaments::roster::{self, Engine, Roster, parse_duration};
+use referee_tournaments::roster::{self, ClassSettings, Engine, WrittenRoster, parse_duration};
 
 use crate::error::CliError;
 
@@ -51,12 +51,19 @@ fn parse_option(text: &str) -> Result<(String, String), &'static str> {
 }
 
 impl SettingsArgs {
-    /// A roster of these engines on these terms.
-    pub(crate) fn roster(&self, name: &str, engines: Vec<Engine>) -> Result<Roster, CliError> {
-        let mut roster = Roster::new(name, engines);
-        self.apply_to(&mut roster)?;
+    /// A roster of these engines with these settings.
+    pub(crate) fn roster(
+        &self,
+        name: &str,
+        engines: Vec<Engine>,
+    ) -> Result<WrittenRoster, CliError> {
+        let mut roster = WrittenRoster::new(name, engines);
+        self.apply_to(&mut roster.class)?;
         for engine in &roster.engines {
-            let checked = engine.recipe.protocol.check_game(&roster.settings.rules);
+            let checked = engine
+                .recipe
+                .protocol
+                .check_game(&roster.class.settings.rules);
             checked.map_err(|why| {
                 CliError::Input(format!("{} cannot play, because {why}", engine.name))
             })?;
@@ -64,26 +71,20 @@ impl SettingsArgs {
         Ok(roster)
     }
 
-    /// Changes whatever the flags speak of, and leaves the rest.
-    pub(crate) fn apply_to(&self, roster: &mut Roster) -> Result<(), CliError> {
+    /// Changes whatever the flags give, and leaves the rest.
+    pub(crate) fn apply_to(&self, class: &mut ClassSettings) -> Result<(), CliError> {
         if let Some(path) = &self.rules {
-            let class = roster::load_class_settings(path).map_err(CliError::input)?;
-            (roster.settings, roster.sandbox, roster.grants) =
-                (class.settings, class.sandbox, class.grants);
-            roster
-                .engines
-                .iter_mut()
-                .for_each(|engine| engine.recipe.class_lisp = class.lisp.clone());
+            *class = roster::load_class_settings(path).map_err(CliError::input)?;
         }
-        self.change_rules(&mut roster.settings.rules)?;
-        let clocks = &mut roster.settings.clocks;
+        self.change_rules(&mut class.settings.rules)?;
+        let clocks = &mut class.settings.clocks;
         clocks.move_ms = self.move_ms.unwrap_or(clocks.move_ms);
         clocks.average_ms = self.average_ms.unwrap_or(clocks.average_ms);
-        roster.sandbox = match self.sandbox {
+        class.sandbox = match self.sandbox {
             Some(SandboxFlag::Auto) => SandboxMode::Auto,
             Some(SandboxFlag::Full) => SandboxMode::Full,
             Some(SandboxFlag::Off) => SandboxMode::Off,
-            None => roster.sandbox,
+            None => class.sandbox,
         };
         Ok(())
     }

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
+use referee_engines::builtin::Builtin;
 use referee_protocols::{BySide, Side};
 use referee_text::escape::printable;
 use referee_tournaments::journal::{Fixture, History};
-use referee_tournaments::roster::{Engine, Roster};
+use referee_tournaments::roster::{Engine, Roster, Source};
 
 use super::{Batch, Event, LocalRunner, Pace, Runner, WorkerPool};
 use crate::class::Class;
@@ -65,6 +66,13 @@ fn kept_engine<'h>(
     let engine = history.engine(&fixture.names[side], fixture.versions[side]);
     let engine = engine
         .ok_or_else(|| CliError::Input(format!("the journal does not say how {name} was run")))?;
+    if let Source::Builtin(builtin) = &engine.source
+        && builtin.parse().ok().and_then(Builtin::revision) != engine.revision
+    {
+        return Err(CliError::Input(format!(
+            "{name} played this game as another release's `{builtin}`; use that release to play it again"
+        )));
+    }
     let store = Store::submissions(folder);
     match engine
         .submission

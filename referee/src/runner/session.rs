@@ -35,7 +35,8 @@ impl<'a> Session<'a> {
         history: History,
     ) -> Result<Session<'a>, CliError> {
         results_folder::warn_of_torn_line(&journal);
-        for change in changes::review(&history, &class.roster).map_err(CliError::input)? {
+        let roster = class.roster.following(history.roster());
+        for change in changes::review(&history, &roster).map_err(CliError::input)? {
             tracing::info!("{change}");
         }
         Store::submissions(folder).sweep();
@@ -48,8 +49,8 @@ impl<'a> Session<'a> {
             history,
             standings_written: Instant::now(),
         };
-        if *session.history.roster() != class.roster {
-            session.write(Record::Roster(class.roster.clone()))?;
+        if *session.history.roster() != roster {
+            session.write(Record::Roster(roster))?;
         }
         Ok(session)
     }

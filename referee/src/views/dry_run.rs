@@ -15,6 +15,7 @@ use crate::error::{CliError, CommandResult};
 
 pub(crate) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -> CommandResult {
     let mut history = history_so_far(folder)?;
+    let roster = roster.following(history.roster());
     let notes = changes::review(&history, &roster).map_err(CliError::input)?;
     history.add(Record::Roster(roster));
     let Schedule {

@@ -95,7 +95,9 @@ impl Desk {
     #[track_caller]
     pub(crate) fn roster(&self) -> Roster {
         let loaded = roster::load(&self.path("class/roster.toml"), &|name| Ok(name.to_owned()));
-        loaded.unwrap_or_else(|errors| panic!("{errors}"))
+        loaded
+            .unwrap_or_else(|errors| panic!("{errors}"))
+            .resolve(|_, _| roster::Resolved::default())
     }
 
     /// Each engine of the roster as `name id id`.

@@ -1,6 +1,7 @@
 //! The resolved roster: every default filled in and every value checked. The journal holds it in this form.
 
 mod file;
+mod written;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -9,9 +10,10 @@ use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
 use serde::{Deserialize, Serialize};
 
 pub use file::{
-    ClassSettings, FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load,
-    load_class_settings, load_draft, parse_duration, schema, shell_word, template,
+    FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load, load_class_settings,
+    load_draft, parse_duration, schema, shell_word, template,
 };
+pub use written::{ClassSettings, Resolved, WrittenRoster};
 
 use crate::digest::Digest;
 
@@ -114,8 +116,11 @@ pub struct Engine {
     pub name: String,
     pub source: Source,
     pub recipe: Recipe,
-    /// The hash of its files, which names their folder under `submissions/`. `run` fills it in.
+    /// The hash of its files, which names their folder under `submissions/`.
     pub submission: Option<Digest>,
+    /// See [`Resolved::revision`].
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub revision: Option<u32>,
     pub openings: bool,
     pub baseline: bool,
     pub manual: bool,
@@ -151,7 +156,7 @@ pub struct Recipe {
     pub entry: Option<PathBuf>,
     /// `sbcl`, `ecl` or `clisp`: the engine's own choice.
     pub lisp: Option<String>,
-    /// The class's choice. `run` keeps it only for Lisp programs, so that changing it replays no others.
+    /// The class's choice, for a Lisp program.
     pub class_lisp: Option<String>,
     pub suffix: Option<String>,
     pub protocol: Protocol,
@@ -178,21 +183,28 @@ impl Protocol {
 }
 
 impl Roster {
-    /// A round robin with every default.
+    /// A round robin with every default, of engines that have been resolved.
     pub fn new(name: &str, mut engines: Vec<Engine>) -> Roster {
         engines.sort_by(|a, b| a.name.cmp(&b.name));
         Roster {
-            name: name.to_owned(),
-            seed: 0,
-            settings: Settings::default(),
-            sandbox: SandboxMode::default(),
-            grants: Grants::default(),
-            scoring: Scoring::default(),
-            grading: Grading::default(),
-            slurm: Slurm::default(),
-            stages: vec![Stage::default()],
             engines,
+            ..WrittenRoster::new(name, Vec::new()).resolve(|_, _| Resolved::default())
         }
+    }
+
+    /// This roster as it follows `previous` in a journal. The first release put the class's Lisp into
+    /// the versions of manual engines, and their recorded results need those versions.
+    pub fn following(&self, previous: &Roster) -> Roster {
+        let mut roster = self.clone();
+        for engine in roster.engines.iter_mut().filter(|engine| engine.manual) {
+            if let Some(earlier) = previous
+                .engine(&engine.name)
+                .filter(|earlier| earlier.manual)
+            {
+                engine.recipe.class_lisp = earlier.recipe.class_lisp.clone();
+            }
+        }
+        roster
     }
 
     pub fn engine(&self, name: &str) -> Option<&Engine> {
@@ -279,6 +291,10 @@ impl Engine {
         let words = |words: &Vec<String>| Digest::of(words).to_string();
         let parts = [
             ("builtin", builtin),
+            (
+                "revision",
+                self.revision.map(|revision| revision.to_string()),
+            ),
             ("files", self.submission.map(String::from)),
             ("command", command.as_ref().map(words)),
             ("build", build.as_ref().map(words)),

@@ -10,7 +10,7 @@ mod values;
 use std::fs;
 use std::path::PathBuf;
 
-use referee_tournaments::roster::{self, Roster};
+use referee_tournaments::roster::{self, Resolved, Roster};
 use tempfile::TempDir;
 
 const TWO_ENGINES: &str = "
@@ -63,7 +63,12 @@ impl Class {
             _ => Err(format!("there is no built-in engine called `{name}`")),
         };
         let folder = format!("{}/", self.0.path().display());
+        let as_lisp = Resolved {
+            is_lisp: true,
+            ..Resolved::default()
+        };
         roster::load(&self.save(text), &builtin)
+            .map(|written| written.resolve(|_, _| as_lisp))
             .map_err(|errors| errors.to_string().replace(&folder, ""))
     }
 

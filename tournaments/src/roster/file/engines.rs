@@ -48,9 +48,8 @@ pub(super) fn read(top: &Table, class: &ClassSettings, builtin: FindBuiltin) -> 
             "a tournament needs two engines or more; add an `[[engine]]` with a `name` and a `path` or `builtin`",
         );
     }
-    let mut engines: Vec<Engine> = tables.iter().map(|table| engine(table, builtin)).collect();
-    for (engine, table) in engines.iter_mut().zip(&tables) {
-        engine.recipe.class_lisp = class.lisp.clone();
+    let engines: Vec<Engine> = tables.iter().map(|table| engine(table, builtin)).collect();
+    for (engine, table) in engines.iter().zip(&tables) {
         if let Some(protocol) = table.get("protocol") {
             protocol.check(engine.recipe.protocol.check_game(&class.settings.rules));
         }
@@ -83,6 +82,7 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         source,
         recipe,
         submission: None,
+        revision: None,
         baseline: table.is_on("baseline"),
         manual,
         excused,

@@ -1,4 +1,4 @@
-//! From the TOML that a person typed to a checked [`Roster`].
+//! From the TOML that a person typed to a checked [`WrittenRoster`].
 //!
 //! Reading never stops at a mistake: it notes the mistake, goes on with a default, and lists them all at the end.
 
@@ -20,7 +20,6 @@ mod units;
 use std::io;
 use std::path::Path;
 
-use referee_protocols::{Grants, SandboxMode};
 use referee_text::units::size;
 
 pub use engines::ListedEngine;
@@ -30,7 +29,7 @@ pub use schema::schema;
 pub use template::template;
 pub use units::parse_duration;
 
-use super::{Roster, Settings};
+use super::{ClassSettings, Roster, Settings, WrittenRoster};
 use crate::{files, saved_text};
 use fields::{Reading, Table};
 
@@ -40,16 +39,7 @@ const LARGEST_FILE: u64 = 2 << 20;
 /// Gives a built-in engine's canonical name, or says why there is no such engine.
 pub type FindBuiltin<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 
-/// What a roster asks of every engine.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ClassSettings {
-    pub settings: Settings,
-    pub sandbox: SandboxMode,
-    pub grants: Grants,
-    pub lisp: Option<String>,
-}
-
-pub fn load(path: &Path, builtin: FindBuiltin) -> Result<Roster, RosterErrors> {
+pub fn load(path: &Path, builtin: FindBuiltin) -> Result<WrittenRoster, RosterErrors> {
     read(path, |top| {
         let class = settings::class(top, settings::MissingGrant::IsAnError);
         let engines = engines::read(top, &class, builtin);
@@ -57,19 +47,18 @@ pub fn load(path: &Path, builtin: FindBuiltin) -> Result<Roster, RosterErrors> {
             .get("name")
             .and_then(|name| name.label())
             .unwrap_or_else(|| default_name(path));
-        Roster {
+        WrittenRoster {
+            name,
             seed: top
                 .get("seed")
                 .and_then(|seed| seed.integer())
                 .unwrap_or_default(),
-            settings: class.settings,
-            sandbox: class.sandbox,
-            grants: class.grants,
+            class,
             scoring: grading::scoring(&top.table("scoring", keys::SCORING)),
             grading: grading::read(&top.table("grading", keys::GRADING), &engines),
             slurm: settings::slurm(&top.table("slurm", keys::SLURM)),
             stages: stages::read(top, &engines),
-            ..Roster::new(&name, engines)
+            engines,
         }
     })
 }

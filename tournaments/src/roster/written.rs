@@ -1,0 +1,98 @@
+//! A roster as a person wrote it, before anything has been found out about its programs.
+
+use referee_protocols::{Grants, SandboxMode};
+
+use super::{Engine, Grading, Recipe, Roster, Scoring, Settings, Slurm, Stage};
+use crate::digest::Digest;
+
+/// What a roster file or a command line says. Only a [`Roster`] can be played or journalled, and
+/// [`resolve`](WrittenRoster::resolve) makes one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WrittenRoster {
+    pub name: String,
+    pub seed: i64,
+    pub class: ClassSettings,
+    pub scoring: Scoring,
+    pub grading: Grading,
+    pub slurm: Slurm,
+    pub stages: Vec<Stage>,
+    pub engines: Vec<Engine>,
+}
+
+/// What a roster asks of every engine.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ClassSettings {
+    pub settings: Settings,
+    pub sandbox: SandboxMode,
+    pub grants: Grants,
+    pub lisp: Option<String>,
+}
+
+/// What was found out about an engine's program. The default is for an engine that is not run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Resolved {
+    /// The hash of its files.
+    pub submission: Option<Digest>,
+    pub is_lisp: bool,
+    /// Of a built-in engine whose play has changed since the first release.
+    pub revision: Option<u32>,
+}
+
+impl WrittenRoster {
+    /// A round robin with every default.
+    pub fn new(name: &str, engines: Vec<Engine>) -> WrittenRoster {
+        WrittenRoster {
+            name: name.to_owned(),
+            seed: 0,
+            class: ClassSettings::default(),
+            scoring: Scoring::default(),
+            grading: Grading::default(),
+            slurm: Slurm::default(),
+            stages: vec![Stage::default()],
+            engines,
+        }
+    }
+
+    /// `examine` is shown each engine, with the class's Lisp in its recipe. Only a Lisp program
+    /// keeps that, so that changing it sets no other engine's results aside.
+    pub fn resolve(self, mut examine: impl FnMut(&Engine, &Settings) -> Resolved) -> Roster {
+        let ClassSettings {
+            settings,
+            sandbox,
+            grants,
+            lisp,
+        } = self.class;
+        let resolve = |mut engine: Engine| {
+            engine.recipe.class_lisp = lisp.clone();
+            let Resolved {
+                submission,
+                is_lisp,
+                revision,
+            } = examine(&engine, &settings);
+            let recipe = Recipe {
+                class_lisp: lisp.clone().filter(|_| is_lisp),
+                ..engine.recipe
+            };
+            Engine {
+                submission,
+                revision,
+                recipe,
+                ..engine
+            }
+        };
+        let mut engines: Vec<Engine> = self.engines.into_iter().map(resolve).collect();
+        engines.sort_by(|a, b| a.name.cmp(&b.name));
+        Roster {
+            name: self.name,
+            seed: self.seed,
+            settings,
+            sandbox,
+            grants,
+            scoring: self.scoring,
+            grading: self.grading,
+            slurm: self.slurm,
+            stages: self.stages,
+            engines,
+        }
+    }
+}
