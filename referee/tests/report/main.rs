@@ -1,5 +1,6 @@
 //! `report`, `serve` and `run --serve`, as a user runs them.
 
+mod appeals;
 mod commands;
 mod serving;
 #[path = "../support/mod.rs"]

@@ -1,5 +1,6 @@
 // The page of one engine.
 
+import { gradePanel, rulingsPanel, staffTag } from "./appeal.js";
 import { timeChart } from "./chart.js";
 import { engineName, loadEngine } from "./data.js";
 import { count, duration, html, prose, stone } from "./dom.js";
@@ -90,7 +91,7 @@ function gameRow({ id, place, opponent, side, outcome, reason, fault, times }, h
     "tr",
     {},
     html("td", {}, html("a", { class: `outcome ${outcome}`, href: `#game/${id}` }, outcome)),
-    html("th", { scope: "row" }, engineName(opponent)),
+    html("th", { scope: "row" }, engineName(opponent), staffTag(opponent)),
     html(
       "td",
       { class: "minor", "data-value": side },
@@ -135,6 +136,8 @@ export async function engineView([name]) {
     eyebrow(engine.baseline ? "Baseline engine" : "Engine", engine.reached),
     html("h2", { class: "title name" }, name),
     keyFigures(engine),
+    gradePanel(),
+    rulingsPanel(),
     habitsOf("Faults", engine.faults, "concern habit fault"),
     habitsOf("Remarks, which changed no result", engine.remarks, "concern habit"),
     timeCharts(engine),

@@ -66,6 +66,13 @@ interface Dossier {
   byMove: Times[];
 }
 
+/** What only a student's own file holds. */
+interface Appeal {
+  grade: { points: number; outOf: number; provisional: boolean; explanation: string } | null;
+  rulings: { id: string; sentence: string }[];
+  staff: { alias: string; name: string | null }[];
+}
+
 interface Contents {
   board: number;
   start: number[];
@@ -73,7 +80,7 @@ interface Contents {
   source:
     | { kind: "folder"; folder: string; prefix: number }
     | { kind: "server"; revision: number }
-    | { kind: "bundle"; engine: Dossier; games: Game[] };
+    | { kind: "bundle"; engine: Dossier; appeal: Appeal; games: Game[] };
   engines: { name: string; rank: number; group: string | null; points: string; file: string }[];
   onShow: Game[];
 }

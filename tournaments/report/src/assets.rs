@@ -9,7 +9,7 @@ pub(super) const STYLES: &str = concat!(
 );
 
 /// Each after those that it imports.
-const MODULES: [&str; 13] = [
+const MODULES: [&str; 14] = [
     include_str!("../assets/dom.js"),
     include_str!("../assets/data.js"),
     include_str!("../assets/frames.js"),
@@ -20,6 +20,7 @@ const MODULES: [&str; 13] = [
     include_str!("../assets/feed.js"),
     include_str!("../assets/replay.js"),
     include_str!("../assets/game.js"),
+    include_str!("../assets/appeal.js"),
     include_str!("../assets/engine.js"),
     include_str!("../assets/arena.js"),
     include_str!("../assets/main.js"),

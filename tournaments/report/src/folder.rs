@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
+use referee_tournaments::grades::Grades;
+use referee_tournaments::schedule::Tournament;
 
 use crate::{FOLDER, Reader, Report, ReportError, unwritable};
 
@@ -63,6 +65,8 @@ impl Report<'_> {
             .mode(0o700)
             .create(folder)
             .map_err(unwritable(folder))?;
+        // `referee grades` says why a tournament cannot be graded. Its games are still worth handing back.
+        let grades = Grades::of(&Tournament::of(self.history)).ok();
         let mut stems = HashSet::new();
         for engine in self
             .tournament
@@ -86,8 +90,12 @@ impl Report<'_> {
                 stem = format!("{stem}-{}", Digest::of([&engine.name]));
             }
             let path = folder.join(stem + ".html");
-            files::replace(&path, self.student_page(&engine.name, entry).as_bytes())
-                .map_err(unwritable(&path))?;
+            files::replace(
+                &path,
+                self.student_page(&engine.name, entry, grades.as_ref())
+                    .as_bytes(),
+            )
+            .map_err(unwritable(&path))?;
         }
         Ok(stems.len())
     }

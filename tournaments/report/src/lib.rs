@@ -6,6 +6,7 @@
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
 mod aliases;
+mod appeals;
 mod assets;
 mod attention;
 mod conditions;
@@ -38,6 +39,7 @@ pub use aliases::KEY_FILE;
 pub const FOLDER: &str = "report";
 
 pub struct Report<'h> {
+    history: &'h History,
     results: PathBuf,
     /// Under aliases its games have been disguised, so that whatever is made from them is too.
     tournament: Tournament<'h>,
@@ -109,6 +111,7 @@ impl<'h> Report<'h> {
             }
         }
         Report {
+            history,
             results: results.to_owned(),
             tournament,
             standings,

@@ -3,10 +3,12 @@
 use askama::Template;
 use referee_protocols::{Cause, Clocks};
 use referee_text::escape::printable;
+use referee_tournaments::grades::Grades;
 use referee_tournaments::schedule::GameView;
 use referee_tournaments::standings::Entry;
 use serde::Serialize;
 
+use crate::appeals::Appeal;
 use crate::attention::Concern;
 use crate::conditions::Conditions;
 use crate::crosstable::Stage;
@@ -71,6 +73,7 @@ enum Source<'a> {
     },
     Bundle {
         engine: Box<Dossier<'a>>,
+        appeal: Appeal<'a>,
         games: Vec<Replay<'a>>,
     },
 }
@@ -105,7 +108,12 @@ impl Report<'_> {
     }
 
     /// A page that holds one engine's games and its own logs, for the student called `name`.
-    pub(super) fn student_page(&self, name: &str, entry: &Entry) -> String {
+    pub(super) fn student_page(
+        &self,
+        name: &str,
+        entry: &Entry,
+        grades: Option<&Grades>,
+    ) -> String {
         let reader = Reader::Student(&entry.name);
         let games = self
             .games_of(&entry.name)
@@ -113,6 +121,7 @@ impl Report<'_> {
             .collect();
         let source = Source::Bundle {
             engine: Box::new(self.dossier(entry, reader)),
+            appeal: self.appeal(name, grades),
             games,
         };
         let status = format!(

@@ -118,6 +118,7 @@ impl Report<'_> {
         let notes = overruled
             .into_iter()
             .chain(game.rerun_note(&self.voice))
+            .chain(self.reason_for_student(game, reader))
             .chain(remarks);
         notes.map(|note| printable(&note).into_owned()).collect()
     }

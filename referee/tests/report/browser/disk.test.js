@@ -207,3 +207,9 @@ test("the public copy and a student's file replay too", async (t) => {
     assert.doesNotMatch(await page.locator("main").textContent(), /greedy|random/);
   }
 });
+
+test("a student's file shows the grade", async (t) => {
+  referee("report", "konane", "--students", "own");
+  const page = await open(t, onDisk("own/random.html"));
+  assert.match(await page.locator("#grade").textContent(), /^Your grade: [\d.]+ of 15.*which earns/);
+});
