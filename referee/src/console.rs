@@ -7,8 +7,8 @@ use std::io::{self, Write};
 
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::format::Writer;
-use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
-use tracing_subscriber::registry::LookupSpan;
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, FormattedFields};
+use tracing_subscriber::registry::{LookupSpan, Scope};
 
 use crate::error::{CliError, Context};
 
@@ -51,6 +51,12 @@ where
             Level::WARN => "warning: ",
             _ => "",
         })?;
+        // Spans exist only with --verbose, and say which game a line is about.
+        for span in context.event_scope().into_iter().flat_map(Scope::from_root) {
+            if let Some(fields) = span.extensions().get::<FormattedFields<N>>() {
+                write!(line, "{fields}: ")?;
+            }
+        }
         context.format_fields(line.by_ref(), event)?;
         writeln!(line)
     }

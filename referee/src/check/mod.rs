@@ -21,7 +21,7 @@ use referee_tournaments::roster::Engine;
 use crate::build::runtimes::Runtimes;
 use crate::class::Class;
 use crate::error::CliError;
-use crate::runner::{Update, WorkerPool};
+use crate::runner::{Interrupts, Update, WorkerPool};
 use examiner::Examiner;
 pub(crate) use step::Assessment;
 
@@ -43,9 +43,10 @@ pub(crate) fn assess(
     engines: &[&Engine],
     results: &Path,
     options: &Options,
+    interrupts: &Interrupts,
 ) -> Result<Vec<Assessment>, CliError> {
     let jobs = options.jobs.min(engines.len()).max(1);
-    let pool = WorkerPool::new(class.confinement(results)?, jobs)?;
+    let pool = WorkerPool::new(class.confinement(results)?, jobs, interrupts)?;
     class.keep_submissions(results)?;
     let programs = class.programs(engines.iter().copied(), results)?;
     pool.build(&programs, engines.iter().map(|engine| engine.version()))?;

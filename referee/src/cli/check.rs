@@ -9,6 +9,7 @@ use referee_tournaments::roster::{Engine, Protocol, parse_duration};
 use super::entrant::Entrant;
 use super::flags::Jobs;
 use super::settings::SettingsArgs;
+use super::signals;
 use crate::check::{self, Assessment, Options, json, text};
 use crate::class::{Class, read_roster};
 use crate::console;
@@ -95,7 +96,13 @@ fn check(args: &Args) -> CommandResult {
         budget_start: (args.format == Format::Gradescope).then_some(started),
         is_whole_class: args.roster().is_some(),
     };
-    let assessments = check::assess(&class, &engines, scratch.path(), &options)?;
+    let assessments = check::assess(
+        &class,
+        &engines,
+        scratch.path(),
+        &options,
+        &signals::listen()?,
+    )?;
     let settings = &class.roster.settings;
     console::print(match (args.format, assessments.as_slice()) {
         (Format::Gradescope, [engine]) => json::gradescope(engine, args.points),

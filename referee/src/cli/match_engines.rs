@@ -1,24 +1,21 @@
 //! `referee match`: a tournament of two, whose roster is the command line.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use referee_protocols::BySide;
 use referee_text::escape::printable;
-use referee_tournaments::journal::{History, Journal};
-use referee_tournaments::roster::{Engine, Roster, Stage, WrittenRoster, shell_word};
+use referee_tournaments::roster::{Engine, Stage, WrittenRoster, shell_word};
 use referee_tournaments::schedule::Tournament;
 
 use super::entrant::Entrant;
 use super::flags::{Jobs, out_folder};
 use super::settings::SettingsArgs;
+use super::{progress, signals};
 use crate::class::Class;
 use crate::console;
 use crate::error::{CliError, CommandResult};
-use crate::runner::live::Live;
-use crate::runner::{
-    Batch, Event, Listener, LocalRunner, Runner, Session, WorkerPool, results_folder,
-};
+use crate::runner::results_folder;
+use crate::runner::tournament::{MatchOptions, run_match};
 use crate::views::match_summary::Summary;
 
 /// Play two engines against each other, with no roster
@@ -77,10 +74,19 @@ pub(super) fn run(args: Args) -> CommandResult {
         );
     }
 
-    let played = play(&args, &class, folder)?;
-    let history = History::read(folder)?;
-    let tournament = Tournament::of(&history);
-    // What has been played is worth telling even after an interrupt.
+    let options = MatchOptions {
+        jobs: args.jobs.choose(&class.roster),
+        is_temporary: args.out.is_none(),
+    };
+    let outcome = run_match(
+        &class,
+        folder,
+        options,
+        &signals::listen()?,
+        progress::display(),
+    )?;
+    let tournament = Tournament::of(&outcome.history);
+    // The games that were finished are worth printing even after an interrupt.
     if let Some(summary) = Summary::of(&tournament, &names) {
         console::print(if args.json {
             summary.to_json()
@@ -98,7 +104,7 @@ pub(super) fn run(args: Args) -> CommandResult {
             None => {}
         }
     }
-    played.map(|()| ExitCode::SUCCESS)
+    outcome.standings.map(|_| ExitCode::SUCCESS)
 }
 
 impl Args {
@@ -138,67 +144,6 @@ impl Args {
             seed,
             stages,
             ..self.settings.roster(&name, engines.into())?
-        })
-    }
-}
-
-/// The inner failure stopped the games part way. After the outer one there is nothing to tell.
-fn play(args: &Args, class: &Class, folder: &Path) -> Result<Result<(), CliError>, CliError> {
-    let pool = WorkerPool::new(class.confinement(folder)?, args.jobs.choose(&class.roster))?;
-    let (journal, history) = Journal::open(folder)?;
-    refuse_another_tournament(&history, &class.roster, folder)?;
-    let mut session = Session::begin(class, folder, journal, history)?;
-    if args.out.is_none() {
-        return Ok(session.play(
-            &mut WithoutLogs(LocalRunner {
-                pool: &pool,
-                live: None,
-            }),
-            false,
-        ));
-    }
-    let played = session.play(
-        &mut LocalRunner {
-            pool: &pool,
-            live: Some(Live::new(folder, "local")),
-        },
-        false,
-    );
-    let ended = session.end();
-    Ok(played.and(ended.map(drop)))
-}
-
-/// A match's roster would withdraw every other engine from the standings in that folder.
-fn refuse_another_tournament(
-    history: &History,
-    roster: &Roster,
-    folder: &Path,
-) -> Result<(), CliError> {
-    match history
-        .roster()
-        .engines
-        .iter()
-        .find(|engine| roster.engine(&engine.name).is_none())
-    {
-        Some(stranger) => Err(CliError::Input(format!(
-            "{} holds the games of other engines, such as {}; give --out a new folder",
-            folder.display(),
-            printable(&stranger.name)
-        ))),
-        None => Ok(()),
-    }
-}
-
-/// Thousands of games' logs could fill the temporary folder, and nobody would read them there.
-struct WithoutLogs<'a>(LocalRunner<'a>);
-
-impl Runner for WithoutLogs<'_> {
-    fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
-        self.0.play(batch, &mut |mut event| {
-            if let Event::Finished(played) = &mut event {
-                played.logs = BySide::default();
-            }
-            listener(event)
         })
     }
 }

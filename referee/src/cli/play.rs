@@ -7,6 +7,7 @@ use referee_tournaments::roster::WrittenRoster;
 
 use super::entrant::Entrant;
 use super::settings::SettingsArgs;
+use super::signals;
 use crate::class::Class;
 use crate::error::{CliError, CommandResult};
 use crate::play::{self, Options};
@@ -59,7 +60,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         is_practice: args.practice,
         seed: args.seed,
     };
-    play::against(&class, scratch.path(), &options).map(|()| ExitCode::SUCCESS)
+    play::against(&class, scratch.path(), &options, &signals::listen()?).map(|()| ExitCode::SUCCESS)
 }
 
 impl Args {

@@ -1,23 +1,13 @@
 //! `referee record`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use referee_sandbox::machine;
-use referee_text::escape::printable;
-use referee_text::units::size;
 use referee_text::words::count;
-use referee_tournaments::files;
-use referee_tournaments::journal::{History, Record, Ruling};
-use referee_tournaments::schedule::Tournament;
-use referee_tournaments::schedule::rulings::{self, Request};
 
 use crate::console;
-use crate::error::{CliError, CommandResult};
-use crate::runner::results_folder;
-
-/// In bytes: room for a row for every game of the largest tournament.
-const LARGEST_SHEET: u64 = 64 << 20;
+use crate::error::CommandResult;
+use crate::runner::record::{Results, record};
 
 /// Enter the result of a game played by hand, or overrule a verdict
 ///
@@ -52,109 +42,35 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    let sheet = args.from.as_deref().map(read_sheet).transpose()?;
-    let (mut journal, mut history) = results_folder::open_existing(&args.folder)?;
-    let (records, told) = decide(&args, sheet.as_deref(), &Tournament::of(&history))?;
-    journal.append_all(&records)?;
-    records.into_iter().for_each(|record| history.add(record));
-    let printed = console::print(told);
-    let refreshed = refresh_and_tell(&args.folder, &history);
-    journal.close()?;
-    printed.and(refreshed).map(|()| ExitCode::SUCCESS)
-}
-
-fn read_sheet(path: &Path) -> Result<Vec<u8>, CliError> {
-    let read = files::read_at_most(path, LARGEST_SHEET + 1);
-    let bytes = read
-        .map_err(|error| CliError::input(format!("could not read {}: {error}", path.display())))?;
-    match bytes.len() as u64 {
-        ..=LARGEST_SHEET => Ok(bytes),
-        _ => Err(CliError::input(format!(
-            "{} is over {}, so it is no sheet of results",
-            path.display(),
-            size(LARGEST_SHEET)
-        ))),
-    }
-}
-
-/// What to append to the journal, and what to say of it.
-fn decide(
-    args: &Args,
-    sheet: Option<&[u8]>,
-    tournament: &Tournament,
-) -> Result<(Vec<Record>, String), CliError> {
-    let why = args.why.as_deref().unwrap_or_default();
-    let requests = match (sheet, &args.from) {
-        (Some(sheet), Some(path)) => {
-            rulings::read_sheet(sheet, why, tournament).map_err(|mistakes| {
-                CliError::input(format!(
-                    "nothing was recorded from {}:\n  {}",
-                    path.display(),
-                    mistakes.join("\n  ")
-                ))
-            })?
-        }
-        _ => {
-            let [id, result] =
-                [&args.game, &args.result].map(|word| word.as_deref().unwrap_or_default());
-            vec![
-                tournament
-                    .find(id)
-                    .and_then(|game| Request::new(game, result, why))
-                    .map_err(CliError::input)?,
-            ]
-        }
+    let [game, result, why] =
+        [&args.game, &args.result, &args.why].map(|text| text.as_deref().unwrap_or_default());
+    let results = match &args.from {
+        Some(path) => Results::Sheet(path),
+        None => Results::One { game, result },
     };
-    let (new, known): (Vec<Request>, Vec<Request>) =
-        requests.into_iter().partition(Request::is_new);
-    let mut told: String = new
-        .iter()
-        .map(|request| format!("{}\n", printable(&request.to_string())))
-        .collect();
-    if !known.is_empty() {
-        told += &format!("{} already stood as given.\n", count(known.len(), "result"));
-    }
-    // A game by hand may be the first of its stage or round, and a line-up stands from its first game.
-    let latest = new
-        .iter()
-        .map(|request| (request.game.fixture.stage, request.game.round))
-        .max();
-    let line_ups = tournament
-        .new_line_ups
-        .iter()
-        .filter(|line_up| Some((line_up.stage, line_up.round)) <= latest);
-    let rulings = new.into_iter().map(|Request { game, result, why }| {
-        Record::Ruling(Ruling {
-            fixture: game.fixture.clone(),
-            result,
-            why,
-            entered_at: machine::now(),
-        })
-    });
-    Ok((
-        line_ups
-            .cloned()
-            .map(Record::LineUp)
-            .chain(rulings)
-            .collect(),
-        told,
-    ))
-}
+    let recorded = record(&args.folder, results, why)?;
 
-fn refresh_and_tell(folder: &Path, history: &History) -> Result<(), CliError> {
-    let report = results_folder::refresh(folder, history)
-        .map_err(|failure| failure.and("The results are recorded."))?;
-    report
-        .tournament()
-        .warnings
+    let mut text: String = recorded
+        .new
         .iter()
-        .for_each(|warning| tracing::warn!("{warning}"));
-    let standings = report.standings();
-    let next = if standings.progress.to_play > 0 {
+        .map(|line| format!("{line}\n"))
+        .collect();
+    if recorded.unchanged > 0 {
+        text += &format!(
+            "{} already stood as given.\n",
+            count(recorded.unchanged, "result")
+        );
+    }
+    console::print(text)?;
+    let amended = recorded.amended?;
+    for warning in amended.warnings {
+        tracing::warn!("{warning}");
+    }
+    let next = if amended.standings.progress.to_play > 0 {
         " `referee run` plays on."
     } else {
         ""
     };
-    tracing::info!("{}{next}", standings.tell_progress());
-    Ok(())
+    tracing::info!("{}{next}", amended.standings.tell_progress());
+    Ok(ExitCode::SUCCESS)
 }

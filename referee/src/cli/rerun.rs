@@ -4,13 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use referee_text::document::wrap;
-use referee_tournaments::journal::{GameRecord, History, Record, Rerun};
-use referee_tournaments::schedule::{Names, Tournament};
 
+use super::signals;
 use crate::console;
-use crate::error::{CliError, CommandResult};
-use crate::runner::rerun::play_again;
-use crate::runner::results_folder;
+use crate::error::CommandResult;
+use crate::runner::rerun::rerun;
 
 /// Play a game again with the same code, seeds and settings
 ///
@@ -40,74 +38,26 @@ fn parse_reason(text: &str) -> Result<String, &'static str> {
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    let (journal, mut history) = match args.count {
-        true => results_folder::open_existing(&args.folder)
-            .map(|(journal, history)| (Some(journal), history))?,
-        false => (None, History::read(&args.folder)?),
-    };
-    let tournament = Tournament::of(&history);
-    let game = tournament.find(&args.game).map_err(CliError::input)?;
-    let Some(earlier) = game.record else {
-        return Err(CliError::Input(format!(
-            "the engines have not played game {}; `referee run` plays what is missing",
-            game.fixture.id
-        )));
-    };
-
-    let mut played = play_again(&earlier.fixture, &history, &args.folder)?;
-    let now = &played.record;
-    let tell = |label: &str, record: &GameRecord| {
-        let verdict = &record.verdict;
-        wrap(
-            &format!(
-                "{label} {} ({}). {}",
-                verdict.result,
-                verdict.reason,
-                game.explain(verdict, &Names::Real)
-            ),
-            "  ",
-        )
-    };
-    console::print(format!(
-        "{}{}{}\n",
-        tell("Before:", earlier),
-        tell("Now:   ", now),
-        compare(earlier, now)
-    ))?;
-
-    let Some((mut journal, why)) = journal.zip(args.why) else {
-        tracing::info!("This game does not count. To make one count, add --count --why TEXT.");
-        return Ok(ExitCode::SUCCESS);
-    };
-    played.record.rerun = Some(Rerun {
-        number: history.next_rerun(played.record.fixture.key()),
-        why,
-    });
-    played.write_logs(&args.folder)?;
-    let record = Record::Game(played.record);
-    journal.append(&record)?;
-    history.add(record);
-    let report = results_folder::refresh(&args.folder, &history)?;
-    journal.close()?;
-    report
-        .tournament()
-        .warnings
-        .iter()
-        .for_each(|warning| tracing::warn!("{warning}"));
-    tracing::info!("The new result counts, and the standings have been written again.");
-    Ok(ExitCode::SUCCESS)
-}
-
-fn compare(earlier: &GameRecord, now: &GameRecord) -> String {
-    let pairs = earlier.exchanges.iter().zip(&now.exchanges);
-    match pairs
-        .clone()
-        .position(|(then, now)| then.answer != now.answer)
-    {
-        Some(index) => format!(
-            "The games part at move {}.",
-            earlier.fixture.opening.len() + index + 1
-        ),
+    let games = rerun(&args.folder, &args.game, args.why, &signals::listen()?)?;
+    let difference = match games.first_difference {
+        Some(number) => format!("The games part at move {number}."),
         None => "Every reply was the same.".to_owned(),
+    };
+    console::print(format_args!(
+        "{}{}{difference}\n",
+        wrap(&format!("Before: {}", games.before), "  "),
+        wrap(&format!("Now:    {}", games.now), "  "),
+    ))?;
+    match games.amended.transpose()? {
+        Some(amended) => {
+            for warning in amended.warnings {
+                tracing::warn!("{warning}");
+            }
+            tracing::info!("The new result counts, and the standings have been written again.");
+        }
+        None => {
+            tracing::info!("This game does not count. To make one count, add --count --why TEXT.")
+        }
     }
+    Ok(ExitCode::SUCCESS)
 }

@@ -3,15 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use referee_tournaments::journal::Journal;
-use referee_tournaments::roster;
-
 use super::flags::{Jobs, out_folder};
 use super::serve::ServerArgs;
+use super::{progress, signals};
 use crate::class::Class;
-use crate::error::{CliError, CommandResult};
-use crate::runner::live::Live;
-use crate::runner::{LocalRunner, Runner, Session, WorkerPool, slurm};
+use crate::error::CommandResult;
+use crate::runner::tournament::{self, RunOptions, SlurmOptions};
 use crate::views::dry_run;
 use crate::{console, server};
 
@@ -64,46 +61,31 @@ pub(super) fn run(args: Args) -> CommandResult {
         return dry_run::print(class.roster, &folder, args.regroup, jobs);
     }
 
-    let pool = WorkerPool::new(class.confinement(&folder)?, jobs)?;
+    let options = RunOptions {
+        roster_file: &args.roster,
+        jobs,
+        slurm: args.slurm.then_some(SlurmOptions {
+            max_running_tasks: args.jobs.jobs,
+        }),
+        regroup: args.regroup,
+    };
+    let interrupts = signals::listen()?;
     let _server = args
         .serve
         .then(|| server::start_beside_a_run(&folder, &args.server.options()))
         .transpose()?;
-    let (journal, history) = Journal::open(&folder)?;
-    if !history.games().is_empty() || !history.rulings().is_empty() {
-        roster::check_names(&args.roster, history.roster()).map_err(CliError::input)?;
-    }
+    let outcome = tournament::run(&class, &folder, options, &interrupts, progress::display())?;
 
-    let mut runner: Box<dyn Runner> = match args.slurm {
-        true => slurm::runner(&class, &folder, &pool, args.jobs.jobs)?,
-        false => slurm::after_collecting(
-            &folder,
-            LocalRunner {
-                pool: &pool,
-                live: Some(Live::new(&folder, "local")),
-            },
-        ),
-    };
-    let mut session = Session::begin(&class, &folder, journal, history)?;
-    let played = session.play(runner.as_mut(), args.regroup);
-    drop(runner);
-    let standings = session.end();
-
-    match played {
-        Ok(()) => {
-            console::print(standings?.to_table())?;
-            tracing::info!(
-                "The results are in {}. Open {} in a browser.",
-                folder.display(),
-                folder.join("report/index.html").display()
-            );
-            Ok(ExitCode::SUCCESS)
-        }
-        Err(failure) => {
-            Err(failure
-                .and("Every finished game is kept, and the same command goes on from there."))
-        }
-    }
+    let standings = outcome.standings.map_err(|error| {
+        error.and("Every finished game is kept, and the same command goes on from there.")
+    })?;
+    console::print(standings.to_table())?;
+    tracing::info!(
+        "The results are in {}. Open {} in a browser.",
+        folder.display(),
+        folder.join("report/index.html").display()
+    );
+    Ok(ExitCode::SUCCESS)
 }
 
 fn default_folder(roster: &Path) -> PathBuf {

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use referee_engines::builtin::{Builtin, ConversationError};
 use referee_protocols::EngineEnv;
 
+use super::signals;
 use crate::error::{CliError, CommandResult, Context};
 use crate::runner::slurm;
 
@@ -55,5 +56,5 @@ pub(super) struct WorkerArgs {
 }
 
 pub(super) fn worker(args: WorkerArgs) -> CommandResult {
-    slurm::play_task(&args.array, args.task).map(|()| ExitCode::SUCCESS)
+    slurm::play_task(&args.array, args.task, &signals::listen()?).map(|()| ExitCode::SUCCESS)
 }

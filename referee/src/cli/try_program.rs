@@ -8,6 +8,7 @@ use referee_tournaments::roster::Engine;
 
 use super::entrant::Entrant;
 use super::settings::SettingsArgs;
+use super::signals;
 use crate::class::Class;
 use crate::error::{CliError, CommandResult};
 use crate::runner::results_folder;
@@ -56,6 +57,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         scratch.path(),
         args.call.as_deref(),
         args.transcript.as_deref(),
+        &signals::listen()?,
     )
 }
 

@@ -17,7 +17,7 @@ use referee_sandbox::{SandboxPool, machine};
 use crate::class::Class;
 use crate::console;
 use crate::error::CliError;
-use crate::runner::WorkerPool;
+use crate::runner::{Interrupts, WorkerPool};
 use computer::Computer;
 use game::{Game, tell_rules};
 use person::{Person, Stop, say};
@@ -30,10 +30,15 @@ pub(crate) struct Options {
 }
 
 /// Plays the class's one engine until the person leaves. It is built in the temporary folder `scratch`.
-pub(crate) fn against(class: &Class, scratch: &Path, options: &Options) -> Result<(), CliError> {
+pub(crate) fn against(
+    class: &Class,
+    scratch: &Path,
+    options: &Options,
+    interrupts: &Interrupts,
+) -> Result<(), CliError> {
     let (engine, settings) = (&class.roster.engines[0], &class.roster.settings);
     let confinement = class.confinement(scratch)?;
-    let pool = WorkerPool::new(confinement.clone(), 1)?;
+    let pool = WorkerPool::new(confinement.clone(), 1, interrupts)?;
     class.keep_submissions(scratch)?;
     let programs = class.programs([engine], scratch)?;
     pool.build(&programs, [engine.version()])?;
@@ -45,7 +50,6 @@ pub(crate) fn against(class: &Class, scratch: &Path, options: &Options) -> Resul
         return Err(CliError::Input(format!("{} {why}", engine.name)));
     }
 
-    let interrupts = pool.interrupts();
     let person = Person::at_standard_input(interrupts)?;
     say(format!(
         "Welcome to {}. The computer is {}.",

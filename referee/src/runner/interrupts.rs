@@ -1,92 +1,54 @@
-//! What signals mean to a run.
+//! Requests to stop or pause, which every worker can see. The command line makes them from signals.
 
-use std::io;
-use std::time::Duration;
-
-use referee_sandbox::system::is_ignored;
-use signal_hook::consts::{SIGCONT, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGUSR1, SIGXFSZ};
-use signal_hook::iterator::Signals;
 use tokio::sync::watch;
 
-use crate::error::{CliError, Context};
+use crate::error::CliError;
 
-/// How long the games get to end their engines before Ctrl-Z takes effect.
-const TIME_TO_CLEAR_UP: Duration = Duration::from_millis(100);
-
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Interrupts(watch::Sender<State>);
 
 #[derive(Clone, Copy, Default)]
 struct State {
     /// No new game may start.
     is_winding_down: bool,
-    /// Games in progress are given up.
+    /// Games in progress are dropped.
     is_stopping: bool,
-    /// Of the signals that stop a run, only this one shows that a person wants the games to end.
-    has_had_ctrl_c: bool,
+    /// A person asked for the stop, so work on other machines should end too.
+    is_cancelled: bool,
     is_paused: bool,
-    /// Counts the times that this process has stood still. A game that sees it change has lost track of time.
+    /// Rises each time this process is paused or resumed. A game that sees it change has unreliable clocks.
     pauses: u64,
 }
 
 impl Interrupts {
-    /// Takes over the signals for the rest of this process's life.
-    pub(crate) fn listen() -> Result<Interrupts, CliError> {
-        let interrupts = Interrupts(watch::Sender::new(State::default()));
-        // Left alone, SIGXFSZ would end the referee at a file size limit, where a write should just fail.
-        let wanted = [
-            SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGTSTP, SIGCONT, SIGXFSZ,
-        ];
-        let start = || -> io::Result<()> {
-            let mut signals = Signals::new(
-                wanted
-                    .into_iter()
-                    .filter(|&signal| signal != SIGHUP || !is_ignored(SIGHUP)),
-            )?;
-            let listener = interrupts.clone();
-            std::thread::Builder::new()
-                .spawn(move || {
-                    signals
-                        .forever()
-                        .for_each(|signal| listener.on_signal(signal))
-                })
-                .map(drop)
-        };
-        start().context("listen for signals")?;
-        Ok(interrupts)
+    /// Lets the games in progress finish, and starts no more.
+    pub(crate) fn wind_down(&self) {
+        self.0.send_modify(|state| state.is_winding_down = true);
     }
 
-    fn on_signal(&self, signal: i32) {
-        match signal {
-            SIGINT => {
-                self.0.send_modify(|state| state.has_had_ctrl_c = true);
-                self.stop();
-            }
-            SIGTERM | SIGHUP => self.stop(),
-            SIGQUIT | SIGUSR1 => {
-                self.wind_down();
-                tracing::info!("Stopping after the games in progress. Ctrl-C stops at once.");
-            }
-            SIGTSTP => {
-                self.0.send_modify(|state| {
-                    (state.is_paused, state.pauses) = (true, state.pauses + 1)
-                });
-                std::thread::sleep(TIME_TO_CLEAR_UP);
-                let _ = signal_hook::low_level::emulate_default_handler(SIGTSTP);
-                self.0.send_modify(|state| state.is_paused = false);
-            }
-            SIGCONT => self.0.send_modify(|state| state.pauses += 1),
-            _ => {}
-        }
-    }
-
+    /// Drops the games in progress on this machine.
     pub(crate) fn stop(&self) {
         self.0
             .send_modify(|state| (state.is_winding_down, state.is_stopping) = (true, true));
     }
 
-    pub(crate) fn wind_down(&self) {
-        self.0.send_modify(|state| state.is_winding_down = true);
+    /// Like [`stop`](Interrupts::stop), and ends a cluster's jobs too.
+    pub(crate) fn cancel(&self) {
+        self.0.send_modify(|state| state.is_cancelled = true);
+        self.stop();
+    }
+
+    /// Drops the games in progress, and starts them again once `wait` has returned.
+    pub(crate) fn pause_during(&self, wait: impl FnOnce()) {
+        self.0
+            .send_modify(|state| (state.is_paused, state.pauses) = (true, state.pauses + 1));
+        wait();
+        self.0.send_modify(|state| state.is_paused = false);
+    }
+
+    /// Starts the games in progress again, after a pause that came without notice.
+    pub(crate) fn note_past_pause(&self) {
+        self.0.send_modify(|state| state.pauses += 1);
     }
 
     pub(crate) fn is_winding_down(&self) -> bool {
@@ -97,11 +59,11 @@ impl Interrupts {
         self.0.borrow().is_stopping
     }
 
-    pub(crate) fn has_had_ctrl_c(&self) -> bool {
-        self.0.borrow().has_had_ctrl_c
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.0.borrow().is_cancelled
     }
 
-    /// The failure to end with, if the run has been told to stop.
+    /// Fails if no new work may start.
     pub(crate) fn check(&self) -> Result<(), CliError> {
         if self.is_winding_down() {
             Err(CliError::interrupted())

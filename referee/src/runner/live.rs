@@ -23,26 +23,26 @@ pub(crate) struct InPlay {
 
 pub(crate) struct Live {
     file: PathBuf,
-    board: Mutex<Board>,
+    state: Mutex<State>,
 }
 
-struct Board {
+struct State {
     games: BTreeMap<String, InPlay>,
     has_changed: bool,
     written: Instant,
 }
 
 impl Live {
-    /// `name` tells this runner's file from others'.
+    /// `name` must be unique among the folder's runners.
     pub(crate) fn new(results: &Path, name: &str) -> Live {
-        let board = Board {
+        let state = State {
             games: BTreeMap::new(),
             has_changed: false,
             written: Instant::now(),
         };
         Live {
             file: results.join(FOLDER).join(format!("{name}.json")),
-            board: Mutex::new(board),
+            state: Mutex::new(state),
         }
     }
 
@@ -66,24 +66,25 @@ impl Live {
         self.change().games.remove(&fixture.id);
     }
 
-    /// Writes the file if it is out of date. Nothing depends on it, so a failure is let pass.
+    /// Writes the file if it is out of date. Nothing depends on it, so a failure is ignored.
     pub(super) fn publish(&self) {
         let games: Vec<InPlay> = {
-            let mut board = self.board.lock();
-            if !board.has_changed && board.written.elapsed() < HEARTBEAT {
+            let mut state = self.state.lock();
+            if !state.has_changed && state.written.elapsed() < HEARTBEAT {
                 return;
             }
-            (board.has_changed, board.written) = (false, Instant::now());
-            board.games.values().cloned().collect()
+            (state.has_changed, state.written) = (false, Instant::now());
+            state.games.values().cloned().collect()
         };
-        let _ = self.file.parent().map(fs::create_dir_all);
+        // Not `create_dir_all`, which would make a deleted results folder again.
+        let _ = self.file.parent().map(fs::create_dir);
         let _ = serde_json::to_vec(&games).map(|json| files::replace(&self.file, &json));
     }
 
-    fn change(&self) -> MutexGuard<'_, Board> {
-        let mut board = self.board.lock();
-        board.has_changed = true;
-        board
+    fn change(&self) -> MutexGuard<'_, State> {
+        let mut state = self.state.lock();
+        state.has_changed = true;
+        state
     }
 }
 

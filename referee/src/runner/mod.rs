@@ -1,48 +1,51 @@
-//! Playing many games. A runner knows only its games in flight, and tells of them through [`Event`]s.
+//! Playing many games.
+//!
+//! A [`Runner`] pulls games from a [`GameSource`] and hands it each result. In a tournament the source is the
+//! [`session`], which alone writes the journal. The commands are [`tournament`], [`rerun`] and [`record`].
 
+mod backlog;
 mod interrupts;
 pub(crate) mod live;
 mod local;
 mod pool;
-mod progress;
 mod queue;
+pub(crate) mod record;
 pub(crate) mod rerun;
 pub(crate) mod results_folder;
 mod session;
 pub(crate) mod slurm;
+pub(crate) mod tournament;
+mod unplayed;
 
 use std::time::Duration;
 
-use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::Fixture;
 use referee_tournaments::roster::Settings;
 
 pub(crate) use interrupts::Interrupts;
-pub(crate) use local::LocalRunner;
 pub(crate) use pool::{Update, WorkerPool};
-pub(crate) use queue::Pace;
-pub(crate) use session::Session;
+pub(crate) use session::Progress;
 
 use crate::build::Programs;
 use crate::driver::Played;
 use crate::error::CliError;
+use local::LocalRunner;
+use queue::Pace;
 
-/// Games that can be played in any order.
-pub(crate) struct Batch<'a> {
-    pub(crate) fixtures: Vec<Fixture>,
-    pub(crate) settings: &'a Settings,
-    /// The runner builds those that are not ready.
-    pub(crate) programs: &'a Programs<'a>,
-    /// How long each engine's games have taken so far.
-    pub(crate) pace: Pace,
-}
+/// Decides what is played, and keeps the results. It is called only on the thread that called [`Runner::play`].
+pub(crate) trait GameSource {
+    /// Games that it has not given before, to be played in any order.
+    ///
+    /// It is asked whenever no game is waiting to start, while others may be in progress. A source that may stop early
+    /// or change its priorities should give a few games at a time.
+    fn next_games(&mut self) -> Result<Vec<Fixture>, CliError>;
 
-impl Batch<'_> {
-    /// The version of each engine in each game.
-    pub(crate) fn versions(&self) -> impl Iterator<Item = Digest> {
-        self.fixtures
-            .iter()
-            .flat_map(|fixture| [fixture.versions.first, fixture.versions.second])
+    /// An error stops the games.
+    fn handle(&mut self, event: Event) -> Result<(), CliError>;
+
+    /// Whether games may yet come from outside, so that idle workers should wait for them.
+    fn is_open(&self) -> bool {
+        false
     }
 }
 
@@ -56,10 +59,16 @@ pub(crate) enum Event {
     },
 }
 
-/// Takes each event in turn, on the caller's thread. An error stops the games.
-pub(crate) type Listener<'a> = &'a mut dyn FnMut(Event) -> Result<(), CliError>;
+/// What all of a source's games have in common.
+pub(crate) struct Setup<'a> {
+    settings: &'a Settings,
+    /// The runner builds those that are not ready.
+    programs: &'a Programs<'a>,
+    /// How long each engine's earlier games took.
+    pace: Pace,
+}
 
 pub(crate) trait Runner {
-    /// Plays every game of the batch, or says why not.
-    fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError>;
+    /// Plays until the source has no more games. One that cannot be played is an error only after all the others.
+    fn play(&mut self, setup: Setup<'_>, source: &mut dyn GameSource) -> Result<(), CliError>;
 }

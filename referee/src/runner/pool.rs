@@ -1,9 +1,10 @@
-//! One thread for each core, each taking tasks until none is left, and doing again any that a trouble spoils.
+//! One thread for each core, each pulling tasks until none is left.
 
-use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::task::Poll;
 use std::time::{Duration, Instant, SystemTime};
 
-use parking_lot::Mutex;
+use parking_lot::{Condvar, Mutex};
 use referee_protocols::Tier;
 use referee_sandbox::machine::{self, Core};
 use referee_sandbox::{Confinement, SandboxPool};
@@ -11,19 +12,26 @@ use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::Venue;
 
 use super::Interrupts;
+use super::backlog::{Attempt, Backlog, Failure, Next};
 use crate::build::Programs;
-use crate::error::{CliError, Context, MAX_TRIES, RetryableError};
+use crate::error::{CliError, Context, RetryableError};
 
-/// The wait before the second try. It doubles for each one after.
-const FIRST_RESPITE: Duration = Duration::from_millis(250);
+/// The pauses between a task's tries while a person waits for it.
+const SHORT_PAUSES: &[Duration] = &[
+    Duration::from_millis(250),
+    Duration::from_millis(500),
+    Duration::from_secs(1),
+];
 const TICK: Duration = Duration::from_millis(100);
-/// The monotonic clock stands still while the machine is suspended. A gap this wide from the calendar shows that it was.
-const SUSPENSION: Duration = Duration::from_secs(1);
+/// The monotonic clock stops while the machine is suspended. A gap this wide from the calendar shows that it was.
+const MIN_SUSPENSION: Duration = Duration::from_secs(1);
+/// Bounded, so that a slow disk holds up new games rather than filling memory with old ones.
+const MAX_UNHANDLED_UPDATES: usize = 64;
 
 pub(crate) struct WorkerPool {
     confinement: Confinement,
     cores: Vec<Core>,
-    /// Where engines are not pinned, cores that no job has can get the next games ready, and clear up after the last.
+    /// Where engines are not pinned, cores that no job has can get the next games ready, and clean up after the last.
     spare_workers: usize,
     interrupts: Interrupts,
 }
@@ -35,9 +43,20 @@ pub(crate) enum Update<Task, Outcome> {
     Tick,
 }
 
+/// How [`WorkerPool::run`] works.
+#[derive(Clone, Copy)]
+pub(super) struct Policy {
+    pub(super) uses_spare_workers: bool,
+    /// The pause before each try after a task's first.
+    pub(super) pauses: &'static [Duration],
+}
+
 impl WorkerPool {
-    /// Takes over this process's signals, so a command makes one pool.
-    pub(crate) fn new(confinement: Confinement, jobs: usize) -> Result<WorkerPool, CliError> {
+    pub(crate) fn new(
+        confinement: Confinement,
+        jobs: usize,
+        interrupts: &Interrupts,
+    ) -> Result<WorkerPool, CliError> {
         let idle_cores = machine::usable_cores().saturating_sub(jobs);
         let spare_workers = if confinement.tier == Tier::Off {
             idle_cores.min(jobs)
@@ -49,7 +68,7 @@ impl WorkerPool {
             confinement,
             spare_workers,
             cores: machine::claim_cores(jobs),
-            interrupts: Interrupts::listen()?,
+            interrupts: interrupts.clone(),
         })
     }
 
@@ -72,8 +91,19 @@ impl WorkerPool {
         work: impl AsyncFn(&Task, &mut SandboxPool) -> Result<Outcome, RetryableError> + Sync,
         listener: impl FnMut(Update<Task, Outcome>) -> Result<(), CliError>,
     ) -> Result<(), CliError> {
-        let waiting = Mutex::new(tasks.into_iter());
-        self.work(0, || waiting.lock().next(), work, listener)
+        let waiting = Mutex::new(tasks.into_iter().fuse());
+        let next = || Poll::Ready(waiting.lock().next());
+        let policy = Policy {
+            uses_spare_workers: false,
+            pauses: SHORT_PAUSES,
+        };
+        let failures = self.run(policy, next, work, listener)?;
+        failures.first().map_or(Ok(()), |Failure { error, .. }| {
+            let tries = SHORT_PAUSES.len() + 1;
+            Err(CliError::Machine(format!(
+                "stopped after {tries} tries, because {error}"
+            )))
+        })
     }
 
     /// Builds those of these programs that are not ready, and gives their warnings.
@@ -95,89 +125,120 @@ impl WorkerPool {
         Ok(())
     }
 
-    pub(super) fn spare_workers(&self) -> usize {
-        self.spare_workers
-    }
-
-    /// Does every task that `next` gives, on a thread for each job and `spare_workers` more.
-    pub(super) fn work<Task: Send + Clone, Outcome: Send>(
+    /// Does every task that `next` gives, and returns those that failed on every try.
+    ///
+    /// `listener` may make more tasks available. The work ends when `next` gives `Ready(None)` and `listener` has seen
+    /// every result.
+    pub(super) fn run<Task: Send + Clone, Outcome: Send>(
         &self,
-        spare_workers: usize,
-        next: impl Fn() -> Option<Task> + Sync,
+        policy: Policy,
+        next: impl Fn() -> Poll<Option<Task>> + Sync,
         work: impl AsyncFn(&Task, &mut SandboxPool) -> Result<Outcome, RetryableError> + Sync,
         listener: impl FnMut(Update<Task, Outcome>) -> Result<(), CliError>,
-    ) -> Result<(), CliError> {
-        // Bounded, so that a slow disk holds up new games rather than filling memory with old ones.
-        let (sender, updates) = mpsc::sync_channel(64);
+    ) -> Result<Vec<Failure<Task>>, CliError> {
+        let shared = Shared {
+            pool: self,
+            next: &next,
+            backlog: Mutex::new(Backlog::new(policy.pauses)),
+            changed: Condvar::new(),
+        };
+        let is_pinned = self.confinement.tier != Tier::Off;
+        let spare_workers = self.spare_workers * usize::from(policy.uses_spare_workers);
+        let cores = (self.cores.iter().map(|core| is_pinned.then_some(core)))
+            .chain(std::iter::repeat_n(None, spare_workers));
         std::thread::scope(|scope| {
-            let cores = self
-                .cores
-                .iter()
-                .map(|core| (self.confinement.tier != Tier::Off).then_some(core));
-            let workers = cores
-                .chain(std::iter::repeat_n(None, spare_workers))
-                .map(|core| {
-                    let (worker, next, work) = (
-                        Worker {
-                            pool: self,
-                            sender: sender.clone(),
-                        },
-                        &next,
-                        &work,
-                    );
-                    let run = move || {
-                        worker
-                            .run(core, next, work)
-                            .inspect_err(|_| self.interrupts.wind_down())
-                    };
-                    std::thread::Builder::new()
-                        .spawn_scoped(scope, run)
-                        .context("start a thread")
-                        .inspect_err(|_| self.interrupts.stop())
-                });
-            let workers: Vec<_> = workers.collect();
+            let (sender, updates) = mpsc::sync_channel(MAX_UNHANDLED_UPDATES);
+            let spawn = |core| {
+                let (shared, work, sender) = (&shared, &work, sender.clone());
+                let worker = Worker { shared, sender };
+                let run =
+                    move || (worker.run(core, work)).inspect_err(|_| self.interrupts.wind_down());
+                std::thread::Builder::new()
+                    .spawn_scoped(scope, run)
+                    .context("start a thread")
+                    .inspect_err(|_| self.interrupts.stop())
+            };
+            let workers: Vec<_> = cores.map(spawn).collect();
             drop(sender);
-            let heard = self.listen(&updates, listener);
+            let listened = shared.listen(updates, listener);
             let ends = workers.into_iter().map(|worker| {
-                worker?
-                    .join()
-                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+                (worker?.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
             });
-            // An interrupt matters least: the others say why the run had to be stopped.
-            let failures = heard.err().into_iter().chain(ends.filter_map(Result::err));
-            failures
-                .min_by_key(|failure| matches!(failure, CliError::Interrupted(_)))
+            // An interrupt matters least: any other error says why the run had to be stopped.
+            let errors = listened
+                .err()
+                .into_iter()
+                .chain(ends.filter_map(Result::err));
+            errors
+                .min_by_key(|error| matches!(error, CliError::Interrupted(_)))
                 .map_or(Ok(()), Err)
-        })
+        })?;
+        Ok(shared.backlog.into_inner().into_failures())
+    }
+}
+
+/// What the workers and the listener share during one [`WorkerPool::run`].
+struct Shared<'a, Task> {
+    pool: &'a WorkerPool,
+    next: &'a (dyn Fn() -> Poll<Option<Task>> + Sync),
+    backlog: Mutex<Backlog<Task>>,
+    /// Wakes idle workers when a result has been handled. They also look again at every tick.
+    changed: Condvar,
+}
+
+impl<Task> Shared<'_, Task> {
+    /// Waits for a task, or until there will be no more.
+    fn take(&self) -> Result<Option<Attempt<Task>>, CliError> {
+        let interrupts = &self.pool.interrupts;
+        let mut backlog = self.backlog.lock();
+        loop {
+            match backlog.next((self.next)(), Instant::now()) {
+                Next::Start(attempt) => return Ok(Some(attempt)),
+                Next::Finish => return Ok(None),
+                // If those results are the last, a run that is winding down ends complete.
+                Next::AwaitResults if !interrupts.is_stopping() => {}
+                Next::AwaitResults | Next::Wait => interrupts.check()?,
+            }
+            self.changed.wait_for(&mut backlog, TICK);
+        }
+    }
+
+    fn release(&self) {
+        self.backlog.lock().release();
+        self.changed.notify_all();
     }
 
     /// Even after the listener has failed, it is shown every finished task, since it may yet be able to keep them.
-    fn listen<Task, Outcome>(
+    fn listen<Outcome>(
         &self,
-        updates: &mpsc::Receiver<Update<Task, Outcome>>,
+        updates: Receiver<Update<Task, Outcome>>,
         mut listener: impl FnMut(Update<Task, Outcome>) -> Result<(), CliError>,
     ) -> Result<(), CliError> {
-        let (mut next_tick, mut heard) = (Instant::now() + TICK, Ok(()));
+        let interrupts = &self.pool.interrupts;
+        let _guard = StopOnPanic(interrupts);
+        let (mut next_tick, mut result) = (Instant::now() + TICK, Ok(()));
         loop {
-            let update = match next_tick
-                .checked_duration_since(Instant::now())
-                .map(|wait| updates.recv_timeout(wait))
-            {
+            let wait = next_tick.checked_duration_since(Instant::now());
+            let update = match wait.map(|wait| updates.recv_timeout(wait)) {
                 Some(Ok(update)) => update,
-                Some(Err(RecvTimeoutError::Disconnected)) => return heard,
+                Some(Err(RecvTimeoutError::Disconnected)) => return result,
                 Some(Err(RecvTimeoutError::Timeout)) | None => {
                     next_tick = Instant::now() + TICK;
                     Update::Tick
                 }
             };
-            heard = heard.and(listener(update).inspect_err(|_| self.interrupts.stop()));
+            let is_result = matches!(update, Update::Done(..));
+            result = result.and(listener(update).inspect_err(|_| interrupts.stop()));
+            if is_result {
+                self.release();
+            }
         }
     }
 }
 
 /// One of the pool's threads.
 struct Worker<'a, Task, Outcome> {
-    pool: &'a WorkerPool,
+    shared: &'a Shared<'a, Task>,
     sender: SyncSender<Update<Task, Outcome>>,
 }
 
@@ -185,57 +246,66 @@ impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
     fn run(
         self,
         core: Option<&Core>,
-        next: impl Fn() -> Option<Task>,
         work: &impl AsyncFn(&Task, &mut SandboxPool) -> Result<Outcome, RetryableError>,
     ) -> Result<(), CliError> {
+        let Shared { pool, backlog, .. } = self.shared;
+        let _guard = StopOnPanic(&pool.interrupts);
         if let Some(core) = core {
             core.pin_this_thread().context("keep a game on its core")?;
         }
-        // Those that came before this run are no concern of its games.
+        // Forget the out-of-memory kills from before this run.
         machine::has_killed_for_memory();
         machine::async_runtime()?.block_on(async {
-            let mut sandboxes = SandboxPool::new(self.pool.confinement.clone());
-            while let Some(task) = next() {
-                let outcome = self
-                    .see_through(&task, async || work(&task, &mut sandboxes).await)
-                    .await?;
-                let _ = self.sender.send(Update::Done(task, outcome));
+            let mut sandboxes = SandboxPool::new(pool.confinement.clone());
+            while let Some(attempt) = self.shared.take()? {
+                let task = attempt.task.clone();
+                let tried = self.try_once(&task, async || work(&task, &mut sandboxes).await);
+                match tried.await.inspect_err(|_| self.shared.release())? {
+                    Ok(outcome) => self.send(Update::Done(task, outcome)),
+                    Err(error) => {
+                        let retried = backlog.lock().fail(attempt, error, Instant::now());
+                        if let Some(error) = retried {
+                            self.send(Update::Retrying(task, error));
+                        }
+                    }
+                }
             }
             Ok(())
         })
     }
 
-    async fn see_through(
+    /// A pause is the instructor's own doing, so the task starts again at once, any number of times.
+    async fn try_once(
         &self,
         task: &Task,
-        mut attempt: impl AsyncFnMut() -> Result<Outcome, RetryableError>,
-    ) -> Result<Outcome, CliError> {
-        let interrupts = &self.pool.interrupts;
-        let mut tries = 0;
+        mut work: impl AsyncFnMut() -> Result<Outcome, RetryableError>,
+    ) -> Result<Result<Outcome, RetryableError>, CliError> {
+        let interrupts = &self.shared.pool.interrupts;
+        interrupts.check()?;
         loop {
-            interrupts.check()?;
             let started = (Instant::now(), SystemTime::now());
-            let trouble = match interrupts.undisturbed(attempt()).await {
-                Some(Ok(outcome)) if !was_suspended_since(started) => return Ok(outcome),
-                Some(Err(trouble)) => {
-                    tries += 1;
-                    trouble
-                }
-                // A pause is the instructor's own doing, and may come any number of times.
-                Some(Ok(_)) | None => RetryableError::Paused,
-            };
-            interrupts.check()?;
-            if tries == MAX_TRIES {
-                return Err(CliError::Machine(format!(
-                    "stopped after {MAX_TRIES} tries, because {trouble}"
-                )));
+            match interrupts.undisturbed(work()).await {
+                Some(Ok(outcome)) if !was_suspended_since(started) => return Ok(Ok(outcome)),
+                Some(Err(error)) => return interrupts.check().map(|()| Err(error)),
+                Some(Ok(_)) | None => interrupts.check()?,
             }
-            let _ = self.sender.send(Update::Retrying(task.clone(), trouble));
-            if let Some(doublings) = tries.checked_sub(1) {
-                interrupts
-                    .undisturbed(tokio::time::sleep(FIRST_RESPITE * (1 << doublings)))
-                    .await;
-            }
+            self.send(Update::Retrying(task.clone(), RetryableError::Paused));
+        }
+    }
+
+    fn send(&self, update: Update<Task, Outcome>) {
+        // The receiver is gone only if the listener has panicked.
+        let _ = self.sender.send(update);
+    }
+}
+
+/// Without it, the other threads would wait for ever for one that has panicked.
+struct StopOnPanic<'a>(&'a Interrupts);
+
+impl Drop for StopOnPanic<'_> {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            self.0.stop();
         }
     }
 }
@@ -243,5 +313,5 @@ impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
 fn was_suspended_since((monotonic, calendar): (Instant, SystemTime)) -> bool {
     calendar
         .elapsed()
-        .is_ok_and(|by_the_calendar| by_the_calendar > monotonic.elapsed() + SUSPENSION)
+        .is_ok_and(|by_the_calendar| by_the_calendar > monotonic.elapsed() + MIN_SUSPENSION)
 }

@@ -1,6 +1,7 @@
 //! The order of play: the games likely to be longest first, so that no core is left with one at the end.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use referee_protocols::Side;
@@ -37,7 +38,7 @@ impl Pace {
         pace
     }
 
-    fn note(&mut self, record: &GameRecord) {
+    pub(super) fn note(&mut self, record: &GameRecord) {
         for side in Side::BOTH {
             let time = thinking_time(record, side);
             self.by_version
@@ -73,9 +74,9 @@ fn thinking_time(record: &GameRecord, side: Side) -> Duration {
     })
 }
 
-pub(super) struct Queue<'a> {
+pub(super) struct Queue {
     /// The next game is last.
-    waiting: Vec<&'a Fixture>,
+    waiting: Vec<Arc<Fixture>>,
     pace: Pace,
     /// The time that a game takes beyond its engines' thinking.
     overhead: Mean,
@@ -83,26 +84,43 @@ pub(super) struct Queue<'a> {
     finished_since_sorting: usize,
 }
 
-impl<'a> Queue<'a> {
-    pub(super) fn new(fixtures: &'a [Fixture], pace: Pace) -> Queue<'a> {
-        let waiting = fixtures.iter().rev().collect();
-        let mut queue = Queue {
-            waiting,
+impl Queue {
+    pub(super) fn new(pace: Pace) -> Queue {
+        Queue {
+            waiting: Vec::new(),
             pace,
             overhead: Mean::default(),
-            unfinished: fixtures.len(),
+            unfinished: 0,
             finished_since_sorting: 0,
-        };
-        queue.sort();
-        queue
+        }
     }
 
-    /// The longest game that can start at once, or else the longest.
-    pub(super) fn next(&mut self, can_start: impl Fn(&Fixture) -> bool) -> Option<&'a Fixture> {
-        let place = self.waiting.iter().rposition(|fixture| can_start(fixture));
-        place
-            .map(|place| self.waiting.remove(place))
-            .or_else(|| self.waiting.pop())
+    /// Games with the same estimate are played in the order of arrival.
+    pub(super) fn add(&mut self, fixtures: Vec<Fixture>) {
+        if !fixtures.is_empty() {
+            self.unfinished += fixtures.len();
+            self.waiting
+                .splice(..0, fixtures.into_iter().rev().map(Arc::new));
+            self.sort();
+        }
+    }
+
+    /// The longest game that can start at once.
+    pub(super) fn next(&mut self, can_start: impl Fn(&Fixture) -> bool) -> Option<Arc<Fixture>> {
+        let place = self
+            .waiting
+            .iter()
+            .rposition(|fixture| can_start(fixture))?;
+        Some(self.waiting.remove(place))
+    }
+
+    pub(super) fn has_any(&self, can_start: impl Fn(&Fixture) -> bool) -> bool {
+        self.waiting().any(can_start)
+    }
+
+    /// In the order of play.
+    pub(super) fn waiting(&self) -> impl Iterator<Item = &Fixture> {
+        self.waiting.iter().rev().map(Arc::as_ref)
     }
 
     /// Learns from a game that took `elapsed` in all.
@@ -114,7 +132,7 @@ impl<'a> Queue<'a> {
             }));
         self.unfinished -= 1;
         self.finished_since_sorting += 1;
-        // Often while few are left, which is when the order matters, and seldom while sorting is dear.
+        // Often while few are left, which is when the order matters, and seldom while sorting is slow.
         if self.finished_since_sorting > self.waiting.len() / 50 {
             self.sort();
         }

@@ -5,19 +5,86 @@ use std::path::Path;
 use referee_engines::builtin::Builtin;
 use referee_protocols::{BySide, Side};
 use referee_text::escape::printable;
-use referee_tournaments::journal::{Fixture, History};
+use referee_tournaments::journal::{Fixture, GameRecord, History, Record, Rerun};
 use referee_tournaments::roster::{Engine, Roster, Source};
+use referee_tournaments::schedule::{GameView, Names, Tournament};
 
-use super::{Batch, Event, LocalRunner, Pace, Runner, WorkerPool};
+use super::results_folder::{self, Amended};
+use super::{Interrupts, Pace, Setup, WorkerPool, local};
 use crate::class::Class;
 use crate::driver::Played;
 use crate::error::CliError;
 use crate::submission::Store;
 
-pub(crate) fn play_again(
+/// A game as it was recorded, and as it went this time.
+pub(crate) struct Comparison {
+    /// Each verdict, in words.
+    pub(crate) before: String,
+    pub(crate) now: String,
+    /// The number of the first move with another reply.
+    pub(crate) first_difference: Option<usize>,
+    /// Only if the new result was to count.
+    pub(crate) amended: Option<Result<Amended, CliError>>,
+}
+
+/// Plays the game whose id starts with `id` again. With a reason, the new result replaces the old one.
+pub(crate) fn rerun(
+    folder: &Path,
+    id: &str,
+    why: Option<String>,
+    interrupts: &Interrupts,
+) -> Result<Comparison, CliError> {
+    let (journal, mut history) = match why {
+        Some(_) => results_folder::open_existing(folder)
+            .map(|(journal, history)| (Some(journal), history))?,
+        None => (None, History::read(folder)?),
+    };
+    let tournament = Tournament::of(&history);
+    let game = tournament.find(id).map_err(CliError::input)?;
+    let earlier = game.record.ok_or_else(|| {
+        CliError::Input(format!(
+            "the engines have not played game {}; `referee run` plays what is missing",
+            game.fixture.id
+        ))
+    })?;
+    let mut played = play_again(&earlier.fixture, &history, folder, interrupts)?;
+    let comparison = compare(game, earlier, &played.record);
+
+    let amended = journal.zip(why).map(|(mut journal, why)| {
+        let number = history.next_rerun(played.record.fixture.key());
+        played.record.rerun = Some(Rerun { number, why });
+        played.write_logs(folder)?;
+        let record = Record::Game(played.record);
+        journal.append(&record)?;
+        history.add(record);
+        results_folder::finish_amending(folder, journal, &history)
+    });
+    Ok(Comparison {
+        amended,
+        ..comparison
+    })
+}
+
+fn compare(game: &GameView, earlier: &GameRecord, now: &GameRecord) -> Comparison {
+    let describe = |GameRecord { verdict, .. }: &GameRecord| {
+        let explanation = game.explain(verdict, &Names::Real);
+        format!("{} ({}). {explanation}", verdict.result, verdict.reason)
+    };
+    let mut pairs = earlier.exchanges.iter().zip(&now.exchanges);
+    let index = pairs.position(|(earlier, now)| earlier.answer != now.answer);
+    Comparison {
+        before: describe(earlier),
+        now: describe(now),
+        first_difference: index.map(|index| earlier.fixture.opening.len() + index + 1),
+        amended: None,
+    }
+}
+
+fn play_again(
     fixture: &Fixture,
     history: &History,
     folder: &Path,
+    interrupts: &Interrupts,
 ) -> Result<Played, CliError> {
     let engines = BySide::new(
         kept_engine(fixture, Side::First, history, folder)?,
@@ -30,29 +97,13 @@ pub(crate) fn play_again(
         settings: settings.clone(),
         ..history.roster().clone()
     });
-    let pool = WorkerPool::new(class.confinement(folder)?, 1)?;
-    let programs = class.programs([engines.first, engines.second], folder)?;
-
-    let mut finished = None;
-    let batch = Batch {
-        fixtures: vec![fixture.clone()],
+    let pool = WorkerPool::new(class.confinement(folder)?, 1, interrupts)?;
+    let setup = Setup {
         settings,
-        programs: &programs,
+        programs: &class.programs([engines.first, engines.second], folder)?,
         pace: Pace::default(),
     };
-    LocalRunner {
-        pool: &pool,
-        live: None,
-    }
-    .play(batch, &mut |event| {
-        match event {
-            Event::Finished(played) => finished = Some(*played),
-            Event::Warning(warning) => tracing::warn!("{warning}"),
-            Event::Tick { .. } => {}
-        }
-        Ok(())
-    })?;
-    finished.ok_or_else(|| CliError::machine("the game was not played"))
+    local::play_one(&pool, setup, fixture.clone())
 }
 
 /// The engine as it played this game, if its files are still as they were.

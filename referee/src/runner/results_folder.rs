@@ -9,6 +9,19 @@ use tempfile::TempDir;
 
 use crate::error::{CliError, Context};
 
+/// The state of a tournament after a ruling or a counted rerun.
+pub(crate) struct Amended {
+    pub(crate) standings: Standings,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// Locks and reads a folder, which is made if need be.
+pub(super) fn open(folder: &Path) -> Result<(Journal, History), CliError> {
+    let (journal, history) = Journal::open(folder)?;
+    warn_of_torn_line(&journal);
+    Ok((journal, history))
+}
+
 /// Locks and reads a folder that already holds a tournament.
 pub(crate) fn open_existing(folder: &Path) -> Result<(Journal, History), CliError> {
     let (journal, history) = Journal::open_existing(folder)?;
@@ -36,11 +49,26 @@ pub(crate) fn refresh<'h>(folder: &Path, history: &'h History) -> Result<Report<
     Ok(report)
 }
 
+/// Writes the standings and the report again, and closes the journal.
+pub(super) fn finish_amending(
+    folder: &Path,
+    journal: Journal,
+    history: &History,
+) -> Result<Amended, CliError> {
+    let report = refresh(folder, history);
+    journal.close()?;
+    let report = report.map_err(|error| error.and("The results are recorded."))?;
+    Ok(Amended {
+        standings: report.standings().clone(),
+        warnings: report.tournament().warnings.clone(),
+    })
+}
+
 pub(super) fn write_standings(folder: &Path, standings: &Standings) -> Result<(), CliError> {
     standings.write_files(folder).context("write the standings")
 }
 
-pub(super) fn warn_of_torn_line(journal: &Journal) {
+fn warn_of_torn_line(journal: &Journal) {
     if let Some(path) = journal.set_aside() {
         tracing::warn!(
             "the journal's last line was cut short, and has been set aside in {}",

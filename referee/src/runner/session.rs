@@ -1,43 +1,72 @@
-//! A run's work on its results folder: ask what to play, play it, write it down, and ask again.
+//! The one writer of a tournament's journal: it plans games from the journal, and appends their results to it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use referee_tournaments::journal::{History, Journal, Record};
+use referee_protocols::BySide;
+use referee_tournaments::digest::Digest;
+use referee_tournaments::journal::{Fixture, GameRecord, History, Journal, Record};
 use referee_tournaments::schedule::{Schedule, Tournament, changes};
 use referee_tournaments::standings::Standings;
 
-use super::progress::Progress;
-use super::{Batch, Event, Pace, Runner, results_folder};
+use super::{Event, GameSource, Pace, Runner, Setup, results_folder};
 use crate::class::Class;
 use crate::driver::Played;
 use crate::error::CliError;
 use crate::submission::Store;
 
 /// How stale the standings files may get during a run.
-const STANDINGS_LIFE: Duration = Duration::from_secs(30);
+const MAX_STANDINGS_AGE: Duration = Duration::from_secs(30);
 
-pub(crate) struct Session<'a> {
+/// What a session shows while it runs.
+pub(crate) enum Progress<'a> {
+    /// New games can be played. The numbers are of games with a result, playable now, and expected in later rounds.
+    Planned {
+        done: usize,
+        now: usize,
+        later: usize,
+    },
+    Finished(&'a GameRecord),
+    Note(&'a str),
+    Warning(&'a str),
+    TimeLeft(Option<Duration>),
+}
+
+pub(super) struct Options {
+    pub(super) regroup: bool,
+    /// The folder will be deleted, so it gets no logs, standings or report.
+    pub(super) is_temporary: bool,
+}
+
+pub(super) struct Session<'a> {
     class: &'a Class,
     folder: &'a Path,
+    options: Options,
+    show: &'a mut dyn FnMut(Progress<'_>),
     journal: Journal,
     history: History,
+    /// The keys of the games that the runner has been given, and has not finished.
+    given: HashSet<Digest>,
+    /// Whether a result has come since the last plan.
+    is_plan_stale: bool,
+    warnings_shown: BTreeSet<String>,
     standings_written: Instant,
 }
 
 impl<'a> Session<'a> {
     /// Says what the class's changes mean, keeps the submissions, and then the roster that names them.
-    pub(crate) fn begin(
+    pub(super) fn begin(
         class: &'a Class,
         folder: &'a Path,
         journal: Journal,
         history: History,
+        options: Options,
+        show: &'a mut dyn FnMut(Progress<'_>),
     ) -> Result<Session<'a>, CliError> {
-        results_folder::warn_of_torn_line(&journal);
         let roster = class.roster.following(history.roster());
         for change in changes::review(&history, &roster).map_err(CliError::input)? {
-            tracing::info!("{change}");
+            show(Progress::Note(&change));
         }
         Store::submissions(folder).sweep();
         Store::builds(folder).sweep();
@@ -45,8 +74,13 @@ impl<'a> Session<'a> {
         let mut session = Session {
             class,
             folder,
+            options,
+            show,
             journal,
             history,
+            given: HashSet::new(),
+            is_plan_stale: true,
+            warnings_shown: BTreeSet::new(),
             standings_written: Instant::now(),
         };
         if *session.history.roster() != roster {
@@ -56,65 +90,39 @@ impl<'a> Session<'a> {
     }
 
     /// Plays until nothing is left that can be played.
-    pub(crate) fn play(&mut self, runner: &mut dyn Runner, regroup: bool) -> Result<(), CliError> {
-        let programs = self
-            .class
-            .programs(&self.class.roster.engines, self.folder)?;
-        let mut warned = BTreeSet::new();
-        loop {
-            let Schedule {
-                line_ups,
-                playable,
-                counted,
-                later_games,
-                warnings,
-                ..
-            } = Schedule::of(&self.history, regroup);
-            for warning in warnings
-                .into_iter()
-                .filter(|warning| warned.insert(warning.clone()))
-            {
-                tracing::warn!("{warning}");
-            }
-            line_ups
-                .into_iter()
-                .try_for_each(|line_up| self.write(Record::LineUp(line_up)))?;
-            if playable.is_empty() {
-                return Ok(());
-            }
-            let mut progress = Progress::start(counted, playable.len(), later_games);
-            let pace = Pace::of(self.history.games());
-            let batch = Batch {
-                fixtures: playable,
-                settings: &self.class.roster.settings,
-                programs: &programs,
-                pace,
-            };
-            runner.play(batch, &mut |event| {
-                progress.show(&event);
-                match event {
-                    Event::Finished(played) => self.keep(*played),
-                    Event::Tick { .. } if self.standings_written.elapsed() > STANDINGS_LIFE => {
-                        self.write_standings()
-                    }
-                    _ => Ok(()),
-                }
-            })?;
-        }
+    pub(super) fn play(&mut self, runner: &mut dyn Runner) -> Result<(), CliError> {
+        let roster = &self.class.roster;
+        let setup = Setup {
+            settings: &roster.settings,
+            programs: &self.class.programs(&roster.engines, self.folder)?,
+            pace: Pace::of(self.history.games()),
+        };
+        runner.play(setup, self)
     }
 
     /// Writes everything that is derived from the journal, and closes it.
-    pub(crate) fn end(self) -> Result<Standings, CliError> {
-        let standings = results_folder::refresh(self.folder, &self.history)
-            .map(|report| report.standings().clone());
-        self.journal.close()?;
-        standings
+    pub(super) fn end(self) -> (History, Result<Standings, CliError>) {
+        let standings = if self.options.is_temporary {
+            Ok(Standings::of(&Tournament::of(&self.history)))
+        } else {
+            results_folder::refresh(self.folder, &self.history)
+                .map(|report| report.standings().clone())
+        };
+        let closed = self.journal.close().map_err(CliError::from);
+        (self.history, closed.and(standings))
     }
 
     /// The result is worth keeping even if its logs cannot be.
-    fn keep(&mut self, played: Played) -> Result<(), CliError> {
+    fn keep(&mut self, mut played: Played) -> Result<(), CliError> {
+        (self.show)(Progress::Finished(&played.record));
+        if self.options.is_temporary {
+            played.logs = BySide::default();
+        }
         let logged = played.write_logs(self.folder);
+        let key = played.record.fixture.key();
         self.write(Record::Game(played.record))?;
+        self.given.remove(&key);
+        self.is_plan_stale = true;
         logged
     }
 
@@ -124,9 +132,51 @@ impl<'a> Session<'a> {
         Ok(())
     }
 
-    fn write_standings(&mut self) -> Result<(), CliError> {
+    fn write_standings_if_stale(&mut self) -> Result<(), CliError> {
+        if self.options.is_temporary || self.standings_written.elapsed() < MAX_STANDINGS_AGE {
+            return Ok(());
+        }
         let standings = Standings::of(&Tournament::of(&self.history));
         self.standings_written = Instant::now();
         results_folder::write_standings(self.folder, &standings)
+    }
+}
+
+impl GameSource for Session<'_> {
+    fn next_games(&mut self) -> Result<Vec<Fixture>, CliError> {
+        if !std::mem::take(&mut self.is_plan_stale) {
+            return Ok(Vec::new());
+        }
+        let schedule = Schedule::of(&self.history, self.options.regroup);
+        for warning in schedule.warnings {
+            if self.warnings_shown.insert(warning.clone()) {
+                (self.show)(Progress::Warning(&warning));
+            }
+        }
+        for line_up in schedule.line_ups {
+            self.write(Record::LineUp(line_up))?;
+        }
+        let mut games = schedule.playable;
+        games.retain(|game| self.given.insert(game.key()));
+        if !games.is_empty() {
+            (self.show)(Progress::Planned {
+                done: schedule.counted,
+                now: self.given.len(),
+                later: schedule.later_games,
+            });
+        }
+        Ok(games)
+    }
+
+    fn handle(&mut self, event: Event) -> Result<(), CliError> {
+        match event {
+            Event::Finished(played) => self.keep(*played)?,
+            Event::Warning(warning) => (self.show)(Progress::Warning(&warning)),
+            Event::Tick { time_left } => {
+                (self.show)(Progress::TimeLeft(time_left));
+                self.write_standings_if_stale()?;
+            }
+        }
+        Ok(())
     }
 }

@@ -19,7 +19,7 @@ use crate::build::runtimes::Runtimes;
 use crate::class::Class;
 use crate::driver::{Dialect, Invocation, Prepared, Program};
 use crate::error::{CliError, CommandResult, Context, FOUND_FAULTS, RetryableError};
-use crate::runner::{Update, WorkerPool};
+use crate::runner::{Interrupts, Update, WorkerPool};
 use crate::submission::{Store, copy_folder};
 use conversation::{Keyboard, converse};
 use screen::Screen;
@@ -31,9 +31,10 @@ pub(crate) fn run(
     scratch: &Path,
     call: Option<&str>,
     transcript: Option<&Path>,
+    interrupts: &Interrupts,
 ) -> CommandResult {
     let (engine, settings) = (&class.roster.engines[0], &class.roster.settings);
-    let pool = WorkerPool::new(class.confinement(scratch)?, 1)?;
+    let pool = WorkerPool::new(class.confinement(scratch)?, 1, interrupts)?;
     class.keep_submissions(scratch)?;
 
     let prepared = once(&pool, async |sandboxes| {
@@ -108,7 +109,7 @@ async fn prepare(
     }
 }
 
-/// Does one piece of work on the pool, which sees to signals.
+/// Does one piece of work on the pool, where an interrupt can stop it.
 fn once<T: Send>(
     pool: &WorkerPool,
     work: impl AsyncFn(&mut SandboxPool) -> Result<T, RetryableError> + Sync,

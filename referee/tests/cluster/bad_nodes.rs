@@ -10,7 +10,7 @@ use crate::support::assert_says;
 fn expect_a_stop(run: Running) -> String {
     let printed = run.expect(3);
     let (_, error) = printed
-        .split_once("error: stopped after 3 jobs in a row finished no game: ")
+        .split_once(" could not be played, because 3 jobs in a row finished no game: ")
         .expect(&printed);
     error.to_owned()
 }

@@ -14,5 +14,6 @@ mod resubmissions;
 #[path = "../support/mod.rs"]
 mod support;
 mod throughput;
+mod troubles;
 mod unruly;
 mod verdicts;

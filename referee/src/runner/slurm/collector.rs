@@ -8,10 +8,10 @@ use referee_text::escape::printable;
 use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::{Fixture, GameRecord};
 
-use super::inbox;
+use super::{Batch, Listener, inbox};
 use crate::build::Programs;
 use crate::error::CliError;
-use crate::runner::{Batch, Event, Listener, LocalRunner, Pace, Runner, WorkerPool};
+use crate::runner::{Event, Pace, Setup, WorkerPool, local};
 
 pub(super) struct Collector<'a> {
     results: PathBuf,
@@ -170,31 +170,20 @@ impl<'a> Collector<'a> {
         batch: &Batch<'_>,
     ) -> Result<bool, CliError> {
         let version = fixture.versions[side];
-        let Some(program @ Ok(_)) = batch.programs.if_ready(version) else {
+        let Some(program @ Ok(_)) = batch.setup.programs.if_ready(version) else {
             return Ok(false);
         };
         let (mut trial, nobody) = (fixture.clone(), Digest(!version.0));
         trial.versions[side.other()] = nobody;
         let absent = Err(StartFailure::Launch(Quote::new("there is no opponent")));
         let programs = Programs::ready_made([(version, program.clone()), (nobody, absent)]);
-        let batch = Batch {
-            fixtures: vec![trial],
-            settings: batch.settings,
+        let setup = Setup {
+            settings: batch.setup.settings,
             programs: &programs,
             pace: Pace::default(),
         };
-        let mut has_started = false;
-        LocalRunner {
-            pool: self.pool,
-            live: None,
-        }
-        .play(batch, &mut |event| {
-            if let Event::Finished(played) = event {
-                has_started = start_failure(&played.record, side).is_none();
-            }
-            Ok(())
-        })?;
-        Ok(has_started)
+        let played = local::play_one(self.pool, setup, trial)?;
+        Ok(start_failure(&played.record, side).is_none())
     }
 }
 

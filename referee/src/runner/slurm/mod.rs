@@ -21,11 +21,14 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
+use referee_protocols::Side;
+use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
+use referee_tournaments::journal::Fixture;
 
 pub(crate) use worker::play_task;
 
-use super::{Batch, Listener, LocalRunner, Runner, WorkerPool};
+use super::{Event, GameSource, LocalRunner, Runner, Setup, WorkerPool};
 use crate::class::Class;
 use crate::error::CliError;
 use array::Array;
@@ -35,8 +38,24 @@ use submitter::Submitter;
 /// In a results folder. It holds the inbox and a folder for each array, and goes when they do.
 const FOLDER: &str = "slurm";
 
+/// The games that a source gave at one time. Slurm takes work in arrays, so all are played before it is asked again.
+struct Batch<'a> {
+    fixtures: Vec<Fixture>,
+    setup: &'a Setup<'a>,
+}
+
+impl Batch<'_> {
+    /// The version of each engine in each game.
+    fn versions(&self) -> impl Iterator<Item = Digest> {
+        (self.fixtures.iter()).flat_map(|fixture| Side::BOTH.map(|side| fixture.versions[side]))
+    }
+}
+
+/// Passes an event to the source. An error stops the games.
+type Listener<'a> = &'a mut dyn FnMut(Event) -> Result<(), CliError>;
+
 /// A runner that plays on the cluster, in at most `at_once` tasks at a time.
-pub(crate) fn runner<'a>(
+pub(super) fn runner<'a>(
     class: &'a Class,
     results: &Path,
     pool: &'a WorkerPool,
@@ -46,7 +65,7 @@ pub(crate) fn runner<'a>(
 }
 
 /// A runner that plays on this machine, but only the games that no task of an earlier run has finished.
-pub(crate) fn after_collecting<'a>(results: &Path, local: LocalRunner<'a>) -> Box<dyn Runner + 'a> {
+pub(super) fn after_collecting<'a>(results: &Path, local: LocalRunner<'a>) -> Box<dyn Runner + 'a> {
     Box::new(AfterCollecting {
         collector: Collector::new(results, local.pool),
         results: results.to_owned(),
@@ -61,20 +80,53 @@ struct AfterCollecting<'a> {
 }
 
 impl Runner for AfterCollecting<'_> {
-    fn play(&mut self, mut batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
+    fn play(&mut self, setup: Setup<'_>, source: &mut dyn GameSource) -> Result<(), CliError> {
+        let mut uncollected = Vec::new();
         if self.results.join(FOLDER).exists() {
+            let batch = Batch {
+                fixtures: source.next_games()?,
+                setup: &setup,
+            };
             Array::all_in(&self.results)
                 .into_iter()
                 .for_each(remove_or_warn_of);
-            self.local.pool.build(batch.programs, batch.versions())?;
+            self.local.pool.build(setup.programs, batch.versions())?;
             self.collector.expect(&batch.fixtures);
-            self.collector.collect(&batch, listener)?;
-            batch
-                .fixtures
-                .retain(|fixture| self.collector.awaits(fixture));
+            self.collector
+                .collect(&batch, &mut |event| source.handle(event))?;
+            uncollected = batch.fixtures;
+            uncollected.retain(|fixture| self.collector.awaits(fixture));
             inbox::remove_if_empty(&self.results);
         }
-        self.local.play(batch, listener)
+        let mut source = Remainder {
+            uncollected,
+            source,
+        };
+        self.local.play(setup, &mut source)
+    }
+}
+
+/// A source, with the games that it has already given put back in front.
+struct Remainder<'a> {
+    uncollected: Vec<Fixture>,
+    source: &'a mut dyn GameSource,
+}
+
+impl GameSource for Remainder<'_> {
+    fn next_games(&mut self) -> Result<Vec<Fixture>, CliError> {
+        if self.uncollected.is_empty() {
+            self.source.next_games()
+        } else {
+            Ok(std::mem::take(&mut self.uncollected))
+        }
+    }
+
+    fn handle(&mut self, event: Event) -> Result<(), CliError> {
+        self.source.handle(event)
+    }
+
+    fn is_open(&self) -> bool {
+        self.source.is_open()
     }
 }
 

@@ -13,10 +13,11 @@ use super::array::{self, Array, JobSpec};
 use super::collector::Collector;
 use super::tasks::{self, Budget};
 use super::watch::Watch;
-use super::{client, inbox};
+use super::{Batch, Listener, client, inbox};
 use crate::class::Class;
 use crate::error::{CliError, Context};
-use crate::runner::{Batch, Event, Interrupts, Listener, Runner, WorkerPool};
+use crate::runner::unplayed::Unplayed;
+use crate::runner::{Event, GameSource, Interrupts, Runner, Setup, WorkerPool};
 
 /// Within Slurm's default `MaxArraySize`.
 const MAX_TASKS: usize = 1000;
@@ -88,6 +89,19 @@ impl<'a> Submitter<'a> {
         })
     }
 
+    fn play_batch(&mut self, batch: &Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
+        self.pool.build(batch.setup.programs, batch.versions())?;
+        self.collector.expect(&batch.fixtures);
+        self.began = Instant::now();
+        let played = self.play_all(batch, listener);
+        if played.is_err() {
+            self.let_go();
+            // What cannot be collected now stays in the inbox for the next run.
+            let _ = self.collector.collect(batch, listener);
+        }
+        played
+    }
+
     fn play_all(&mut self, batch: &Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
         self.collector.collect(batch, listener)?;
         while !self.watches.is_empty() {
@@ -106,9 +120,12 @@ impl<'a> Submitter<'a> {
             };
             if fruitless == MAX_FRUITLESS_ARRAYS {
                 let why = complaint.unwrap_or_else(|| "its tasks ended without a word".to_owned());
-                return Err(CliError::Machine(format!(
-                    "stopped after {fruitless} jobs in a row finished no game: {why}"
-                )));
+                let cause = format!("{fruitless} jobs in a row finished no game: {why}");
+                let mut unplayed = Unplayed::default();
+                (batch.fixtures.iter())
+                    .filter(|fixture| self.collector.awaits(fixture))
+                    .for_each(|fixture| unplayed.add(fixture, cause.clone()));
+                return unplayed.check();
             }
         }
         Ok(())
@@ -121,7 +138,7 @@ impl<'a> Submitter<'a> {
             .fixtures
             .iter()
             .filter(|fixture| self.collector.awaits(fixture));
-        let mut tasks = self.budget.divide(awaited, &batch.pace);
+        let mut tasks = self.budget.divide(awaited, &batch.setup.pace);
         loop {
             tasks.truncate(most_tasks.min(self.most_tasks));
             let array = self
@@ -169,6 +186,7 @@ impl<'a> Submitter<'a> {
                 .collect::<io::Result<_>>()?,
             roster: self.class.roster.clone(),
             programs: batch
+                .setup
                 .programs
                 .all_ready()
                 .map(|(version, program)| (version, program.clone()))
@@ -259,7 +277,7 @@ impl<'a> Submitter<'a> {
 
     /// Ends the jobs, unless it was only the login or this machine that ended.
     fn let_go(&mut self) {
-        let is_cut_off = self.interrupts.is_stopping() && !self.interrupts.has_had_ctrl_c();
+        let is_cut_off = self.interrupts.is_stopping() && !self.interrupts.is_cancelled();
         for watch in self.watches.drain(..) {
             let name = watch.array.name.clone();
             if is_cut_off {
@@ -272,17 +290,25 @@ impl<'a> Submitter<'a> {
 }
 
 impl Runner for Submitter<'_> {
-    fn play(&mut self, batch: Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
-        self.pool.build(batch.programs, batch.versions())?;
-        self.collector.expect(&batch.fixtures);
-        self.began = Instant::now();
-        let played = self.play_all(&batch, listener);
-        if played.is_err() {
-            self.let_go();
-            // What cannot be collected now stays in the inbox for the next run.
-            let _ = self.collector.collect(&batch, listener);
+    fn play(&mut self, mut setup: Setup<'_>, source: &mut dyn GameSource) -> Result<(), CliError> {
+        let mut pace = setup.pace.clone();
+        loop {
+            let fixtures = source.next_games()?;
+            if fixtures.is_empty() {
+                return Ok(());
+            }
+            let batch = Batch {
+                fixtures,
+                setup: &setup,
+            };
+            self.play_batch(&batch, &mut |event| {
+                if let Event::Finished(played) = &event {
+                    pace.note(&played.record);
+                }
+                source.handle(event)
+            })?;
+            setup.pace = pace.clone();
         }
-        played
     }
 }
 

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 
 use referee_text::units::rough_time;
 
+use super::Listener;
 use super::array::Array;
 use super::client::{self, Task};
 use super::collector::Collector;
 use crate::error::CliError;
-use crate::runner::Listener;
 
 /// The wait between two questions starts short, since most failures come at once, and grows by half each time.
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);

@@ -15,9 +15,13 @@ use super::{inbox, tasks};
 use crate::build::Programs;
 use crate::error::{CliError, Context};
 use crate::runner::live::Live;
-use crate::runner::{Batch, Event, LocalRunner, Pace, Runner, WorkerPool};
+use crate::runner::{Event, GameSource, Interrupts, LocalRunner, Pace, Runner, Setup, WorkerPool};
 
-pub(crate) fn play_task(folder: &Path, task: usize) -> Result<(), CliError> {
+pub(crate) fn play_task(
+    folder: &Path,
+    task: usize,
+    interrupts: &Interrupts,
+) -> Result<(), CliError> {
     let array =
         Array::open(folder).context(format_args!("read the order in {}", folder.display()))?;
     let JobSpec {
@@ -47,41 +51,55 @@ pub(crate) fn play_task(folder: &Path, task: usize) -> Result<(), CliError> {
     let pool = WorkerPool::new(
         Confinement::choose(roster.sandbox, &roster.grants, secrets)?,
         1,
+        interrupts,
     )?;
     let mut runner = LocalRunner {
         pool: &pool,
         live: Some(Live::new(results, &format!("{}-{task}", array.name))),
     };
-    let mut listener = |event| {
+    let setup = Setup {
+        settings: &roster.settings,
+        programs: &Programs::ready_made(programs.clone()),
+        pace: Pace::default(),
+    };
+    let mut source = TaskGames {
+        matches: games.chunk_by(|one, next| tasks::match_of(one) == tasks::match_of(next)),
+        results,
+        played_list: &list,
+    };
+    runner.play(setup, &mut source)
+}
+
+/// Gives one match at a time, so that a task which dies splits no more than one.
+struct TaskGames<'a, Matches> {
+    matches: Matches,
+    results: &'a Path,
+    played_list: &'a Path,
+}
+
+impl<'a, Matches: Iterator<Item = &'a [Fixture]>> GameSource for TaskGames<'a, Matches> {
+    fn next_games(&mut self) -> Result<Vec<Fixture>, CliError> {
+        Ok(self.matches.next().unwrap_or_default().to_vec())
+    }
+
+    fn handle(&mut self, event: Event) -> Result<(), CliError> {
         match event {
             Event::Finished(played) => {
                 let line = format!("{}\n", played.record.fixture.id);
-                inbox::deliver(results, *played)
-                    .context(format_args!("write a game in {}", results.display()))?;
+                inbox::deliver(self.results, *played)
+                    .context(format_args!("write a game in {}", self.results.display()))?;
                 // At worst the game is played again, and only the first result counts.
                 let _ = File::options()
                     .append(true)
                     .create(true)
-                    .open(&list)
+                    .open(self.played_list)
                     .map(|mut list| list.write(line.as_bytes()));
             }
             Event::Warning(warning) => tracing::warn!("{warning}"),
             Event::Tick { .. } => {}
         }
         Ok(())
-    };
-    let programs = &Programs::ready_made(programs.clone());
-    // One match at a time, so that a task which dies splits no more than one.
-    for games in games.chunk_by(|one, next| tasks::match_of(one) == tasks::match_of(next)) {
-        let batch = Batch {
-            fixtures: games.to_vec(),
-            settings: &roster.settings,
-            programs,
-            pace: Pace::default(),
-        };
-        runner.play(batch, &mut listener)?;
     }
-    Ok(())
 }
 
 /// A file that this node lacks must stop the task, since in a game it would be a student's loss.

@@ -1,0 +1,109 @@
+//! Entering the instructor's rulings in the journal.
+
+use std::path::Path;
+
+use referee_sandbox::machine;
+use referee_text::escape::printable;
+use referee_text::units::size;
+use referee_tournaments::files;
+use referee_tournaments::journal::{Record, Ruling};
+use referee_tournaments::schedule::Tournament;
+use referee_tournaments::schedule::rulings::{self, Request};
+
+use super::results_folder::{self, Amended};
+use crate::error::CliError;
+
+/// In bytes: room for a row for every game of the largest tournament.
+const MAX_SHEET_SIZE: u64 = 64 << 20;
+
+/// The results to enter, as they were typed.
+pub(crate) enum Results<'a> {
+    One { game: &'a str, result: &'a str },
+    Sheet(&'a Path),
+}
+
+pub(crate) struct Recorded {
+    /// A sentence for each new ruling.
+    pub(crate) new: Vec<String>,
+    /// How many results already stood as given.
+    pub(crate) unchanged: usize,
+    /// The rulings are in the journal even if this failed.
+    pub(crate) amended: Result<Amended, CliError>,
+}
+
+/// Enters all of the results, or none. `why` is the reason for those that give none.
+pub(crate) fn record(folder: &Path, results: Results<'_>, why: &str) -> Result<Recorded, CliError> {
+    let (mut journal, mut history) = results_folder::open_existing(folder)?;
+    let tournament = Tournament::of(&history);
+    let (new, unchanged): (Vec<Request>, Vec<Request>) = requests(results, why, &tournament)?
+        .into_iter()
+        .partition(Request::is_new);
+    let describe = |request: &Request| printable(&request.to_string()).into_owned();
+    let (sentences, unchanged) = (new.iter().map(describe).collect(), unchanged.len());
+
+    let records = records(new, &tournament);
+    journal.append_all(&records)?;
+    records.into_iter().for_each(|record| history.add(record));
+    Ok(Recorded {
+        new: sentences,
+        unchanged,
+        amended: results_folder::finish_amending(folder, journal, &history),
+    })
+}
+
+fn requests<'t>(
+    results: Results<'_>,
+    why: &str,
+    tournament: &'t Tournament<'t>,
+) -> Result<Vec<Request<'t>>, CliError> {
+    match results {
+        Results::One { game, result } => {
+            let game = tournament.find(game).map_err(CliError::input)?;
+            Ok(vec![
+                Request::new(game, result, why).map_err(CliError::input)?,
+            ])
+        }
+        Results::Sheet(path) => {
+            rulings::read_sheet(&read_sheet(path)?, why, tournament).map_err(|mistakes| {
+                CliError::Input(format!(
+                    "nothing was recorded from {}:\n  {}",
+                    path.display(),
+                    mistakes.join("\n  ")
+                ))
+            })
+        }
+    }
+}
+
+fn read_sheet(path: &Path) -> Result<Vec<u8>, CliError> {
+    let bytes = files::read_at_most(path, MAX_SHEET_SIZE + 1)
+        .map_err(|error| CliError::Input(format!("could not read {}: {error}", path.display())))?;
+    if bytes.len() as u64 > MAX_SHEET_SIZE {
+        return Err(CliError::Input(format!(
+            "{} is over {}, so it is no sheet of results",
+            path.display(),
+            size(MAX_SHEET_SIZE)
+        )));
+    }
+    Ok(bytes)
+}
+
+fn records(requests: Vec<Request>, tournament: &Tournament) -> Vec<Record> {
+    // A game by hand may be the first of its stage or round, and a line-up stands from its first game.
+    let latest = requests
+        .iter()
+        .map(|request| (request.game.fixture.stage, request.game.round))
+        .max();
+    let line_ups = (tournament.new_line_ups.iter())
+        .filter(|line_up| Some((line_up.stage, line_up.round)) <= latest)
+        .map(|line_up| Record::LineUp(line_up.clone()));
+    let rulings = requests.into_iter().map(|Request { game, result, why }| {
+        Record::Ruling(Ruling {
+            fixture: game.fixture.clone(),
+            result,
+            why,
+            entered_at: machine::now(),
+        })
+    });
+    line_ups.chain(rulings).collect()
+}

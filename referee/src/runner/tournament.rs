@@ -1,0 +1,116 @@
+//! `run` and `match`: a class, a results folder and a runner, put together.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use referee_text::escape::printable;
+use referee_tournaments::journal::History;
+use referee_tournaments::roster::{self, Roster};
+use referee_tournaments::standings::Standings;
+
+use super::live::Live;
+use super::session::{self, Session};
+use super::{Interrupts, LocalRunner, Progress, Runner, WorkerPool, results_folder, slurm};
+use crate::class::Class;
+use crate::error::CliError;
+
+pub(crate) struct RunOptions<'a> {
+    pub(crate) roster_file: &'a Path,
+    /// How many games or builds this machine does at once.
+    pub(crate) jobs: usize,
+    pub(crate) slurm: Option<SlurmOptions>,
+    pub(crate) regroup: bool,
+}
+
+pub(crate) struct SlurmOptions {
+    pub(crate) max_running_tasks: Option<NonZeroUsize>,
+}
+
+pub(crate) struct MatchOptions {
+    pub(crate) jobs: usize,
+    /// The folder will be deleted, so only the journal is written to it.
+    pub(crate) is_temporary: bool,
+}
+
+/// How a run ended, once it had begun to play.
+pub(crate) struct RunOutcome {
+    /// With every finished game, even after an error.
+    pub(crate) history: History,
+    pub(crate) standings: Result<Standings, CliError>,
+}
+
+/// Plays the games that the results folder lacks.
+pub(crate) fn run(
+    class: &Class,
+    folder: &Path,
+    options: RunOptions<'_>,
+    interrupts: &Interrupts,
+    mut show: impl FnMut(Progress<'_>),
+) -> Result<RunOutcome, CliError> {
+    let pool = WorkerPool::new(class.confinement(folder)?, options.jobs, interrupts)?;
+    let (journal, history) = results_folder::open(folder)?;
+    if !history.games().is_empty() || !history.rulings().is_empty() {
+        roster::check_names(options.roster_file, history.roster()).map_err(CliError::input)?;
+    }
+    let runner = match options.slurm {
+        Some(slurm) => slurm::runner(class, folder, &pool, slurm.max_running_tasks)?,
+        None => {
+            let live = Some(Live::new(folder, "local"));
+            slurm::after_collecting(folder, LocalRunner { pool: &pool, live })
+        }
+    };
+    let options = session::Options {
+        regroup: options.regroup,
+        is_temporary: false,
+    };
+    let session = Session::begin(class, folder, journal, history, options, &mut show)?;
+    Ok(play(session, runner))
+}
+
+/// Like [`run`], for a roster of two that was made from the command line.
+pub(crate) fn run_match(
+    class: &Class,
+    folder: &Path,
+    MatchOptions { jobs, is_temporary }: MatchOptions,
+    interrupts: &Interrupts,
+    mut show: impl FnMut(Progress<'_>),
+) -> Result<RunOutcome, CliError> {
+    let pool = WorkerPool::new(class.confinement(folder)?, jobs, interrupts)?;
+    let (journal, history) = results_folder::open(folder)?;
+    refuse_another_tournament(&history, &class.roster, folder)?;
+    let options = session::Options {
+        regroup: false,
+        is_temporary,
+    };
+    let session = Session::begin(class, folder, journal, history, options, &mut show)?;
+    let live = (!is_temporary).then(|| Live::new(folder, "local"));
+    Ok(play(session, Box::new(LocalRunner { pool: &pool, live })))
+}
+
+fn play(mut session: Session<'_>, mut runner: Box<dyn Runner + '_>) -> RunOutcome {
+    let played = session.play(runner.as_mut());
+    // A runner cleans up the results folder, so it must go while the journal is still locked.
+    drop(runner);
+    let (history, standings) = session.end();
+    RunOutcome {
+        history,
+        standings: played.and(standings),
+    }
+}
+
+/// A match's roster would withdraw every other engine from the standings in that folder.
+fn refuse_another_tournament(
+    history: &History,
+    roster: &Roster,
+    folder: &Path,
+) -> Result<(), CliError> {
+    let mut engines = history.roster().engines.iter();
+    match engines.find(|engine| roster.engine(&engine.name).is_none()) {
+        Some(other) => Err(CliError::Input(format!(
+            "{} holds the games of other engines, such as {}; give --out a new folder",
+            folder.display(),
+            printable(&other.name)
+        ))),
+        None => Ok(()),
+    }
+}
