@@ -6,12 +6,19 @@
 mod names;
 
 libfuzzer_sys::fuzz_target!(|name: &str| {
-    let readings = names::canvas_readings(name).into_iter().chain(names::moodle(name));
-    for student in readings.map(|reading| reading.student).chain([names::stem(name)]) {
+    let readings = names::canvas_readings(name)
+        .into_iter()
+        .chain(names::moodle(name));
+    for student in readings
+        .map(|reading| reading.student)
+        .chain([names::stem(name)])
+    {
         // It becomes a folder's name.
         let engine = names::engine_name(student);
         assert!(
-            !engine.is_empty() && !engine.starts_with(['.', '-']) && !engine.contains(['/', '\\', '\0']),
+            !engine.is_empty()
+                && !engine.starts_with(['.', '-'])
+                && !engine.contains(['/', '\\', '\0']),
             "{engine}"
         );
     }

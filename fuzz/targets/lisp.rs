@@ -4,8 +4,21 @@
 use referee_engines::hosts::lisp::{Hints, Lisp, Program};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let (main, helper) = bytes.split_at(bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len()));
-    let program = Program::scan(&[("main.lisp", main), ("util.lsp", helper)], Hints::default());
+    let (main, helper) = bytes.split_at(
+        bytes
+            .iter()
+            .position(|&byte| byte == 0)
+            .unwrap_or(bytes.len()),
+    );
+    let program = Program::scan(
+        &[("main.lisp", main), ("util.lsp", helper)],
+        Hints::default(),
+    );
     assert!(program.load_order().len() <= 2 && program.missing_routines().len() <= 5);
-    drop((program.obstacle(), program.warnings(), program.names_without_suffix(), program.host_files(Lisp::Sbcl)));
+    drop((
+        program.obstacle(),
+        program.warnings(),
+        program.names_without_suffix(),
+        program.host_files(Lisp::Sbcl),
+    ));
 });

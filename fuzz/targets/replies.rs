@@ -15,16 +15,24 @@ fn read(line: &[u8]) {
         None => assert_eq!(NearMiss::in_unended_line(line), NearMiss::in_chatter(line)),
     }
     if let Some(question) = Question::parse(line) {
-        assert_eq!(Question::parse(question.to_string().as_bytes()), Some(question));
+        assert_eq!(
+            Question::parse(question.to_string().as_bytes()),
+            Some(question)
+        );
     }
     if let Some(opening) = Opening::parse(line) {
-        assert_eq!(Opening::parse(opening.to_string().as_bytes()), Some(opening));
+        assert_eq!(
+            Opening::parse(opening.to_string().as_bytes()),
+            Some(opening)
+        );
     }
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let mut splitter = LineSplitter::new(false);
     for chunk in bytes.chunks(1 + bytes.len() % 16).chain([&[][..]]) {
-        splitter.split(chunk, |(Piece::Line(line) | Piece::Overflow(line))| read(line));
+        splitter.split(chunk, |(Piece::Line(line) | Piece::Overflow(line))| {
+            read(line)
+        });
     }
 });

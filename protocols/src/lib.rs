@@ -9,19 +9,22 @@ mod games;
 mod judge;
 mod wire;
 
-pub use game::moves::{Move, Square};
+pub use game::moves::{Move, Part, Square};
 pub use game::picture::{Mark, Picture};
+pub use game::position::{
+    Ending, GameError, IllegalMove, IllegalSample, PlayError, Position, Scores,
+};
 pub use game::rules::{Rules, RulesError};
 pub use game::side::{BySide, Side};
 pub use game::symmetry::Symmetry;
-pub use game::{Ending, Game, IllegalSample, Position, RuleOption};
+pub use game::{Game, RuleOption};
 pub use games::{GAMES, find_game};
 pub use judge::fault::{Exit, Fault, Resource, StartFailure};
 pub use judge::limits::{Clocks, Grants, Limits, SandboxMode, Tier};
 pub use judge::quote::Quote;
-pub use judge::verdict::{Cause, Detection, Lapse, Offence, Outcome, Remark, Verdict};
+pub use judge::verdict::{Cause, Detection, Lapse, Offence, Outcome, Remark, Revision, Verdict};
 pub use judge::{Answer, Judge, Prompt, Turn};
 pub use wire::client::ProtocolClient;
 pub use wire::env::EngineEnv;
 pub use wire::near_miss::{Mistake, NearMiss};
-pub use wire::{Opening, Question, Reply};
+pub use wire::{Notation, Opening, Question, Reply};

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::io;
 use std::process::ExitCode;
 
+use referee_protocols::GameError;
 use referee_report::ReportError;
 use referee_sandbox::SetupError;
 use referee_tournaments::journal::JournalError;
@@ -77,6 +78,12 @@ impl From<JournalError> for CliError {
     }
 }
 
+impl From<GameError> for CliError {
+    fn from(error: GameError) -> CliError {
+        CliError::input(error)
+    }
+}
+
 impl From<SetupError> for CliError {
     fn from(error: SetupError) -> CliError {
         match error {
@@ -136,6 +143,8 @@ pub(crate) enum RetryableError {
         "the machine was overloaded: other processes kept an engine off its core for {percent}% of the time that it lost on; stop them, or lower --jobs"
     )]
     Overloaded { percent: u32 },
+    #[error("the game's rules failed: {0}")]
+    BrokenGame(#[from] GameError),
     #[error("the machine ran out of memory; lower --jobs or limits.memory")]
     OutOfMemory,
     #[error("{0}{hint}", hint = hint(.0))]

@@ -89,6 +89,6 @@ impl Node for ArrayKonane {
     }
 
     fn written(&self, (from, to): (Square, Square)) -> Move {
-        Move::Jump(from, to)
+        Move::jump(from, to)
     }
 }

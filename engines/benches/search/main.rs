@@ -69,11 +69,11 @@ fn rules(game: &str, board: i64) -> Rules {
 fn compare(rules: &Rules, searches: &[(&str, Search)]) {
     let mut totals = vec![(0, Duration::ZERO); searches.len()];
     for seed in 0..OPENINGS {
-        let mut position = rules.start();
+        let mut position = rules.start().unwrap();
         rules
             .random_opening(seed)
             .into_iter()
-            .for_each(|played| position.play(played).unwrap());
+            .for_each(|played| position.play(&played).unwrap());
         for ((_, search), (nodes, time)) in searches.iter().zip(&mut totals) {
             let (start, mut deadline) = (Instant::now(), Deadline::after(TIME_PER_OPENING));
             search(position.as_ref(), &mut deadline);
@@ -88,7 +88,7 @@ fn compare(rules: &Rules, searches: &[(&str, Search)]) {
     for ((name, _), speed) in searches.iter().zip(&speeds) {
         println!(
             "{} {name}: {:.2} M nodes/s, {:.1}x",
-            rules.game().name(),
+            rules.game_name(),
             speed / 1e6,
             speed / speeds[0]
         );
@@ -106,7 +106,7 @@ fn master(root: &impl Expert, deadline: &mut Deadline) {
 fn solve(rules: &Rules) -> String {
     let (start, mut deadline) = (Instant::now(), Deadline::after(SOLVING_LIMIT));
     let (mut master, mut random) = (Master::new(SOLVING_LIMIT), ChaCha8Rng::seed_from_u64(0));
-    let mut node = Konane::<1>::new(rules, rules.start().as_ref());
+    let mut node = Konane::<1>::new(rules, rules.start().unwrap().as_ref());
     // `master` stops unproven, with time in hand, only once all moves but one lose. The result is then that move's.
     for [mover, waiter] in [['X', 'O'], ['O', 'X']].into_iter().cycle() {
         let choice = master.choose(&node, &mut deadline, &mut random);

@@ -3,14 +3,14 @@
 use std::io::{self, BufRead, Read, Write};
 use std::time::Instant;
 
-use referee_protocols::{EngineEnv, Opening, ProtocolClient, Question};
+use referee_protocols::{EngineEnv, GameError, Opening, PlayError, ProtocolClient, Question};
 use referee_text::escape::printable;
 
 use super::Builtin;
 use crate::search::Clock;
 
 /// Longer than any question or opening.
-const LONGEST_LINE: u64 = 64 * 1024;
+const MAX_LINE_LENGTH: u64 = 64 * 1024;
 
 /// Why a conversation broke off.
 #[derive(Debug, thiserror::Error)]
@@ -20,7 +20,9 @@ pub enum ConversationError {
     )]
     NoQuestion(String),
     #[error("the opening cannot be played, because {0}")]
-    Opening(String),
+    Opening(PlayError),
+    #[error(transparent)]
+    Game(#[from] GameError),
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -34,19 +36,19 @@ impl Builtin {
         mut output: impl Write,
     ) -> Result<(), ConversationError> {
         let mut player = self.player(engine_env);
-        let mut keeper = ProtocolClient::new(&engine_env.rules);
+        let mut client = ProtocolClient::new(engine_env.rules.start()?);
         let mut clock = Clock::new(&engine_env.clocks);
         while let Some(line) = next_line(&mut input)? {
             let asked = Instant::now();
             if let Some(Opening(moves)) = Opening::parse(&line) {
-                keeper.open(&moves).map_err(ConversationError::Opening)?;
+                client.open(&moves).map_err(ConversationError::Opening)?;
                 continue;
             }
             let question = Question::parse(&line).ok_or_else(|| no_question(&line))?;
-            let reply = keeper.hear(question).unwrap_or_else(|| {
-                let played = player(keeper.position(), &mut clock.deadline(asked));
-                keeper.play(played)
-            });
+            let reply = match client.hear(&question)? {
+                Some(reply) => reply,
+                None => client.play(player(client.position(), &mut clock.deadline(asked)))?,
+            };
             // The referee may freeze the engine as soon as it has the reply, so the time is read first.
             clock.charge(asked.elapsed());
             output.write_all(format!("{reply}\n").as_bytes())?;
@@ -60,7 +62,7 @@ impl Builtin {
 fn next_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
     loop {
         let mut line = Vec::new();
-        if input.take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+        if input.take(MAX_LINE_LENGTH).read_until(b'\n', &mut line)? == 0 {
             return Ok(None);
         }
         if !line.trim_ascii().is_empty() {

@@ -32,7 +32,7 @@ impl Builtin {
 
     /// A game gets its evaluation by a line here.
     fn player_with_words<const W: usize>(self, engine_env: &EngineEnv) -> Player {
-        match engine_env.rules.game().name() {
+        match engine_env.rules.game_name() {
             "five-in-a-row" => self.expert_player(engine_env, FiveInARow::<W>::new),
             "konane" => self.expert_player(engine_env, Konane::<W>::new),
             _ => self.textbook_player(engine_env, |_, position| AnyGame::new(position)),
@@ -62,10 +62,11 @@ impl Builtin {
         let plies = match self {
             Builtin::Random => {
                 return Box::new(move |position, _| {
-                    *position
+                    position
                         .legal_moves()
                         .choose(&mut random)
                         .expect("the game is not over")
+                        .clone()
                 });
             }
             Builtin::Greedy => 1,
@@ -75,7 +76,7 @@ impl Builtin {
                 .saturating_mul(2),
             Builtin::Master => u32::MAX,
         };
-        let plies = plies.min(rules.game().longest_game(rules.board()));
+        let plies = plies.min(rules.longest_game());
         Box::new(move |position, deadline| {
             let root = read(&rules, position);
             root.written(alphabeta::choose(&root, plies, deadline, &mut random))

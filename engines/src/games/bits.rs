@@ -31,7 +31,7 @@ impl<const W: usize> Bits<W> {
     pub(super) fn pieces(position: &dyn Position) -> BySide<Self> {
         let picture = position.picture();
         BySide::from_fn(|side| {
-            Self::wherever(picture.board, |square| picture.piece(square) == Some(side))
+            Self::wherever(picture.rows, |square| picture.piece(square) == Some(side))
         })
     }
 
@@ -154,4 +154,11 @@ impl<const W: usize> Shr<usize> for Bits<W> {
             self.0[word].wrapping_shr(by as u32) | carry(word)
         }))
     }
+}
+
+/// The inverse of [`square_at`], for a square on the board.
+pub(super) fn index_of(square: Square, board: u8) -> Option<usize> {
+    square
+        .is_on(board)
+        .then(|| ((square.row - 1) * i32::from(board) + square.column - 1) as usize)
 }

@@ -28,31 +28,42 @@ pub trait Node: Sized {
 }
 
 /// A position in a game that has no evaluation of its own, searched through the referee's rules.
-pub struct AnyGame(Box<dyn Position>);
+pub struct AnyGame {
+    position: Box<dyn Position>,
+    moves: Vec<Move>,
+}
 
 impl AnyGame {
     pub fn new(position: &dyn Position) -> AnyGame {
-        AnyGame(position.duplicate())
+        AnyGame {
+            position: position.duplicate(),
+            moves: position.legal_moves(),
+        }
     }
 }
 
 impl Node for AnyGame {
-    type Move = Move;
+    /// A place in the list of legal moves.
+    type Move = usize;
 
-    fn moves(&self) -> Vec<Move> {
-        self.0.legal_moves()
+    fn moves(&self) -> Vec<usize> {
+        (0..self.moves.len()).collect()
     }
 
-    fn after(&self, played: Move) -> AnyGame {
-        let mut next = self.0.duplicate();
-        next.play(played)
+    fn after(&self, played: usize) -> AnyGame {
+        let mut position = self.position.duplicate();
+        position
+            .play(&self.moves[played])
             .expect("a game accepts the moves that it lists");
-        AnyGame(next)
+        AnyGame {
+            moves: position.legal_moves(),
+            position,
+        }
     }
 
     fn result(&self) -> Option<Score> {
-        self.0.ending().map(|ending| match ending.winner {
-            Some(winner) if winner == self.0.to_move() => WIN,
+        self.position.ending().map(|ending| match ending.winner {
+            Some(winner) if winner == self.position.to_move() => WIN,
             Some(_) => -WIN,
             None => 0,
         })
@@ -63,7 +74,7 @@ impl Node for AnyGame {
         0
     }
 
-    fn written(&self, played: Move) -> Move {
-        played
+    fn written(&self, played: usize) -> Move {
+        self.moves[played].clone()
     }
 }

@@ -10,7 +10,7 @@ use referee_protocols::{Position, Rules};
 use crate::samples::{every_rules, random, rules};
 
 fn follow_a_game<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, seed: u64) {
-    let (mut position, mut random) = (rules.start(), random(seed));
+    let (mut position, mut random) = (rules.start().unwrap(), random(seed));
     let mut node = read(rules, position.as_ref());
     while position.ending().is_none() {
         let moves = node.moves();
@@ -26,7 +26,7 @@ fn follow_a_game<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, s
         }
 
         let &played = moves.choose(&mut random).unwrap();
-        position.play(node.written(played)).unwrap();
+        position.play(&node.written(played)).unwrap();
         node = node.after(played);
         assert_eq!(
             node.result(),
@@ -37,7 +37,7 @@ fn follow_a_game<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, s
 }
 
 fn follow_with_words<const W: usize>(rules: &Rules, seed: u64) {
-    match rules.game().name() {
+    match rules.game_name() {
         "konane" => follow_a_game(rules, Konane::<W>::new, seed),
         _ => follow_a_game(rules, FiveInARow::<W>::new, seed),
     }

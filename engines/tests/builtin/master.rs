@@ -74,7 +74,7 @@ fn five_in_a_row_endgames_are_played_perfectly() {
 #[test]
 fn the_second_player_wins_konane_on_four_by_four() {
     let rules = rules("konane", 4, &[("first_removal", "traditional")]);
-    let start = Konane::<1>::new(&rules, rules.start().as_ref());
+    let start = Konane::<1>::new(&rules, rules.start().unwrap().as_ref());
     assert_eq!(truth(&start), -1);
     for removal in start.moves() {
         let reply = think(&start.after(removal)).0;

@@ -26,16 +26,16 @@ fn play(
         seed,
     };
     let mut players = BySide::new(engines[0], engines[1]).map(|engine| engine.player(&engine_env));
-    let (mut position, mut moves) = (rules.start(), rules.random_opening(seed.into()));
+    let (mut position, mut moves) = (rules.start().unwrap(), rules.random_opening(seed.into()));
     moves
         .iter()
-        .for_each(|&played| position.play(played).unwrap());
+        .for_each(|played| position.play(played).unwrap());
     loop {
         if let Some(ending) = position.ending() {
             return (ending.winner, moves);
         }
         let played = players[position.to_move()](position.as_ref(), &mut deadline());
-        assert_eq!(position.play(played), Ok(()), "{engines:?} at {rules:?}");
+        assert_eq!(position.play(&played), Ok(()), "{engines:?} at {rules:?}");
         moves.push(played);
     }
 }
@@ -102,7 +102,10 @@ fn ties_are_broken_by_the_seed() {
                 seed,
                 ..EngineEnv::default()
             };
-            engine.player(&engine_env)(engine_env.rules.start().as_ref(), &mut Deadline::never())
+            engine.player(&engine_env)(
+                engine_env.rules.start().unwrap().as_ref(),
+                &mut Deadline::never(),
+            )
         };
         assert!(
             (0..20).map(first_move).collect::<BTreeSet<_>>().len() > 2,

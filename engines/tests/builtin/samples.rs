@@ -38,16 +38,16 @@ pub(crate) fn every_rules() -> Vec<Rules> {
 
 /// Every position of a random game but the last.
 pub(crate) fn random_game(rules: &Rules, seed: u64) -> Vec<Box<dyn Position>> {
-    let (mut position, mut random, mut all) = (rules.start(), random(seed), Vec::new());
-    while let Some(&played) = position.legal_moves().choose(&mut random) {
+    let (mut position, mut random, mut all) = (rules.start().unwrap(), random(seed), Vec::new());
+    while let Some(played) = position.legal_moves().choose(&mut random).cloned() {
         all.push(position.duplicate());
-        position.play(played).unwrap();
+        position.play(&played).unwrap();
     }
     all
 }
 
 pub(crate) fn at(row: i32, column: i32) -> Move {
-    Move::At((row, column).into())
+    Move::at((row, column).into())
 }
 
 /// The position after the sides have taken turns to play on these squares.
@@ -56,10 +56,10 @@ pub(crate) fn after(
     first: &[(i32, i32)],
     second: &[(i32, i32)],
 ) -> Box<dyn Position> {
-    let mut position = rules.start();
+    let mut position = rules.start().unwrap();
     for turn in 0..first.len() + second.len() {
         let (row, column) = [first, second][turn % 2][turn / 2];
-        position.play(at(row, column)).unwrap();
+        position.play(&at(row, column)).unwrap();
     }
     position
 }

@@ -92,7 +92,7 @@ fn greedy_plays_the_move_that_its_evaluation_likes_best() {
             &mut 0,
         );
         position
-            .play(greedy(position.as_ref(), &mut Deadline::never()))
+            .play(&greedy(position.as_ref(), &mut Deadline::never()))
             .unwrap();
         assert_eq!(
             -minimax(
@@ -114,7 +114,7 @@ fn plain_alphabeta_searches_as_deep_as_the_rules_advise() {
         };
         engine_env.rules.depth = depth;
         let mut deadline = Deadline::never();
-        engine.player(&engine_env)(engine_env.rules.start().as_ref(), &mut deadline);
+        engine.player(&engine_env)(engine_env.rules.start().unwrap().as_ref(), &mut deadline);
         deadline.nodes()
     };
     assert_eq!(

@@ -1,17 +1,33 @@
-//! A game that the engines have never heard of.
+//! A game that the engines have never heard of, whose best play is known.
 
 use referee_engines::builtin::Builtin;
 use referee_engines::search::Deadline;
-use referee_protocols::{BySide, Ending, EngineEnv, Game, Move, Position, Rules, find_game};
+use referee_protocols::{
+    BySide, Ending, EngineEnv, Game, IllegalMove, Move, Part, Picture, PlayError, Position, Rules,
+    Side,
+};
 
-use crate::samples::{after, at};
+/// Players take one to three counters, and whoever takes the last wins. Leaving a multiple of four wins.
+#[derive(Clone)]
+struct Nim {
+    counters: i32,
+    to_move: Side,
+}
 
-/// Five-in-a-row under a name that has no evaluation.
-struct Stranger;
+fn take(counters: i32) -> Move {
+    Move::new(&[Part::Number(counters)]).unwrap()
+}
 
-impl Game for Stranger {
+fn heap(counters: i32) -> Nim {
+    Nim {
+        counters,
+        to_move: Side::First,
+    }
+}
+
+impl Game for Nim {
     fn name(&self) -> &'static str {
-        "stranger"
+        "nim"
     }
 
     fn board_sizes(&self) -> Vec<u8> {
@@ -22,41 +38,70 @@ impl Game for Stranger {
         Vec::new()
     }
 
-    fn start(&self, rules: &Rules) -> Box<dyn Position> {
-        find_game("five-in-a-row").unwrap().start(rules)
+    fn start(&self, _: &Rules) -> Box<dyn Position> {
+        self.duplicate()
     }
 
-    fn has_shape(&self, _: Move) -> bool {
-        true
-    }
-
-    fn can_be_drawn(&self) -> bool {
-        true
-    }
-
-    fn tell(&self, ending: &Ending, _: BySide<&str>, _: u32) -> String {
+    fn describe_ending(&self, ending: &Ending, _: BySide<&str>, _: u32) -> String {
         ending.reason.clone()
     }
 }
 
+impl Position for Nim {
+    fn to_move(&self) -> Side {
+        self.to_move
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        (1..=self.counters.min(3)).map(take).collect()
+    }
+
+    fn play(&mut self, played: &Move) -> Result<(), PlayError> {
+        let index = self.legal_moves().iter().position(|legal| legal == played);
+        self.counters -= 1 + index.ok_or(IllegalMove("it takes too many".into()))? as i32;
+        self.to_move = self.to_move.other();
+        Ok(())
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        (self.counters == 0).then(|| Ending {
+            reason: "last-counter".into(),
+            winner: Some(self.to_move.other()),
+            squares: Vec::new(),
+            scores: None,
+        })
+    }
+
+    fn picture(&self) -> Picture {
+        Picture::empty(0, 0)
+    }
+
+    fn duplicate(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+}
+
 #[test]
-fn the_engines_play_it_by_its_rules_alone() {
+fn each_engine_plays_it_perfectly_as_far_as_it_sees() {
     let engine_env = EngineEnv {
-        rules: Rules::new(&Stranger),
+        rules: Rules::new(&heap(0)),
         ..EngineEnv::default()
     };
-    let reply = |engine: Builtin, second: &[(i32, i32)]| {
-        let position = after(&engine_env.rules, &[(1, 1), (1, 2), (1, 3), (1, 4)], second);
-        let played = engine.player(&engine_env)(position.as_ref(), &mut Deadline::never());
-        assert!(position.legal_moves().contains(&played));
-        played
+    let choice = |engine: Builtin, counters| {
+        engine.player(&engine_env)(&heap(counters), &mut Deadline::never())
     };
-    let scattered = [(8, 8), (6, 1), (4, 7), (3, 3)];
-    reply(Builtin::Random, &scattered);
-    assert_eq!(reply(Builtin::Greedy, &scattered), at(1, 5));
-    assert_eq!(reply(Builtin::Master, &scattered), at(1, 5));
-    assert_eq!(
-        reply(Builtin::AlphaBeta(Some(1)), &scattered[..3]),
-        at(1, 5)
-    );
+    assert_eq!(choice(Builtin::Random, 1), take(1));
+    for (engine, largest) in [
+        (Builtin::Greedy, 3),
+        (Builtin::AlphaBeta(Some(2)), 7),
+        (Builtin::Master, 15),
+    ] {
+        for counters in (1..=largest).filter(|counters| counters % 4 != 0) {
+            assert_eq!(
+                choice(engine, counters),
+                take(counters % 4),
+                "{engine} at {counters}"
+            );
+        }
+    }
 }

@@ -46,20 +46,20 @@ impl Engine {
         } else {
             Vec::new()
         });
-        let (mut player, mut position) = (self.start(rules, &opening), rules.start());
+        let (mut player, mut position) = (self.start(rules, &opening), rules.start().unwrap());
         opening
             .0
             .iter()
-            .for_each(|&played| position.play(played).unwrap());
+            .for_each(|played| position.play(played).unwrap());
         let (mut random, mut question) = (ChaCha8Rng::seed_from_u64(1), Question::Begin);
         let winner = loop {
             if let Some(ending) = position.ending() {
                 break ending.winner;
             } else if position.to_move() == side {
-                let Reply::Move { played, claims_win } = player.ask(question) else {
+                let Reply::Move { played, claims_win } = player.ask(question.clone()) else {
                     panic!("{rules:?}: {question}")
                 };
-                position.play(played).unwrap();
+                position.play(&played).unwrap();
                 assert_eq!(
                     claims_win,
                     position
@@ -68,8 +68,8 @@ impl Engine {
                     "{rules:?}"
                 );
             } else {
-                let played = *position.legal_moves().choose(&mut random).unwrap();
-                position.play(played).unwrap();
+                let played = position.legal_moves().choose(&mut random).unwrap().clone();
+                position.play(&played).unwrap();
                 question = Question::After(played);
             }
         };
@@ -110,7 +110,6 @@ impl Player {
 fn variants(game: &str) -> [Rules; 2] {
     let (usual, mut changed) = (Rules::named(game).unwrap(), Rules::named(game).unwrap());
     usual
-        .game()
         .options()
         .iter()
         .for_each(|option| changed.set_option(option.key, option.values[1]).unwrap());
@@ -125,7 +124,7 @@ fn keeps_the_rules(language: Language, build: impl Fn(&Folder) -> Vec<String>) {
             folder,
         };
         let [usual, changed] = variants(game);
-        let sizes = usual.game().board_sizes();
+        let sizes = usual.builtin().unwrap().board_sizes();
         let games = [
             (&changed, sizes[0], Side::First),
             (&usual, 8, Side::First),

@@ -117,7 +117,8 @@ impl Hosted {
             .spawn()
             .unwrap();
         let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
-        let (mut position, mut question) = (self.engine_env.rules.start(), Question::Begin);
+        let (mut position, mut question) =
+            (self.engine_env.rules.start().unwrap(), Question::Begin);
         loop {
             _ = writeln!(child.stdin.as_ref().unwrap(), "{question}");
             let line = lines.next().map(Result::unwrap).unwrap_or_default();
@@ -126,15 +127,15 @@ impl Hosted {
                     assert_eq!(position.ending().unwrap().winner, Some(Side::Second))
                 }
                 Some(Reply::Move { played, claims_win }) => {
-                    position.play(played).unwrap();
+                    position.play(&played).unwrap();
                     assert_eq!(claims_win, position.ending().is_some());
                 }
                 _ => panic!("it said {line:?}, with the log:\n{}", read_log()),
             }
-            let Some(&answer) = position.legal_moves().last() else {
+            let Some(answer) = position.legal_moves().pop() else {
                 break;
             };
-            position.play(answer).unwrap();
+            position.play(&answer).unwrap();
             question = Question::After(answer);
         }
         assert!(child.wait().unwrap().success(), "{}", read_log());

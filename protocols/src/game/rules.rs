@@ -1,7 +1,6 @@
-//! A game together with its board size and options.
+//! Which game is played, on which board and with which options.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -10,16 +9,21 @@ use referee_text::escape::printable;
 use referee_text::words::{one_of, same_words};
 use serde::{Deserialize, Serialize};
 
-use crate::{GAMES, Game, Move, Position, find_game};
+use crate::{GAMES, Game, GameError, Move, Notation, Position, RuleOption, Symmetry, find_game};
 
-/// Rules that are known to make sense: every way to build them checks them.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "WrittenRules", into = "WrittenRules")]
+/// The options of the first release, in the order in which it hashed them. They are recorded even at
+/// their defaults. A later option is recorded only when it is changed, so it leaves old hashes alone.
+const ALWAYS_RECORDED: [&str; 3] = ["illegal_moves", "exact_five", "first_removal"];
+
+/// Plain data, so that standings and grades can be made without the game itself.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Rules {
-    game: &'static dyn Game,
+    game: String,
     board: u8,
-    options: BTreeMap<&'static str, &'static str>,
+    options: BTreeMap<String, String>,
     /// How far the engines are advised to search. It is not enforced.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
 }
 
@@ -29,12 +33,12 @@ pub enum RulesError {
     UnknownGame(String),
     #[error("{game} cannot be played on a board of {board}; choose {choices}")]
     Board {
-        game: &'static str,
+        game: String,
         board: i64,
         choices: String,
     },
     #[error("{game} has no rule called `{}`", printable(key))]
-    UnknownOption { game: &'static str, key: String },
+    UnknownOption { game: String, key: String },
     #[error("`{key}` cannot be `{}`; choose {}", printable(value), one_of(*choices))]
     Value {
         key: &'static str,
@@ -45,18 +49,17 @@ pub enum RulesError {
 
 impl Rules {
     /// The game with every default.
-    pub fn new(game: &'static dyn Game) -> Rules {
-        let options = game
-            .options()
-            .iter()
-            .map(|option| (option.key, option.values[0]))
-            .collect();
-        Rules {
-            game,
+    pub fn new(game: &dyn Game) -> Rules {
+        let mut rules = Rules {
+            game: game.name().to_owned(),
             board: game.default_board(),
-            options,
+            options: BTreeMap::new(),
             depth: None,
-        }
+        };
+        game.options()
+            .iter()
+            .for_each(|option| rules.record(option, option.values[0]));
+        rules
     }
 
     pub fn named(game: &str) -> Result<Rules, RulesError> {
@@ -66,10 +69,10 @@ impl Rules {
     }
 
     pub fn set_board(&mut self, board: i64) -> Result<(), RulesError> {
-        let sizes = self.game.board_sizes();
+        let sizes = self.builtin()?.board_sizes();
         let size = sizes.iter().find(|&&size| i64::from(size) == board);
         self.board = *size.ok_or_else(|| RulesError::Board {
-            game: self.game.name(),
+            game: self.game.clone(),
             board,
             choices: describe_sizes(&sizes),
         })?;
@@ -77,35 +80,54 @@ impl Rules {
     }
 
     pub fn set_option(&mut self, key: &str, value: &str) -> Result<(), RulesError> {
-        let option =
-            (self.game.options().iter().find(|option| option.key == key)).ok_or_else(|| {
-                RulesError::UnknownOption {
-                    game: self.game.name(),
-                    key: key.to_owned(),
-                }
-            })?;
-        let known =
-            (option.values.iter().find(|known| same_words(known, value))).ok_or_else(|| {
-                RulesError::Value {
-                    key: option.key,
-                    value: value.to_owned(),
-                    choices: option.values,
-                }
-            })?;
-        self.options.insert(option.key, known);
+        let option = self.options().iter().find(|option| option.key == key);
+        let option = option.ok_or_else(|| RulesError::UnknownOption {
+            game: self.game.clone(),
+            key: key.to_owned(),
+        })?;
+        let known = option.values.iter().find(|known| same_words(known, value));
+        let known = known.ok_or_else(|| RulesError::Value {
+            key: option.key,
+            value: value.to_owned(),
+            choices: option.values,
+        })?;
+        self.record(option, known);
         Ok(())
     }
 
-    pub fn game(&self) -> &'static dyn Game {
-        self.game
+    fn record(&mut self, option: &RuleOption, value: &str) {
+        if value != option.values[0] || ALWAYS_RECORDED.contains(&option.key) {
+            self.options.insert(option.key.to_owned(), value.to_owned());
+        } else {
+            self.options.remove(option.key);
+        }
+    }
+
+    /// Whether this release knows the game, the board and every option of rules that were read.
+    pub fn check(&self) -> Result<(), RulesError> {
+        let mut rules = Rules::new(self.builtin()?);
+        rules.set_board(self.board.into())?;
+        self.options
+            .iter()
+            .try_for_each(|(key, value)| rules.set_option(key, value))
+    }
+
+    pub fn game_name(&self) -> &str {
+        &self.game
     }
 
     pub fn board(&self) -> u8 {
         self.board
     }
 
-    pub fn option(&self, key: &str) -> Option<&'static str> {
-        self.options.get(key).copied()
+    /// "konane on 8×8".
+    pub fn title(&self) -> String {
+        format!("{0} on {1}×{1}", self.game, self.board)
+    }
+
+    /// `None` for an option that is not recorded, and so has its default.
+    pub fn option(&self, key: &str) -> Option<&str> {
+        self.options.get(key).map(String::as_str)
     }
 
     /// Whether a switch is `true`.
@@ -113,41 +135,82 @@ impl Rules {
         self.option(key) == Some("true")
     }
 
-    /// Every `[rules]` key with its value, the depth included.
-    pub fn values(&self) -> Vec<(&'static str, String)> {
-        let options = self
-            .game
-            .options()
+    /// Every recorded `[rules]` key with its value, in the order in which they are hashed.
+    pub fn values(&self) -> Vec<(&str, String)> {
+        let mut values: Vec<_> = self
+            .options
             .iter()
-            .map(|option| (option.key, self.options[option.key].to_owned()));
-        options
-            .chain(self.depth.map(|depth| ("depth", depth.to_string())))
-            .collect()
+            .map(|(key, value)| (key.as_str(), value.clone()))
+            .collect();
+        values.sort_by_key(|(key, _)| {
+            ALWAYS_RECORDED
+                .iter()
+                .take_while(|first| *first != key)
+                .count()
+        });
+        values.extend(self.depth.map(|depth| ("depth", depth.to_string())));
+        values
+    }
+}
+
+/// What the game itself says. One that is not built in has no options, symmetries or openings.
+impl Rules {
+    pub fn builtin(&self) -> Result<&'static dyn Game, RulesError> {
+        let game = GAMES.iter().copied().find(|game| game.name() == self.game);
+        game.ok_or_else(|| RulesError::UnknownGame(self.game.clone()))
     }
 
-    pub fn start(&self) -> Box<dyn Position> {
-        self.game.start(self)
+    pub fn start(&self) -> Result<Box<dyn Position>, GameError> {
+        let game = self
+            .builtin()
+            .map_err(|error| GameError(error.to_string()))?;
+        Ok(game.start(self))
     }
 
-    /// "konane on 8×8".
-    pub fn title(&self) -> String {
-        format!("{0} on {1}×{1}", self.game.name(), self.board)
+    pub fn notation(&self) -> Notation {
+        self.builtin()
+            .map_or(Notation::Lists, |_| Notation::Squares)
     }
 
-    /// The game is drawn once this many turns have passed.
-    pub fn turn_limit(&self) -> u32 {
-        2 * u32::from(self.board).pow(2)
+    pub fn options(&self) -> &'static [RuleOption] {
+        self.builtin().map_or(&[], Game::options)
+    }
+
+    pub fn symmetries(&self) -> &'static [Symmetry] {
+        self.builtin().map_or(&[Symmetry::None], Game::symmetries)
+    }
+
+    /// The rules for a person, one paragraph an item.
+    pub fn text(&self) -> Vec<String> {
+        self.builtin()
+            .map_or(Vec::new(), |game| game.rules_text(self))
+    }
+
+    /// The most moves in a game with no illegal move. Unless the game says, one for each square.
+    pub fn longest_game(&self) -> u32 {
+        self.builtin().map_or(u32::from(self.board).pow(2), |game| {
+            game.longest_game(self.board)
+        })
+    }
+
+    /// The most turns in a game, illegal moves that nobody calls included.
+    pub fn max_turns(&self) -> u32 {
+        self.builtin()
+            .map_or_else(|_| self.longest_game(), |game| game.max_turns(self))
     }
 
     /// An even number of random legal moves after which the game goes on, fixed by `seed`.
     pub fn random_opening(&self, seed: u64) -> Vec<Move> {
+        let Ok(game) = self.builtin() else {
+            return Vec::new();
+        };
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut attempt = || {
-            let mut position = self.start();
+            let mut position = game.start(self);
             let mut moves = Vec::new();
-            for _ in 0..self.game.opening_length() {
-                let &played = position.opening_moves().choose(&mut random)?;
-                position.play(played).ok()?;
+            for _ in 0..game.opening_length() {
+                let played = position.opening_moves().choose(&mut random)?.clone();
+                position.play(&played).ok()?;
                 moves.push(played);
             }
             position.ending().is_none().then_some(moves)
@@ -169,65 +232,5 @@ fn describe_sizes(sizes: &[u8]) -> String {
 impl Default for Rules {
     fn default() -> Rules {
         Rules::new(GAMES[0])
-    }
-}
-
-impl PartialEq for Rules {
-    fn eq(&self, other: &Rules) -> bool {
-        let parts = |rules: &Rules| (rules.game.name(), rules.board, rules.depth);
-        parts(self) == parts(other) && self.options == other.options
-    }
-}
-
-impl Eq for Rules {}
-
-impl fmt::Debug for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} on {} with {:?}",
-            self.game.name(),
-            self.board,
-            self.values()
-        )
-    }
-}
-
-#[derive(Serialize, Deserialize)]
-struct WrittenRules {
-    game: String,
-    board: i64,
-    options: BTreeMap<String, String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    depth: Option<u32>,
-}
-
-impl From<Rules> for WrittenRules {
-    fn from(rules: Rules) -> WrittenRules {
-        let options = rules
-            .options
-            .iter()
-            .map(|(&key, &value)| (key.to_owned(), value.to_owned()))
-            .collect();
-        WrittenRules {
-            game: rules.game.name().to_owned(),
-            board: rules.board.into(),
-            options,
-            depth: rules.depth,
-        }
-    }
-}
-
-impl TryFrom<WrittenRules> for Rules {
-    type Error = RulesError;
-
-    fn try_from(written: WrittenRules) -> Result<Rules, RulesError> {
-        let mut rules = Rules::named(&written.game)?;
-        rules.set_board(written.board)?;
-        rules.depth = written.depth;
-        for (key, value) in &written.options {
-            rules.set_option(key, value)?;
-        }
-        Ok(rules)
     }
 }

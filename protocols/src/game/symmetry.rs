@@ -43,19 +43,24 @@ impl Symmetry {
         }
     }
 
-    pub fn apply(self, played: Move, board: u8) -> Move {
+    /// A jump off the board is mapped whole, so that it stays straight. A move with no square on the
+    /// board stays as it is, as does one whose numbers might outgrow the protocol's nine digits.
+    pub fn apply(self, played: &Move, board: u8) -> Move {
+        let is_small = |square: Square| {
+            square.row.unsigned_abs().max(square.column.unsigned_abs()) < 999_999_900
+        };
+        if !played.squares().any(|square| square.is_on(board)) || !played.squares().all(is_small) {
+            return played.clone();
+        }
         let image = |square| self.image(square, board);
-        match played {
-            Move::At(square) => Move::At(image(square)),
-            Move::Jump(from, to) => Move::Jump(image(from), image(to)),
+        match (played.as_square(), played.as_jump()) {
+            (Some(square), _) => Move::at(image(square)),
+            (_, Some((from, to))) => Move::jump(image(from), image(to)),
+            _ => played.clone(),
         }
     }
 
-    /// A square off the board stays as it is, so that its numbers still fit the protocol.
     fn image(self, square: Square, board: u8) -> Square {
-        if !square.is_on(board) {
-            return square;
-        }
         let Square { row, column } = square;
         let flip = |line: i32| i32::from(board) + 1 - line;
         Square::from(match self {

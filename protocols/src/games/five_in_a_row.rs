@@ -1,8 +1,8 @@
 //! Five-in-a-row: take turns to place a piece, and the first to line up five wins.
 
 use crate::{
-    BySide, Ending, Game, IllegalSample, Mark, Move, Picture, Position, RuleOption, Rules, Side,
-    Square, Symmetry,
+    BySide, Ending, Game, IllegalMove, IllegalSample, Mark, Move, Picture, PlayError, Position,
+    RuleOption, Rules, Side, Square, Symmetry,
 };
 
 const ILLEGAL_MOVES: RuleOption = RuleOption {
@@ -60,31 +60,24 @@ impl Game for FiveInARow {
 
     fn start(&self, rules: &Rules) -> Box<dyn Position> {
         Box::new(Board {
-            picture: Picture::empty(rules.board()),
+            picture: Picture::empty(rules.board(), rules.board()),
             exact_five: rules.is_on(EXACT_FIVE.key),
+            uncalled_turn_limit: uncalled_turn_limit(rules),
             to_move: Side::First,
             last: None,
             five: Vec::new(),
         })
     }
 
-    fn has_shape(&self, played: Move) -> bool {
-        matches!(played, Move::At(_))
-    }
-
-    fn illegal_moves_must_be_called(&self, rules: &Rules) -> bool {
-        rules.option(ILLEGAL_MOVES.key) == Some("called")
-    }
-
-    fn can_be_drawn(&self) -> bool {
-        true
+    fn max_turns(&self, rules: &Rules) -> u32 {
+        uncalled_turn_limit(rules).unwrap_or(self.longest_game(rules.board()))
     }
 
     fn symmetries(&self) -> &'static [Symmetry] {
         &Symmetry::ALL
     }
 
-    fn tell(&self, ending: &Ending, names: BySide<&str>, moves: u32) -> String {
+    fn describe_ending(&self, ending: &Ending, names: BySide<&str>, moves: u32) -> String {
         match (ending.winner, ending.squares.as_slice()) {
             (Some(winner), line @ [from, .., to]) => {
                 let length = match line.len() {
@@ -103,10 +96,15 @@ impl Game for FiveInARow {
     }
 }
 
+fn uncalled_turn_limit(rules: &Rules) -> Option<u32> {
+    (rules.option(ILLEGAL_MOVES.key) == Some("called")).then(|| 2 * u32::from(rules.board()).pow(2))
+}
+
 #[derive(Clone)]
 struct Board {
     picture: Picture,
     exact_five: bool,
+    uncalled_turn_limit: Option<u32>,
     to_move: Side,
     last: Option<Square>,
     /// The winning line, once there is one.
@@ -144,25 +142,33 @@ impl Position for Board {
         if !self.five.is_empty() {
             return Vec::new();
         }
-        self.picture.squares_of(None).map(Move::At).collect()
+        self.picture.squares_of(None).map(Move::at).collect()
     }
 
-    fn play(&mut self, played: Move) -> Result<(), String> {
-        let Move::At(square) = played else {
-            return Err("a move has two coordinates, not four".to_owned());
+    fn play(&mut self, played: &Move) -> Result<(), PlayError> {
+        let Some(square) = played.as_square() else {
+            return Err(IllegalMove("a move has two coordinates, not four".to_owned()).into());
         };
         if !self.five.is_empty() {
-            return Err("the game is over".to_owned());
+            return Err(IllegalMove("the game is over".to_owned()).into());
         }
         self.picture.require_on_board(square)?;
         if self.picture.piece(square).is_some() {
-            return Err(format!("{square} is already taken"));
+            return Err(IllegalMove(format!("{square} is already taken")).into());
         }
         self.picture.set(square, Some(self.to_move));
         self.five = self.five_through(square);
         self.last = Some(square);
         self.to_move = self.to_move.other();
         Ok(())
+    }
+
+    fn has_shape(&self, played: &Move) -> bool {
+        played.as_square().is_some()
+    }
+
+    fn uncalled_turn_limit(&self) -> Option<u32> {
+        self.uncalled_turn_limit
     }
 
     fn pass(&mut self) {
@@ -180,6 +186,7 @@ impl Position for Board {
             reason: reason.to_owned(),
             winner,
             squares: self.five.clone(),
+            scores: None,
         })
     }
 
@@ -191,11 +198,11 @@ impl Position for Board {
     }
 
     fn illegal_samples(&self) -> Vec<IllegalSample> {
-        let beyond = Square::new(i32::from(self.picture.board) + 1, 1);
+        let beyond = Square::new(i32::from(self.picture.rows) + 1, 1);
         let taken = self.picture.squares_of(Some(self.to_move.other())).next();
         let sample = |kind, square| IllegalSample {
             kind,
-            played: Move::At(square),
+            played: Move::at(square),
         };
         let occupied = taken.map(|square| sample(IllegalSample::OCCUPIED, square));
         occupied
@@ -205,7 +212,7 @@ impl Position for Board {
     }
 
     fn opening_moves(&self) -> Vec<Move> {
-        let margin = (i32::from(self.picture.board) - OPENING_AREA).max(0) / 2;
+        let margin = (i32::from(self.picture.rows) - OPENING_AREA).max(0) / 2;
         let middle = margin + 1..=margin + OPENING_AREA;
         let is_central =
             |square: Square| middle.contains(&square.row) && middle.contains(&square.column);

@@ -1,8 +1,8 @@
 //! Konane: jump and capture on a full board, and the first with no move loses.
 
 use crate::{
-    BySide, Ending, Game, IllegalSample, Mark, Move, Picture, Position, RuleOption, Rules, Side,
-    Square, Symmetry,
+    BySide, Ending, Game, IllegalMove, IllegalSample, Mark, Move, Picture, PlayError, Position,
+    RuleOption, Rules, Side, Square, Symmetry,
 };
 
 const FIRST_REMOVAL: RuleOption = RuleOption {
@@ -44,7 +44,7 @@ impl Game for Konane {
     }
 
     fn start(&self, rules: &Rules) -> Box<dyn Position> {
-        let mut picture = Picture::empty(rules.board());
+        let mut picture = Picture::empty(rules.board(), rules.board());
         for square in Square::all(rules.board()) {
             let is_odd = (square.row + square.column) % 2 == 1;
             picture.set(
@@ -58,14 +58,6 @@ impl Game for Konane {
             phase: Phase::FirstRemoval(first_removals(rules)),
             last: None,
         })
-    }
-
-    fn has_shape(&self, _played: Move) -> bool {
-        true
-    }
-
-    fn can_be_drawn(&self) -> bool {
-        false
     }
 
     fn symmetries(&self) -> &'static [Symmetry] {
@@ -82,7 +74,7 @@ impl Game for Konane {
         6
     }
 
-    fn tell(&self, ending: &Ending, names: BySide<&str>, moves: u32) -> String {
+    fn describe_ending(&self, ending: &Ending, names: BySide<&str>, moves: u32) -> String {
         let winner = ending.winner.unwrap_or(Side::First);
         format!(
             "{} had no jump left after {}'s move {moves}",
@@ -123,7 +115,7 @@ impl Board {
             Phase::SecondRemoval { gap } => {
                 let neighbours = DIRECTIONS.iter().map(|&direction| gap.step(direction, 1));
                 neighbours
-                    .filter(|square| square.is_on(self.picture.board))
+                    .filter(|square| square.is_on(self.picture.rows))
                     .collect()
             }
             Phase::Jumps => Vec::new(),
@@ -143,7 +135,7 @@ impl Board {
                             )
                         })
                         .take_while(|&(over, to)| self.holds_enemy(over) && self.is_empty(to))
-                        .map(move |(_, to)| Move::Jump(from, to))
+                        .map(move |(_, to)| Move::jump(from, to))
                 })
             })
     }
@@ -153,22 +145,22 @@ impl Board {
     }
 
     fn is_empty(&self, square: Square) -> bool {
-        square.is_on(self.picture.board) && self.picture.piece(square).is_none()
+        square.is_on(self.picture.rows) && self.picture.piece(square).is_none()
     }
 
-    fn remove(&mut self, square: Square) -> Result<(), String> {
+    fn remove(&mut self, square: Square) -> Result<(), IllegalMove> {
         let allowed = self.removals();
         if allowed.is_empty() {
-            return Err(
+            return Err(IllegalMove(
                 "a move after the two removals is a jump, with four coordinates".to_owned(),
-            );
+            ));
         }
         if !allowed.contains(&square) {
             let choices: Vec<String> = allowed.iter().map(Square::to_string).collect();
-            return Err(format!(
+            return Err(IllegalMove(format!(
                 "the piece to remove must be one of {}",
                 choices.join(", ")
-            ));
+            )));
         }
         self.picture.set(square, None);
         self.phase = match self.phase {
@@ -178,30 +170,35 @@ impl Board {
         Ok(())
     }
 
-    fn jump(&mut self, from: Square, to: Square) -> Result<(), String> {
+    fn jump(&mut self, from: Square, to: Square) -> Result<(), IllegalMove> {
         if !matches!(self.phase, Phase::Jumps) {
-            return Err("each player's first move is a removal, with two coordinates".to_owned());
+            return Err(IllegalMove(
+                "each player's first move is a removal, with two coordinates".to_owned(),
+            ));
         }
         self.picture.require_on_board(from)?;
         self.picture.require_on_board(to)?;
         if self.picture.piece(from) != Some(self.to_move) {
-            return Err(format!("{from} holds no {} piece", self.to_move.piece()));
+            return Err(IllegalMove(format!(
+                "{from} holds no {} piece",
+                self.to_move.piece()
+            )));
         }
         let (rows, columns) = (to.row - from.row, to.column - from.column);
         if (rows == 0) == (columns == 0) || (rows + columns) % 2 != 0 {
-            return Err(
+            return Err(IllegalMove(
                 "a jump goes an even number of squares along one row or one column".to_owned(),
-            );
+            ));
         }
         for (over, landing) in hops(from, to) {
             if !self.holds_enemy(over) {
-                return Err(format!(
+                return Err(IllegalMove(format!(
                     "{over} holds no {} piece to jump",
                     self.to_move.other().piece()
-                ));
+                )));
             }
             if !self.is_empty(landing) {
-                return Err(format!("{landing} is not empty"));
+                return Err(IllegalMove(format!("{landing} is not empty")));
             }
         }
         for (over, _) in hops(from, to) {
@@ -233,16 +230,17 @@ impl Position for Board {
     fn legal_moves(&self) -> Vec<Move> {
         match self.phase {
             Phase::Jumps => self.jumps().collect(),
-            _ => self.removals().into_iter().map(Move::At).collect(),
+            _ => self.removals().into_iter().map(Move::at).collect(),
         }
     }
 
-    fn play(&mut self, played: Move) -> Result<(), String> {
-        match played {
-            Move::At(square) => self.remove(square)?,
-            Move::Jump(from, to) => self.jump(from, to)?,
+    fn play(&mut self, played: &Move) -> Result<(), PlayError> {
+        match (played.as_square(), played.as_jump()) {
+            (Some(square), _) => self.remove(square)?,
+            (_, Some((from, to))) => self.jump(from, to)?,
+            _ => return Err(IllegalMove("a move has two or four coordinates".to_owned()).into()),
         }
-        self.last = Some(played);
+        self.last = Some(played.clone());
         self.to_move = self.to_move.other();
         Ok(())
     }
@@ -258,19 +256,20 @@ impl Position for Board {
             reason: "no-moves".to_owned(),
             winner: Some(self.to_move.other()),
             squares: Vec::new(),
+            scores: None,
         })
     }
 
     fn picture(&self) -> Picture {
         let mut picture = self.picture.clone();
-        match self.last {
-            Some(Move::At(square)) => picture.mark([square], Mark::Captured),
-            Some(Move::Jump(from, to)) => {
-                picture.mark(hops(from, to).map(|(over, _)| over), Mark::Captured);
-                picture.mark([from], Mark::From);
-                picture.mark([to], Mark::Last);
-            }
-            None => {}
+        let Some(last) = &self.last else {
+            return picture;
+        };
+        picture.mark(last.as_square(), Mark::Captured);
+        if let Some((from, to)) = last.as_jump() {
+            picture.mark(hops(from, to).map(|(over, _)| over), Mark::Captured);
+            picture.mark([from], Mark::From);
+            picture.mark([to], Mark::Last);
         }
         picture
     }
@@ -288,15 +287,13 @@ impl Position for Board {
             let &(from, to) = over_an_enemy.iter().find(|&&(_, to)| lands_badly(to))?;
             Some(IllegalSample {
                 kind,
-                played: Move::Jump(from, to),
+                played: Move::jump(from, to),
             })
         };
         let occupied = sample(IllegalSample::OCCUPIED, &|to| {
             self.picture.piece(to).is_some()
         });
-        let off_board = sample(IllegalSample::OFF_BOARD, &|to| {
-            !to.is_on(self.picture.board)
-        });
+        let off_board = sample(IllegalSample::OFF_BOARD, &|to| !to.is_on(self.picture.rows));
         occupied.into_iter().chain(off_board).collect()
     }
 

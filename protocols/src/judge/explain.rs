@@ -5,15 +5,21 @@ use std::time::Duration;
 use referee_text::units::exact_time;
 
 use crate::{
-    BySide, Cause, Clocks, Detection, Fault, Offence, Outcome, Quote, Rules, Side, StartFailure,
-    Verdict,
+    BySide, Cause, Clocks, Detection, Ending, Fault, Offence, Outcome, Quote, Rules, Side,
+    StartFailure, Verdict,
 };
 
 impl Verdict {
     pub fn explain(&self, rules: &Rules, clocks: &Clocks, names: BySide<&str>) -> String {
-        let turn = self.turn;
-        let sentence = match &self.cause {
-            Cause::Board(ending) => rules.game().tell(ending, names, turn),
+        self.cause.describe(rules, clocks, names, self.turn) + "."
+    }
+}
+
+impl Cause {
+    /// A sentence, without its full stop.
+    fn describe(&self, rules: &Rules, clocks: &Clocks, names: BySide<&str>, turn: u32) -> String {
+        match self {
+            Cause::Board(ending) => describe_ending(ending, rules, names, turn),
             Cause::TurnLimit => format!(
                 "The game was drawn after {turn} turns, because both engines kept making illegal moves and neither answered `forfeit`"
             ),
@@ -60,13 +66,7 @@ impl Verdict {
                 second_fault,
                 earned,
             } => {
-                let second = match second_fault {
-                    Some(fault) => format!("lost too, as it {}", fault.describe(clocks, turn)),
-                    None if *earned => "earned the win with a legal first move".to_owned(),
-                    None => {
-                        "lost too, as it did not answer `nil` with a legal first move".to_owned()
-                    }
-                };
+                let second = second_player(second_fault.as_deref(), *earned, clocks, turn);
                 format!(
                     "{} {}; {} {second}",
                     names.first,
@@ -74,8 +74,42 @@ impl Verdict {
                     names.second
                 )
             }
-        };
-        sentence + "."
+            Cause::EarlyLoss {
+                cause,
+                second_fault,
+                earned,
+            } => {
+                let second = second_player(second_fault.as_deref(), *earned, clocks, turn);
+                format!(
+                    "{}; {} {second}",
+                    cause.describe(rules, clocks, names, turn),
+                    names.second
+                )
+            }
+        }
+    }
+}
+
+fn describe_ending(ending: &Ending, rules: &Rules, names: BySide<&str>, moves: u32) -> String {
+    if let Ok(game) = rules.builtin() {
+        return game.describe_ending(ending, names, moves);
+    }
+    let leader = ending.winner.unwrap_or(Side::First);
+    let score = ending.scores.map_or(String::new(), |scores| {
+        format!(" {}–{}", scores.of(leader), scores.of(leader.other()))
+    });
+    match ending.winner {
+        Some(winner) => format!("{} won{score} after {moves} moves", names[winner]),
+        None => format!("The game was drawn{score} after {moves} moves"),
+    }
+}
+
+/// How the second player fared once the first had lost, in words that follow its name.
+fn second_player(fault: Option<&Fault>, earned: bool, clocks: &Clocks, turn: u32) -> String {
+    match fault {
+        Some(fault) => format!("lost too, as it {}", fault.describe(clocks, turn)),
+        None if earned => "earned the win with a legal first move".to_owned(),
+        None => "lost too, as it did not answer `nil` with a legal first move".to_owned(),
     }
 }
 
@@ -153,13 +187,13 @@ impl Fault {
                 };
                 format!("{exit} without replying on move {turn}{hint}")
             }
-            Fault::Errored { message } => format!("failed on move {turn}: {}", unstopped(message)),
+            Fault::Errored { message } => format!("failed on move {turn}{}", after_colon(message)),
             Fault::OverLimit { resource } => format!("{resource} by move {turn}"),
             Fault::NeverStarted { failure } => match failure {
-                StartFailure::Build(message) => format!("failed to build: {}", unstopped(message)),
-                StartFailure::Load(message) => format!("failed to load: {}", unstopped(message)),
+                StartFailure::Build(message) => format!("failed to build{}", after_colon(message)),
+                StartFailure::Load(message) => format!("failed to load{}", after_colon(message)),
                 StartFailure::Launch(message) => {
-                    format!("could not be started: {}", unstopped(message))
+                    format!("could not be started{}", after_colon(message))
                 }
                 StartFailure::Ended { exit, last_words } => {
                     format!(
@@ -182,7 +216,10 @@ fn after_saying(last_words: &Option<Quote>) -> String {
         .map_or(String::new(), |words| format!(", after printing `{words}`"))
 }
 
-/// A quote that ends the sentence lends it no second full stop.
-fn unstopped(quote: &Quote) -> String {
-    quote.to_string().trim_end_matches('.').to_owned()
+/// A quote that ends the sentence, without a full stop of its own. Nothing, if it is withheld.
+fn after_colon(quote: &Quote) -> String {
+    match quote.to_string().trim_end_matches('.') {
+        "" => String::new(),
+        words => format!(": {words}"),
+    }
 }

@@ -82,6 +82,10 @@ impl Fault {
         }
     }
 
+    pub fn is_no_start(&self) -> bool {
+        matches!(self, Fault::NeverStarted { .. })
+    }
+
     /// Whether a slow machine could be to blame.
     pub fn is_about_time(&self) -> bool {
         matches!(

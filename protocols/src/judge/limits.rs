@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// The time limits, in whole milliseconds as the engines are told them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Clocks {
     pub move_ms: u32,
     pub average_ms: u32,
@@ -47,6 +48,7 @@ impl Default for Clocks {
 
 /// What one engine may use at a time, its children included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Limits {
     /// Resident bytes.
     pub memory: u64,

@@ -11,8 +11,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BySide, Cause, Clocks, Detection, Fault, Lapse, Mark, Move, Offence, Picture, Position,
-    Question, Remark, Reply, Rules, Side, Verdict,
+    BySide, Cause, Clocks, Detection, Fault, GameError, IllegalMove, Lapse, Mark, Move, Offence,
+    Picture, Position, Question, Remark, Reply, Revision, Side, Verdict,
 };
 
 /// What came of a question.
@@ -36,17 +36,17 @@ impl From<Fault> for Answer {
 }
 
 /// The question that the judge wants asked next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Prompt {
     pub side: Side,
     pub question: Question,
     pub limit: Duration,
-    /// The result is settled, and the answer can earn no more than a remark.
+    /// The result is settled, and a reply can earn no more than a remark.
     pub is_last_word: bool,
 }
 
 /// A move that an engine replied with, legal or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Turn {
     pub side: Side,
     pub played: Move,
@@ -58,31 +58,39 @@ pub struct Turn {
 /// use std::time::Duration;
 /// use referee_protocols::{Clocks, Judge, Reply, Rules};
 ///
-/// let mut judge = Judge::new(Rules::default(), Clocks::default());
+/// let mut judge = Judge::new(Rules::default().start()?, Clocks::default());
 /// for line in ["(4 4 nil)", "(4 4 nil)", "forfeit"] {
 ///     let reply = Reply::parse(line.as_bytes()).unwrap();
-///     judge.hear(&reply.into(), Duration::from_secs(1));
+///     judge.hear(&reply.into(), Duration::from_secs(1))?;
 /// }
 /// assert_eq!(judge.verdict().unwrap().reason, "illegal-move");
+/// # Ok::<(), referee_protocols::GameError>(())
 /// ```
 pub struct Judge {
-    rules: Rules,
     clocks: Clocks,
+    revision: Revision,
+    /// The position after the opening.
+    start: Box<dyn Position>,
     position: Box<dyn Position>,
     opening_length: u32,
     turns: Vec<Turn>,
+    second_has_answered: bool,
+    /// The second player was asked to earn its win with a first move.
+    is_walkover: bool,
     remarks: Vec<Remark>,
     state: State,
 }
 
+#[derive(Clone)]
 enum State {
     /// The side to move is asked. `uncalled` is its opponent's last move, if that was illegal.
     Playing {
         uncalled: Option<Offence>,
     },
-    /// The first player failed before its first move, and the second must earn the win.
+    /// The first player lost on move `turn`, before the second was asked anything.
     Walkover {
-        fault: Box<Fault>,
+        cause: Cause,
+        turn: u32,
     },
     /// The last mover's opponent is shown that move, and is remarked on unless it replies as expected.
     LastWord {
@@ -94,38 +102,52 @@ enum State {
 }
 
 impl Judge {
-    pub fn new(rules: Rules, clocks: Clocks) -> Judge {
-        let position = rules.start();
-        let state = State::Playing { uncalled: None };
+    pub fn new(start: Box<dyn Position>, clocks: Clocks) -> Judge {
         Judge {
-            rules,
             clocks,
-            position,
+            revision: Revision::CURRENT,
+            position: start.duplicate(),
+            start,
             opening_length: 0,
             turns: Vec::new(),
+            second_has_answered: false,
+            is_walkover: false,
             remarks: Vec::new(),
-            state,
+            state: State::Playing { uncalled: None },
         }
     }
 
-    /// Starts after an opening: an even number of legal moves that do not end the game.
-    pub fn with_opening(rules: Rules, clocks: Clocks, opening: &[Move]) -> Result<Judge, String> {
-        let mut judge = Judge::new(rules, clocks);
-        for &played in opening {
-            judge.position.play(played).map_err(|because| {
-                format!("the opening's {played} is illegal because {because}")
-            })?;
-            judge.opening_length += 1;
+    /// Starts after an opening: legal moves that leave the first player to move.
+    pub fn with_opening(
+        mut start: Box<dyn Position>,
+        clocks: Clocks,
+        opening: &[Move],
+    ) -> Result<Judge, GameError> {
+        for played in opening {
+            if let Some(why) = start.try_move(played)? {
+                return Err(GameError(format!(
+                    "the opening's {played} is illegal because {why}"
+                )));
+            }
         }
-        if judge.position.to_move() != Side::First || judge.position.ending().is_some() {
-            return Err("an opening must leave the first player to move".to_owned());
+        if start.to_move() != Side::First || start.ending().is_some() {
+            return Err(GameError(
+                "an opening must leave the first player to move".to_owned(),
+            ));
         }
-        Ok(judge)
+        Ok(Judge {
+            opening_length: opening.len() as u32,
+            ..Judge::new(start, clocks)
+        })
+    }
+
+    /// Judges by the rules of an earlier release.
+    pub fn under(self, revision: Revision) -> Judge {
+        Judge { revision, ..self }
     }
 
     /// The next question, until there is a verdict.
     pub fn prompt(&self) -> Option<Prompt> {
-        let question = self.question();
         let (side, limit, is_last_word) = match self.state {
             State::Playing { .. } => (self.position.to_move(), self.clocks.move_limit(), false),
             State::Walkover { .. } => (Side::Second, self.clocks.move_limit(), false),
@@ -134,32 +156,37 @@ impl Judge {
         };
         Some(Prompt {
             side,
-            question,
+            question: self.question_for(side),
             limit,
             is_last_word,
         })
     }
 
     /// Takes the answer to the current [`prompt`](Judge::prompt). After the verdict it does nothing.
-    pub fn hear(&mut self, answer: &Answer, time: Duration) {
-        let Some(prompt) = self.prompt() else { return };
+    pub fn hear(&mut self, answer: &Answer, time: Duration) -> Result<(), GameError> {
+        let Some(prompt) = self.prompt() else {
+            return Ok(());
+        };
         let answer = match answer {
             Answer::Reply(_) if time > prompt.limit => Fault::TimedOut { near_miss: None }.into(),
             answer => answer.clone(),
         };
-        self.state = match std::mem::replace(&mut self.state, State::Playing { uncalled: None }) {
-            State::Playing { uncalled: None } => self.hear_turn(prompt.side, answer, time),
+        let is_second = prompt.side == Side::Second;
+        self.state = match self.state.clone() {
+            State::Playing { uncalled: None } => self.hear_turn(prompt, answer, time)?,
             State::Playing {
                 uncalled: Some(offence),
-            } => self.hear_after_offence(offence, answer, time),
-            State::Walkover { fault } => self.hear_walkover(fault, answer, time),
+            } => self.hear_after_offence(offence, prompt, answer, time)?,
+            State::Walkover { cause, turn } => self.hear_walkover(cause, turn, answer, time)?,
             State::LastWord {
                 verdict,
                 side,
                 expected,
-            } => self.hear_last_word(verdict, side, expected, &answer),
+            } => self.hear_last_word(verdict, side, expected, answer),
             over @ State::Over(_) => over,
         };
+        self.second_has_answered |= is_second;
+        Ok(())
     }
 
     /// The verdict, once nothing is left to ask.
@@ -182,134 +209,190 @@ impl Judge {
     /// The true board, with the last move marked, as illegal if it was.
     pub fn picture(&self) -> Picture {
         let mut picture = self.position.picture();
-        if let Some(turn) = self.turns.last().filter(|turn| !turn.is_legal) {
+        let Some(turn) = self.turns.last() else {
+            return picture;
+        };
+        if !turn.is_legal {
             picture.marks.clear();
             picture.mark(turn.played.squares(), Mark::Illegal);
+        } else if self.is_walkover && turn.side == Side::Second {
+            // It made the first player's move, but the piece is its own.
+            let before = self.start.picture().pieces;
+            for (piece, _) in picture
+                .pieces
+                .iter_mut()
+                .zip(before)
+                .filter(|(now, before)| **now != *before)
+            {
+                *piece = piece.map(Side::other);
+            }
         }
         picture
     }
 
-    fn question(&self) -> Question {
-        self.turns
-            .last()
-            .map_or(Question::Begin, |turn| Question::After(turn.played))
+    fn question_for(&self, side: Side) -> Question {
+        if self.is_walkover {
+            return Question::Begin;
+        }
+        let unseen = self
+            .turns
+            .iter()
+            .rposition(|turn| turn.side == side)
+            .map_or(0, |own| own + 1);
+        match &self.turns[unseen..] {
+            [turn] => Question::After(turn.played.clone()),
+            turns => Question::after(turns.iter().map(|turn| turn.played.clone()).collect()),
+        }
     }
 
     fn turns_passed(&self) -> u32 {
         self.opening_length + self.turns.len() as u32
     }
 
-    fn hear_turn(&mut self, side: Side, answer: Answer, time: Duration) -> State {
+    fn hear_turn(
+        &mut self,
+        prompt: Prompt,
+        answer: Answer,
+        time: Duration,
+    ) -> Result<State, GameError> {
+        let side = prompt.side;
         let cause = match answer {
             Answer::Reply(Reply::Move { played, claims_win }) => {
                 return self.hear_move(side, played, claims_win, time);
             }
             Answer::Reply(Reply::Loss) => Cause::Resigned { side },
-            Answer::Reply(Reply::Forfeit) => Cause::false_forfeit(side, self.question()),
-            Answer::Fault(fault) if self.turns.is_empty() => return State::Walkover { fault },
+            Answer::Reply(Reply::Forfeit) => Cause::FalseForfeit {
+                side,
+                after: prompt.question.moves().last().cloned(),
+            },
             Answer::Fault(fault) => Cause::Fault { side, fault },
         };
-        State::Over(self.decide(cause, self.turns_passed() + 1))
+        Ok(self.lose(side, cause, self.turns_passed() + 1))
     }
 
-    fn hear_after_offence(&mut self, offence: Offence, answer: Answer, time: Duration) -> State {
-        let side = offence.side.other();
+    fn hear_after_offence(
+        &mut self,
+        offence: Offence,
+        prompt: Prompt,
+        answer: Answer,
+        time: Duration,
+    ) -> Result<State, GameError> {
         let detection = match &answer {
             Answer::Reply(Reply::Forfeit) => Detection::Called,
             // It never saw the illegal move, so that is not what broke it.
-            never_started if is_no_start(never_started) => {
-                return self.hear_turn(side, answer, time);
+            Answer::Fault(fault) if fault.is_no_start() => {
+                let cause = Cause::IllegalMove {
+                    offence,
+                    detection: Detection::AtOnce,
+                };
+                return match self.both_lose(cause, fault) {
+                    Some(verdict) => Ok(State::Over(verdict)),
+                    None => self.hear_turn(prompt, answer, time),
+                };
             }
             Answer::Reply(Reply::Move { .. }) => {
-                self.remark(side, Lapse::MissedIllegalMove);
-                return self.hear_turn(side, answer, time);
+                self.remark(prompt.side, Lapse::MissedIllegalMove);
+                return self.hear_turn(prompt, answer, time);
             }
             Answer::Reply(Reply::Loss) | Answer::Fault(_) => {
-                self.remark(side, Lapse::MissedIllegalMove);
+                self.remark(prompt.side, Lapse::MissedIllegalMove);
                 Detection::BrokeOpponent
             }
         };
-        State::Over(self.decide(
+        Ok(State::Over(self.decide(
             Cause::IllegalMove { offence, detection },
             self.turns_passed(),
-        ))
+        )))
     }
 
-    fn hear_move(&mut self, side: Side, played: Move, claims_win: bool, time: Duration) -> State {
-        if let Err(because) = self.play(side, played, time) {
-            return self.hear_illegal_move(
+    fn hear_move(
+        &mut self,
+        side: Side,
+        played: Move,
+        claims_win: bool,
+        time: Duration,
+    ) -> Result<State, GameError> {
+        if let Some(because) = self.play(side, &played, time)? {
+            return Ok(self.hear_illegal_move(
                 Offence {
                     side,
                     played,
                     because,
                 },
                 claims_win,
-            );
+            ));
         }
         let ending = self.position.ending();
         let has_won = ending
             .as_ref()
             .is_some_and(|ending| ending.winner == Some(side));
         if claims_win && !has_won {
-            return State::Over(self.decide(Cause::FalseWin { side, played }, self.turns_passed()));
+            return Ok(self.lose(side, Cause::FalseWin { side, played }, self.turns_passed()));
         }
         if has_won && !claims_win {
             self.remark(side, Lapse::UnclaimedWin);
         }
-        match ending.map(|ending| self.decide_on_the_board(Cause::Board(ending))) {
-            Some(verdict) if has_won => State::LastWord {
-                verdict,
-                side: side.other(),
-                expected: Reply::Loss,
+        Ok(
+            match ending.map(|ending| self.decide_on_the_board(Cause::Board(ending))) {
+                Some(verdict) if has_won => State::LastWord {
+                    verdict,
+                    side: side.other(),
+                    expected: Reply::Loss,
+                },
+                Some(verdict) => State::Over(verdict),
+                None => self.play_on(None),
             },
-            Some(verdict) => State::Over(verdict),
-            None => self.play_on(None),
-        }
+        )
     }
 
     fn hear_illegal_move(&mut self, offence: Offence, claims_win: bool) -> State {
-        let game = self.rules.game();
-        let has_shape = game.has_shape(offence.played);
-        if has_shape && !claims_win && game.illegal_moves_must_be_called(&self.rules) {
+        let (side, has_shape) = (offence.side, self.position.has_shape(&offence.played));
+        if has_shape && !claims_win && self.position.uncalled_turn_limit().is_some() {
             self.position.pass();
             return self.play_on(Some(offence));
         }
-        let side = offence.side.other();
-        let verdict = self.decide(
-            Cause::IllegalMove {
-                offence,
-                detection: Detection::AtOnce,
-            },
-            self.turns_passed(),
-        );
-        if has_shape {
-            State::LastWord {
-                verdict,
-                side,
-                expected: Reply::Forfeit,
-            }
-        } else {
-            State::Over(verdict)
+        let cause = Cause::IllegalMove {
+            offence,
+            detection: Detection::AtOnce,
+        };
+        if !has_shape {
+            return self.lose(side, cause, self.turns_passed());
+        }
+        State::LastWord {
+            verdict: self.decide(cause, self.turns_passed()),
+            side: side.other(),
+            expected: Reply::Forfeit,
         }
     }
 
-    fn hear_walkover(&mut self, fault: Box<Fault>, answer: Answer, time: Duration) -> State {
-        let turn = self.turns_passed() + 1;
+    fn hear_walkover(
+        &mut self,
+        cause: Cause,
+        turn: u32,
+        answer: Answer,
+        time: Duration,
+    ) -> Result<State, GameError> {
         let (earned, second_fault) = match answer {
             Answer::Reply(Reply::Move { played, .. }) => {
-                (self.play(Side::Second, played, time).is_ok(), None)
+                self.position = self.start.duplicate();
+                (self.play(Side::Second, &played, time)?.is_none(), None)
             }
             Answer::Reply(Reply::Loss | Reply::Forfeit) => (false, None),
             Answer::Fault(second_fault) => (false, Some(second_fault)),
         };
-        State::Over(self.decide(
-            Cause::Walkover {
+        let cause = match cause {
+            Cause::Fault { fault, .. } if turn == self.opening_length + 1 => Cause::Walkover {
                 fault,
                 second_fault,
                 earned,
             },
-            turn,
-        ))
+            cause => Cause::EarlyLoss {
+                cause: Box::new(cause),
+                second_fault,
+                earned,
+            },
+        };
+        Ok(State::Over(self.decide(cause, turn)))
     }
 
     fn hear_last_word(
@@ -317,17 +400,19 @@ impl Judge {
         verdict: Verdict,
         side: Side,
         expected: Reply,
-        answer: &Answer,
+        answer: Answer,
     ) -> State {
-        if *answer != expected.into() && !is_no_start(answer) {
-            self.remark(
-                side,
-                if expected == Reply::Loss {
-                    Lapse::MissedLoss
-                } else {
-                    Lapse::MissedIllegalMove
-                },
-            );
+        match answer {
+            Answer::Reply(reply) if reply == expected => {}
+            Answer::Fault(fault) if fault.is_no_start() => {
+                if expected == Reply::Forfeit
+                    && let Some(verdict) = self.both_lose(verdict.cause.clone(), &fault)
+                {
+                    return State::Over(verdict);
+                }
+            }
+            _ if expected == Reply::Loss => self.remark(side, Lapse::MissedLoss),
+            _ => self.remark(side, Lapse::MissedIllegalMove),
         }
         State::Over(Verdict {
             remarks: self.remarks.clone(),
@@ -335,22 +420,51 @@ impl Judge {
         })
     }
 
-    fn play(&mut self, side: Side, played: Move, time: Duration) -> Result<(), String> {
-        let legality = self.position.play(played);
+    /// `side` loses on move `turn`. A second player that has not been asked anything must earn the win.
+    fn lose(&mut self, side: Side, cause: Cause, turn: u32) -> State {
+        let must_earn =
+            matches!(cause, Cause::Fault { .. }) || self.revision >= Revision::EarnedWins;
+        if side == Side::First && !self.second_has_answered && must_earn {
+            self.is_walkover = true;
+            return State::Walkover { cause, turn };
+        }
+        State::Over(self.decide(cause, turn))
+    }
+
+    /// The verdict on an illegal first move against an engine that never started.
+    fn both_lose(&self, cause: Cause, no_start: &Fault) -> Option<Verdict> {
+        let cause = Cause::EarlyLoss {
+            cause: Box::new(cause),
+            second_fault: Some(Box::new(no_start.clone())),
+            earned: false,
+        };
+        (self.revision >= Revision::EarnedWins && !self.second_has_answered)
+            .then(|| self.decide(cause, self.turns_passed()))
+    }
+
+    /// Says why the move is illegal, if it is.
+    fn play(
+        &mut self,
+        side: Side,
+        played: &Move,
+        time: Duration,
+    ) -> Result<Option<IllegalMove>, GameError> {
+        let illegal = self.position.try_move(played)?;
         self.turns.push(Turn {
             side,
-            played,
-            is_legal: legality.is_ok(),
+            played: played.clone(),
+            is_legal: illegal.is_none(),
             time,
         });
-        legality
+        Ok(illegal)
     }
 
     fn play_on(&self, uncalled: Option<Offence>) -> State {
-        if self.turns_passed() >= self.rules.turn_limit() {
-            State::Over(self.decide_on_the_board(Cause::TurnLimit))
-        } else {
-            State::Playing { uncalled }
+        match self.position.uncalled_turn_limit() {
+            Some(limit) if self.turns_passed() >= limit => {
+                State::Over(self.decide_on_the_board(Cause::TurnLimit))
+            }
+            _ => State::Playing { uncalled },
         }
     }
 
@@ -386,6 +500,7 @@ impl Judge {
             cause,
             turn,
             remarks: self.remarks.clone(),
+            revision: self.revision,
         }
     }
 
@@ -395,8 +510,4 @@ impl Judge {
             self.remarks.push(remark);
         }
     }
-}
-
-fn is_no_start(answer: &Answer) -> bool {
-    matches!(answer, Answer::Fault(fault) if matches!(**fault, Fault::NeverStarted { .. }))
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub struct Quote(String);
 
 impl Quote {
-    const LONGEST: usize = 400;
+    const MAX_LENGTH: usize = 400;
 
     pub fn new(text: impl AsRef<[u8]>) -> Quote {
         let text = decode(text.as_ref());
@@ -20,7 +20,7 @@ impl Quote {
             .split_whitespace()
             .flat_map(|word| std::iter::once(' ').chain(word.chars()));
         let mut characters = one_line.skip(1);
-        let mut quote: String = characters.by_ref().take(Self::LONGEST).collect();
+        let mut quote: String = characters.by_ref().take(Self::MAX_LENGTH).collect();
         if characters.next().is_some() {
             quote.push('…');
         }
@@ -29,7 +29,12 @@ impl Quote {
 
     /// Stands in for a quote that could give its author away.
     pub(crate) fn withheld() -> Quote {
-        Quote("…".to_owned())
+        Quote(String::new())
+    }
+
+    /// In backticks, unless it is empty or withheld.
+    pub(crate) fn quoted(&self) -> Option<String> {
+        (!self.0.is_empty()).then(|| format!("`{self}`"))
     }
 }
 

@@ -6,7 +6,7 @@ use std::str::FromStr;
 use referee_text::escape::printable;
 use serde::{Deserialize, Serialize};
 
-use crate::{BySide, Ending, Fault, Move, Question, Side};
+use crate::{Answer, BySide, Ending, Fault, IllegalMove, Move, Reply, Side};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Verdict {
@@ -19,6 +19,33 @@ pub struct Verdict {
     /// Each lapse once for each side, however often it happened.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<Remark>,
+    #[serde(
+        default = "Revision::first",
+        skip_serializing_if = "Revision::is_first"
+    )]
+    pub revision: Revision,
+}
+
+/// The rules of judging that a game was played under. A recorded game is always judged by its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Revision {
+    /// Only after a fault of the first player's did the second have to earn its win.
+    First,
+    /// It must earn every win that comes before it has been asked anything.
+    EarnedWins,
+}
+
+impl Revision {
+    pub const CURRENT: Revision = Revision::EarnedWins;
+
+    fn first() -> Revision {
+        Revision::First
+    }
+
+    fn is_first(&self) -> bool {
+        *self == Revision::First
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -69,6 +96,12 @@ pub enum Cause {
         second_fault: Option<Box<Fault>>,
         earned: bool,
     },
+    /// The same, where the first player lost by `cause` before the second had seen a question.
+    EarlyLoss {
+        cause: Box<Cause>,
+        second_fault: Option<Box<Fault>>,
+        earned: bool,
+    },
 }
 
 /// An illegal move.
@@ -76,7 +109,7 @@ pub enum Cause {
 pub struct Offence {
     pub side: Side,
     pub played: Move,
-    pub because: String,
+    pub because: IllegalMove,
 }
 
 /// Why an illegal move cost the game.
@@ -105,8 +138,57 @@ pub enum Lapse {
 
 impl Verdict {
     /// The reason for which `side` is at fault, if it is. Losing on the board or resigning is no fault.
-    pub fn fault_of(&self, side: Side) -> Option<&'static str> {
-        match &self.cause {
+    /// `last_answer` is the game's last, which says why a second player did not earn its win.
+    pub fn fault_of(&self, side: Side, last_answer: Option<&Answer>) -> Option<&'static str> {
+        if side == Side::Second && self.cause.was_earned() == Some(false) {
+            return match last_answer? {
+                Answer::Reply(Reply::Move { .. }) => Some("illegal-move"),
+                Answer::Reply(Reply::Forfeit) => Some("false-claim"),
+                Answer::Reply(Reply::Loss) => None,
+                Answer::Fault(fault) => Some(fault.reason()),
+            };
+        }
+        self.cause.fault_of(side)
+    }
+
+    /// How many moves were replied, at most, counting the opening's. A second player that was asked to
+    /// earn its win may have added one to the first player's.
+    pub fn max_moves(&self) -> u32 {
+        self.turn
+            .saturating_add(u32::from(matches!(self.cause, Cause::EarlyLoss { .. })))
+    }
+
+    /// The same verdict with nothing that an engine said, fit to publish.
+    pub fn without_quotes(&self) -> Verdict {
+        self.quoting(|_| false)
+    }
+
+    /// The same verdict with only the words of the sides that `may_quote` accepts.
+    pub fn quoting(&self, may_quote: impl Fn(Side) -> bool) -> Verdict {
+        let mut verdict = self.clone();
+        for (side, fault) in verdict.cause.faults_mut() {
+            if !may_quote(side) {
+                fault.withhold_quotes();
+            }
+        }
+        verdict
+    }
+
+    /// Whether two verdicts are the same but for the stored reason why a move was illegal, which any
+    /// release may reword.
+    pub fn agrees_with(&self, other: &Verdict) -> bool {
+        let unworded = |verdict: &Verdict| {
+            let mut verdict = verdict.clone();
+            verdict.cause.clear_wording();
+            verdict
+        };
+        self == other || unworded(self) == unworded(other)
+    }
+}
+
+impl Cause {
+    fn fault_of(&self, side: Side) -> Option<&'static str> {
+        match self {
             Cause::IllegalMove { offence, .. } if offence.side == side => Some("illegal-move"),
             Cause::AverageTime { averages_us, .. } => averages_us[side].map(|_| "average-time"),
             Cause::FalseWin { side: claimant, .. } | Cause::FalseForfeit { side: claimant, .. }
@@ -119,46 +201,48 @@ impl Verdict {
                 fault,
             } if *failed == side => Some(fault.reason()),
             Cause::Walkover { fault, .. } if side == Side::First => Some(fault.reason()),
-            Cause::Walkover {
-                second_fault,
-                earned: false,
-                ..
-            } => Some(
-                second_fault
-                    .as_deref()
-                    .map_or("illegal-move", Fault::reason),
-            ),
+            Cause::EarlyLoss { cause, .. } => cause.fault_of(side),
             _ => None,
         }
     }
 
-    /// The same verdict with nothing that an engine said, fit to publish.
-    pub fn without_quotes(&self) -> Verdict {
-        let mut verdict = self.clone();
-        match &mut verdict.cause {
-            Cause::Fault { fault, .. } => fault.withhold_quotes(),
+    /// Whether the second player earned its win, if it had to.
+    pub fn was_earned(&self) -> Option<bool> {
+        match self {
+            Cause::Walkover { earned, .. } | Cause::EarlyLoss { earned, .. } => Some(*earned),
+            _ => None,
+        }
+    }
+
+    fn faults_mut(&mut self) -> Vec<(Side, &mut Fault)> {
+        let (mut faults, second_fault) = match self {
+            Cause::Fault { side, fault } => return vec![(*side, fault)],
             Cause::Walkover {
                 fault,
                 second_fault,
                 ..
-            } => {
-                std::iter::once(fault)
-                    .chain(second_fault)
-                    .for_each(|fault| fault.withhold_quotes());
-            }
+            } => (vec![(Side::First, &mut **fault)], second_fault),
+            Cause::EarlyLoss {
+                cause,
+                second_fault,
+                ..
+            } => (cause.faults_mut(), second_fault),
+            _ => return Vec::new(),
+        };
+        faults.extend(
+            second_fault
+                .as_deref_mut()
+                .map(|fault| (Side::Second, fault)),
+        );
+        faults
+    }
+
+    fn clear_wording(&mut self) {
+        match self {
+            Cause::IllegalMove { offence, .. } => offence.because.0.clear(),
+            Cause::EarlyLoss { cause, .. } => cause.clear_wording(),
             _ => {}
         }
-        verdict
-    }
-}
-
-impl Cause {
-    pub(crate) fn false_forfeit(side: Side, question: Question) -> Cause {
-        let after = match question {
-            Question::Begin => None,
-            Question::After(played) => Some(played),
-        };
-        Cause::FalseForfeit { side, after }
     }
 
     pub(crate) fn outcome(&self) -> Outcome {
@@ -179,8 +263,12 @@ impl Cause {
             | Cause::FalseWin { side, .. }
             | Cause::FalseForfeit { side, .. }
             | Cause::Fault { side, .. } => Outcome::win_for(side.other()),
-            Cause::Walkover { earned: true, .. } => Outcome::SecondWins,
-            Cause::Walkover { earned: false, .. } => Outcome::BothLose,
+            Cause::Walkover { earned: true, .. } | Cause::EarlyLoss { earned: true, .. } => {
+                Outcome::SecondWins
+            }
+            Cause::Walkover { earned: false, .. } | Cause::EarlyLoss { earned: false, .. } => {
+                Outcome::BothLose
+            }
         }
     }
 
@@ -193,6 +281,7 @@ impl Cause {
             Cause::Resigned { .. } => "resigned",
             Cause::FalseWin { .. } | Cause::FalseForfeit { .. } => "false-claim",
             Cause::Fault { fault, .. } | Cause::Walkover { fault, .. } => fault.reason(),
+            Cause::EarlyLoss { cause, .. } => cause.reason(),
         }
     }
 }

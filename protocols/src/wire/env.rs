@@ -20,7 +20,7 @@ impl EngineEnv {
             .map(|(key, value)| format!("{key}={value}"))
             .collect();
         vec![
-            ("REFEREE_GAME", self.rules.game().name().to_owned()),
+            ("REFEREE_GAME", self.rules.game_name().to_owned()),
             ("REFEREE_BOARD", self.rules.board().to_string()),
             ("REFEREE_RULES", words.join(" ")),
             ("REFEREE_MOVE_MS", self.clocks.move_ms.to_string()),

@@ -3,24 +3,37 @@
 pub(crate) mod client;
 pub(crate) mod env;
 pub(crate) mod near_miss;
+mod tokens;
 
 use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use crate::Move;
+use tokens::{Token, Tokens};
 
-/// The argument of `(move-xyzzz move)`.
+/// Which lists count as moves. A line with any other is chatter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Notation {
+    /// Two or four numbers. The built-in games' engines may print anything else freely.
+    Squares,
+    /// Any [`Move`].
+    Lists,
+}
+
+/// The argument of `(move-xyzzz move)`: what has been played since the engine last moved.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Question {
-    /// `nil`: you move first.
+    /// `nil`: you move first, or again.
     Begin,
     /// Your opponent played this.
     After(Move),
+    /// Your opponent had extra turns.
+    AfterSeveral(Vec<Move>),
 }
 
 /// The value of `(move-xyzzz move)`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reply {
     Move {
         played: Move,
@@ -37,32 +50,60 @@ pub enum Reply {
 pub struct Opening(pub Vec<Move>);
 
 impl Question {
+    pub fn after(mut moves: Vec<Move>) -> Question {
+        match moves.len() {
+            0 => Question::Begin,
+            1 => Question::After(moves.remove(0)),
+            _ => Question::AfterSeveral(moves),
+        }
+    }
+
+    pub fn moves(&self) -> &[Move] {
+        match self {
+            Question::Begin => &[],
+            Question::After(played) => std::slice::from_ref(played),
+            Question::AfterSeveral(moves) => moves,
+        }
+    }
+
+    /// Reads a question in the built-in games' notation.
     pub fn parse(line: &[u8]) -> Option<Question> {
+        Question::parse_in(Notation::Squares, line)
+    }
+
+    pub fn parse_in(notation: Notation, line: &[u8]) -> Option<Question> {
         let mut tokens = Tokens(line);
         let question = match tokens.next()? {
             Token::Nil => Question::Begin,
-            Token::Open => Question::After(tokens.closed_move()?),
+            Token::Open if notation == Notation::Lists && tokens.peek() == Some(Token::Open) => {
+                Question::after(tokens.moves(notation)?)
+            }
+            Token::Open => Question::After(tokens.closed_move(notation)?),
             _ => return None,
         };
         tokens.next().is_none().then_some(question)
     }
 
-    /// The same question with its move changed.
-    pub fn map(self, change: impl FnOnce(Move) -> Move) -> Question {
-        match self {
-            Question::Begin => Question::Begin,
-            Question::After(played) => Question::After(change(played)),
-        }
+    /// The same question with its moves changed.
+    pub fn map(&self, change: impl FnMut(&Move) -> Move) -> Question {
+        Question::after(self.moves().iter().map(change).collect())
     }
 }
 
 impl Reply {
-    /// Reads one line, without its ending. A line that is no reply is chatter.
+    /// Reads one line in the built-in games' notation.
     pub fn parse(line: &[u8]) -> Option<Reply> {
+        Reply::parse_in(Notation::Squares, line)
+    }
+
+    /// Reads one line, without its ending. A line that is no reply is chatter.
+    pub fn parse_in(notation: Notation, line: &[u8]) -> Option<Reply> {
         let mut tokens = Tokens(line);
         let reply = match tokens.next()? {
             Token::Open => {
-                let (played, flag) = tokens.move_and_next()?;
+                let played = tokens
+                    .parts_until(notation, |rest| rest.clone().nth(1) == Some(Token::Close))?;
+                let flag = tokens.next()?;
                 let claims_win = flag.is("win");
                 let is_whole = (claims_win || flag == Token::Nil) && tokens.next()? == Token::Close;
                 is_whole.then_some(Reply::Move { played, claims_win })?
@@ -75,31 +116,26 @@ impl Reply {
     }
 
     /// The same reply with its move changed.
-    pub fn map(self, change: impl FnOnce(Move) -> Move) -> Reply {
+    pub fn map(&self, change: impl FnOnce(&Move) -> Move) -> Reply {
         match self {
             Reply::Move { played, claims_win } => Reply::Move {
                 played: change(played),
-                claims_win,
+                claims_win: *claims_win,
             },
-            word => word,
+            word => word.clone(),
         }
     }
 }
 
 impl Opening {
+    /// Only the built-in games have openings.
     pub fn parse(line: &[u8]) -> Option<Opening> {
         let mut tokens = Tokens(line);
         if tokens.next()? != Token::Open || !tokens.next()?.is("opening") {
             return None;
         }
-        let mut moves = Vec::new();
-        loop {
-            match tokens.next()? {
-                Token::Open => moves.push(tokens.closed_move()?),
-                Token::Close => return tokens.next().is_none().then_some(Opening(moves)),
-                _ => return None,
-            }
-        }
+        let moves = tokens.moves(Notation::Squares)?;
+        tokens.next().is_none().then_some(Opening(moves))
     }
 }
 
@@ -108,6 +144,10 @@ impl fmt::Display for Question {
         match self {
             Question::Begin => f.write_str("nil"),
             Question::After(played) => played.fmt(f),
+            Question::AfterSeveral(moves) => {
+                let moves: Vec<String> = moves.iter().map(Move::to_string).collect();
+                write!(f, "({})", moves.join(" "))
+            }
         }
     }
 }
@@ -117,7 +157,7 @@ impl fmt::Display for Reply {
         match self {
             Reply::Move { played, claims_win } => {
                 f.write_str("(")?;
-                played.write_coordinates(f)?;
+                played.write_parts(f)?;
                 f.write_str(if *claims_win { " win)" } else { " nil)" })
             }
             Reply::Loss => f.write_str("loss"),
@@ -154,100 +194,10 @@ impl<'de> Deserialize<'de> for Reply {
             }
 
             fn visit_str<E: de::Error>(self, line: &str) -> Result<Reply, E> {
-                Reply::parse(line.as_bytes())
+                Reply::parse_in(Notation::Lists, line.as_bytes())
                     .ok_or_else(|| E::invalid_value(de::Unexpected::Str(line), &self))
             }
         }
         deserializer.deserialize_str(Line)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Token<'a> {
-    Open,
-    Close,
-    /// `nil` or `()`.
-    Nil,
-    Number(i32),
-    /// A symbol's name, without its package.
-    Symbol(&'a [u8]),
-}
-
-impl<'a> Token<'a> {
-    const MAX_DIGITS: usize = 9;
-
-    fn from_word(word: &'a [u8]) -> Token<'a> {
-        let (sign, digits) = word
-            .strip_prefix(b"-")
-            .map_or((1, word), |digits| (-1, digits));
-        if (1..=Self::MAX_DIGITS).contains(&digits.len()) && digits.iter().all(u8::is_ascii_digit) {
-            return Token::Number(
-                sign * digits
-                    .iter()
-                    .fold(0, |number, digit| number * 10 + i32::from(digit - b'0')),
-            );
-        }
-        let name = match word.iter().position(|&byte| byte == b':') {
-            Some(colon) => word[colon + 1..]
-                .strip_prefix(b":")
-                .unwrap_or(&word[colon + 1..]),
-            None => word,
-        };
-        if name.eq_ignore_ascii_case(b"nil") {
-            Token::Nil
-        } else {
-            Token::Symbol(name)
-        }
-    }
-
-    fn is(self, symbol: &str) -> bool {
-        matches!(self, Token::Symbol(name) if name.eq_ignore_ascii_case(symbol.as_bytes()))
-    }
-}
-
-/// The tokens in what is left of a line.
-struct Tokens<'a>(&'a [u8]);
-
-impl<'a> Tokens<'a> {
-    /// Reads a move's coordinates and the token that follows them.
-    fn move_and_next(&mut self) -> Option<(Move, Token<'a>)> {
-        let mut coordinates = [0; 4];
-        let mut count = 0;
-        loop {
-            match self.next()? {
-                Token::Number(number) => *coordinates.get_mut(count)? = number,
-                next => return Some((Move::from_coordinates(&coordinates[..count])?, next)),
-            }
-            count += 1;
-        }
-    }
-
-    fn closed_move(&mut self) -> Option<Move> {
-        let (played, next) = self.move_and_next()?;
-        (next == Token::Close).then_some(played)
-    }
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Token<'a>;
-
-    fn next(&mut self) -> Option<Token<'a>> {
-        let text = self.0.trim_ascii_start();
-        let (token, rest) = match text {
-            [] => return None,
-            [b'(', rest @ ..] => match rest.trim_ascii_start() {
-                [b')', rest @ ..] => (Token::Nil, rest),
-                _ => (Token::Open, rest),
-            },
-            [b')', rest @ ..] => (Token::Close, rest),
-            _ => {
-                let ends_word = |byte: &u8| byte.is_ascii_whitespace() || b"()".contains(byte);
-                let (word, rest) =
-                    text.split_at(text.iter().position(ends_word).unwrap_or(text.len()));
-                (Token::from_word(word), rest)
-            }
-        };
-        self.0 = rest;
-        Some(token)
     }
 }

@@ -1,4 +1,4 @@
-//! Chatter that was probably meant as a reply, and how to mend it.
+//! Chatter that was probably meant as a reply, and how to fix it.
 
 use std::fmt;
 
@@ -25,6 +25,8 @@ pub enum Mistake {
     StandardError,
     /// Nothing like a reply, but it shows that output does arrive.
     OnlyChatter,
+    /// Likewise, but it never ended a line.
+    UnendedChatter,
 }
 
 impl NearMiss {
@@ -85,28 +87,32 @@ fn looks_like_a_reply(line: &[u8]) -> bool {
 
 impl fmt::Display for NearMiss {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = &self.line;
+        let line = self
+            .line
+            .quoted()
+            .unwrap_or_else(|| "a line of its output".to_owned());
         match self.mistake {
-            Mistake::NoFlag => write!(f, "`{line}` lacks `nil` or `win` after the coordinates"),
+            Mistake::NoFlag => write!(f, "{line} lacks `nil` or `win` after the coordinates"),
             Mistake::Misspelt => write!(
                 f,
-                "`{line}` is not a reply, so write it in the form `(2 4 nil)`"
+                "{line} is not a reply, so write it in the form `(2 4 nil)`"
             ),
             Mistake::SharedLine => {
                 write!(
                     f,
-                    "`{line}` has other text beside the reply, so print the reply on a line of its own"
+                    "{line} has other text beside the reply, so print the reply on a line of its own"
                 )
             }
-            Mistake::NoNewline => write!(f, "`{line}` was written with no newline after it"),
+            Mistake::NoNewline => write!(f, "{line} was written with no newline after it"),
             Mistake::StandardError => write!(
                 f,
-                "`{line}` went to standard error, so print it on standard output"
+                "{line} went to standard error, so print it on standard output"
             ),
             Mistake::OnlyChatter => write!(
                 f,
-                "its last line, `{line}`, is not a reply, so print one such as `(2 4 nil)` in time and flush standard output"
-            ),
+                "{} is not a reply, so print one such as `(2 4 nil)` in time and flush standard output",
+ self.line.quoted().map_or("its last line".to_owned(), |line| format!("its last line, {line},"))),
+Mistake::UnendedChatter => f.write_str("its output never ended a line, so print a reply such as `(2 4 nil)` on a line of its own, with a newline after it"),
         }
     }
 }

@@ -9,7 +9,7 @@ fn sequences(position: &dyn Position, length: usize) -> u64 {
     }
     let after = |played| {
         let mut next = position.duplicate();
-        next.play(played).unwrap();
+        next.play(&played).unwrap();
         sequences(next.as_ref(), length - 1)
     };
     moves.into_iter().map(after).sum()
@@ -25,7 +25,7 @@ fn the_counts_match_to_length_eight() {
         rules.set_board(words[0].parse().unwrap()).unwrap();
         rules.set_option("first_removal", words[1]).unwrap();
         let counts: Vec<String> = (1..=8)
-            .map(|length| sequences(rules.start().as_ref(), length).to_string())
+            .map(|length| sequences(rules.start().unwrap().as_ref(), length).to_string())
             .collect();
         assert_eq!(counts, words[2..10], "{row}");
     }

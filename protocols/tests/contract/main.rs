@@ -4,5 +4,6 @@ mod cases;
 mod judge;
 mod konane_counts;
 mod naive_rules;
+mod other_games;
 mod verdicts;
 mod wire;

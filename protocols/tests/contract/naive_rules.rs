@@ -67,13 +67,13 @@ fn konane_moves(board: &Board, side: Side, n: i32, traditional: bool) -> BTreeSe
                 !path(from, to).is_empty() && path(from, to).chunks(2).all(is_hop)
             });
             return jumps
-                .map(|(from, to)| Move::Jump(from.into(), to.into()))
+                .map(|(from, to)| Move::jump(from.into(), to.into()))
                 .collect();
         }
     };
     removals
         .into_iter()
-        .map(|square| Move::At(square.into()))
+        .map(|square| Move::at(square.into()))
         .collect()
 }
 
@@ -81,7 +81,7 @@ fn konane_moves(board: &Board, side: Side, n: i32, traditional: bool) -> BTreeSe
 fn assert_agrees(position: &dyn Position, board: &Board, legal: &BTreeSet<Move>, tried: Move) {
     let picture = position.picture();
     assert!(
-        Square::all(picture.board)
+        Square::all(picture.rows)
             .all(|square| picture.piece(square) == board.get(&square.into()).copied())
     );
     assert_eq!(position.legal_moves().len(), legal.len());
@@ -92,7 +92,7 @@ fn assert_agrees(position: &dyn Position, board: &Board, legal: &BTreeSet<Move>,
     assert_eq!(position.ending().is_some(), legal.is_empty());
     let mut trial = position.duplicate();
     assert_eq!(
-        trial.play(tried).is_ok(),
+        trial.play(&tried).is_ok(),
         legal.contains(&tried),
         "{tried} on\n{picture}"
     );
@@ -123,15 +123,15 @@ proptest! {
 
     #[test]
     fn five_in_a_row_agrees(n in prop_oneof![4 => 5..=9, 1 => 10..=20], exact: bool, choices in choices()) {
-        let mut position = rules("five-in-a-row", n, "exact_five", &exact.to_string()).start();
+        let mut position = rules("five-in-a-row", n, "exact_five", &exact.to_string()).start().unwrap();
         let (mut board, mut side) = (Board::new(), Side::First);
         for (choice, tried, _) in choices {
             let winner = Some(side.other()).filter(|&mover| has_five(&board, mover, exact));
             let empty: Vec<_> = squares(n).into_iter().filter(|square| winner.is_none() && !board.contains_key(square)).collect();
-            assert_agrees(position.as_ref(), &board, &empty.iter().map(|&square| Move::At(square.into())).collect(), Move::At(tried.into()));
+            assert_agrees(position.as_ref(), &board, &empty.iter().map(|&square| Move::at(square.into())).collect(), Move::at(tried.into()));
             prop_assert_eq!(position.ending().and_then(|ending| ending.winner), winner);
             let Some(&square) = empty.get(choice % empty.len().max(1)) else { break };
-            position.play(Move::At(square.into())).unwrap();
+            position.play(&Move::at(square.into())).unwrap();
             board.insert(square, side);
             side = side.other();
         }
@@ -140,20 +140,20 @@ proptest! {
     #[test]
     fn konane_agrees(half in prop_oneof![12 => 2..=4, 1 => 5..=7], traditional: bool, choices in choices()) {
         let n = 2 * half;
-        let mut position = rules("konane", n, "first_removal", if traditional { "traditional" } else { "classroom" }).start();
+        let mut position = rules("konane", n, "first_removal", if traditional { "traditional" } else { "classroom" }).start().unwrap();
         let colour = |(row, column): Pair| if (row + column) % 2 == 1 { Side::First } else { Side::Second };
         let mut board: Board = squares(n).into_iter().map(|square| (square, colour(square))).collect();
         let mut side = Side::First;
         for (choice, from, (up, right)) in choices {
             let legal = konane_moves(&board, side, n, traditional);
-            for tried in [Move::At(from.into()), Move::Jump(from.into(), Square::new(from.0 + up, from.1 + right))] {
+            for tried in [Move::at(from.into()), Move::jump(from.into(), Square::new(from.0 + up, from.1 + right))] {
                 assert_agrees(position.as_ref(), &board, &legal, tried);
             }
-            let Some(&played) = legal.iter().nth(choice % legal.len().max(1)) else { break };
+            let Some(played) = legal.iter().nth(choice % legal.len().max(1)) else { break };
             position.play(played).unwrap();
-            match played {
-                Move::At(square) => _ = board.remove(&square.into()),
-                Move::Jump(from, to) => {
+            match played.as_jump() {
+                None => _ = board.remove(&played.as_square().unwrap().into()),
+                Some((from, to)) => {
                     board.retain(|&square, _| square != from.into() && !path(from.into(), to.into()).contains(&square));
                     board.insert(to.into(), side);
                 }
@@ -166,14 +166,14 @@ proptest! {
     #[test]
     fn a_game_seen_through_a_symmetry_is_a_game_too(game in prop::sample::select(referee_protocols::GAMES.iter().map(|game| game.name()).collect::<Vec<_>>()), choices in choices()) {
         let rules = Rules::named(game).unwrap();
-        for symmetry in rules.game().symmetries() {
-            let (mut position, mut seen) = (rules.start(), rules.start());
+        for symmetry in rules.symmetries() {
+            let (mut position, mut seen) = (rules.start().unwrap(), rules.start().unwrap());
             for (choice, ..) in &choices {
                 let legal = position.legal_moves();
-                let Some(&played) = legal.get(choice % legal.len().max(1)) else { break };
+                let Some(played) = legal.get(choice % legal.len().max(1)) else { break };
                 let image = symmetry.apply(played, rules.board());
-                prop_assert_eq!(symmetry.inverse().apply(image, rules.board()), played);
-                prop_assert_eq!((position.play(played), seen.play(image)), (Ok(()), Ok(())));
+                prop_assert_eq!(&symmetry.inverse().apply(&image, rules.board()), played);
+                prop_assert_eq!((position.play(played), seen.play(&image)), (Ok(()), Ok(())));
             }
             prop_assert_eq!(position.ending().unwrap().winner, seen.ending().unwrap().winner);
         }

@@ -92,10 +92,10 @@ fn every_case_gets_its_verdict() {
             exit: None,
         });
         let mut actors = BySide::new(first, second);
-        let mut judge = Judge::new(rules.clone(), clocks);
+        let mut judge = Judge::new(rules.start().unwrap(), clocks);
         while let Some(prompt) = judge.prompt() {
             let (answer, time) = actors[prompt.side].answer(prompt.limit, &clocks);
-            judge.hear(&answer, time);
+            judge.hear(&answer, time).unwrap();
         }
         let verdict = judge.verdict().unwrap();
         let remarks: Vec<Value> = verdict

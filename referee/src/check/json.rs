@@ -19,7 +19,7 @@ pub(crate) fn plain(engines: &[Assessment], unchecked: &[&str], rules: &Rules) -
     };
     written(json!({
         "passed": engines.iter().all(Assessment::has_passed),
-        "game": rules.game().name(),
+        "game": rules.game_name(),
         "board": rules.board(),
         "engines": engines.iter().map(engine).collect::<Vec<_>>(),
         "unchecked": unchecked,

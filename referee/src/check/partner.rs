@@ -8,7 +8,8 @@ use rand_chacha::ChaCha8Rng;
 use referee_engines::builtin::{self, Builtin};
 use referee_engines::search::Deadline;
 use referee_protocols::{
-    Clocks, EngineEnv, IllegalSample, Move, Position, ProtocolClient, Question, Reply, Rules,
+    Clocks, EngineEnv, GameError, IllegalSample, Move, Position, ProtocolClient, Question, Reply,
+    Rules,
 };
 
 use super::step::Step;
@@ -57,7 +58,7 @@ pub(super) struct Partner {
 }
 
 impl Partner {
-    pub(super) fn new(aim: Aim, rules: &Rules, seed: u32) -> Partner {
+    pub(super) fn new(aim: Aim, rules: &Rules, seed: u32) -> Result<Partner, GameError> {
         let clocks = Clocks {
             move_ms: THINKING_MS,
             ..Clocks::default()
@@ -70,23 +71,27 @@ impl Partner {
             })),
             _ => None,
         };
-        Partner {
+        Ok(Partner {
             aim,
-            client: ProtocolClient::new(rules),
+            client: ProtocolClient::new(rules.start()?),
             search,
             random: ChaCha8Rng::seed_from_u64(seed.into()),
-        }
+        })
     }
 
     /// An illegal move waits until the engine has moved, so that one which cannot move at all is not blamed twice.
-    pub(super) fn reply(&mut self, question: Question, engine_has_moved: bool) -> Reply {
-        if let Some(reply) = self.client.hear(question) {
-            return reply;
+    pub(super) fn reply(
+        &mut self,
+        question: &Question,
+        engine_has_moved: bool,
+    ) -> Result<Reply, GameError> {
+        if let Some(reply) = self.client.hear(question)? {
+            return Ok(reply);
         }
         let illegal = self.illegal_move().filter(|_| engine_has_moved);
         illegal
             .or_else(|| self.legal_move())
-            .map_or(Reply::Loss, |played| self.client.play(played))
+            .map_or(Ok(Reply::Loss), |played| self.client.play(played))
     }
 
     fn illegal_move(&self) -> Option<Move> {
@@ -114,16 +119,16 @@ impl Partner {
         moves
             .into_iter()
             .take(MAX_CANDIDATES)
-            .max_by_key(|&played| generosity(position, played))
+            .max_by_key(|played| generosity(position, played))
     }
 }
 
 /// How much a move helps the other side: by leaving the game open, then ways to win it at once, then by mobility.
-fn generosity(position: &dyn Position, played: Move) -> (bool, usize, isize) {
+fn generosity(position: &dyn Position, played: &Move) -> (bool, usize, isize) {
     let mut next = after(position, played);
     let (other, replies) = (next.to_move(), next.legal_moves());
     let wins = |reply: &&Move| {
-        after(&*next, **reply)
+        after(&*next, reply)
             .ending()
             .is_some_and(|ending| ending.winner == Some(other))
     };
@@ -136,7 +141,7 @@ fn generosity(position: &dyn Position, played: Move) -> (bool, usize, isize) {
     )
 }
 
-fn after(position: &dyn Position, legal_move: Move) -> Box<dyn Position> {
+fn after(position: &dyn Position, legal_move: &Move) -> Box<dyn Position> {
     let mut next = position.duplicate();
     let _ = next.play(legal_move);
     next

@@ -37,6 +37,12 @@ impl From<RetryableError> for Cut {
     }
 }
 
+impl From<referee_protocols::GameError> for Cut {
+    fn from(error: referee_protocols::GameError) -> Cut {
+        Cut::Error(error.into())
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Timekeeper {
     pub(super) clocks: Clocks,

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use referee_protocols::{
-    Answer, BySide, Cause, Fault, Judge, Lapse, Mistake, Prompt, Remark, Reply, Side, Turn, Verdict,
+    Answer, BySide, Cause, Fault, GameError, Judge, Lapse, Mistake, Prompt, Remark, Reply, Side,
+    Turn, Verdict,
 };
 use referee_sandbox::SandboxPool;
 use referee_text::escape::printable_lines;
@@ -61,7 +62,7 @@ impl Setup<'_> {
             sandboxes,
         )
         .await?;
-        let judge = Judge::new(settings.rules.clone(), settings.clocks);
+        let judge = Judge::new(settings.rules.start()?, settings.clocks);
         let mut game = Game {
             setup: self,
             judge,
@@ -99,30 +100,26 @@ impl Game<'_> {
             seed,
             ..
         } = self.setup;
-        let mut partner = Partner::new(aim, &settings.rules, seed);
+        let mut partner = Partner::new(aim, &settings.rules, seed)?;
         while let Some(prompt) = self.judge.prompt() {
             if prompt.side != side {
-                self.judge.hear(
-                    &partner
-                        .reply(prompt.question, !self.moves.is_empty())
-                        .into(),
-                    Duration::ZERO,
-                );
+                let reply = partner.reply(&prompt.question, !self.moves.is_empty())?;
+                self.judge.hear(&reply.into(), Duration::ZERO)?;
                 continue;
             }
-            let exchange = timekeeper.ask(player, prompt).await?;
+            let exchange = timekeeper.ask(player, prompt.clone()).await?;
             if self.judge.turns().last().is_some_and(|turn| !turn.is_legal) {
                 self.expect(Reply::Forfeit, aim.step(), prompt, &exchange);
                 return Ok(());
             } else if prompt.is_last_word {
                 self.expect(Reply::Loss, Step::ConcedesLoss, prompt, &exchange);
-                self.judge.hear(&exchange.answer, Duration::ZERO);
+                self.judge.hear(&exchange.answer, Duration::ZERO)?;
             } else if let Answer::Fault(fault) = &exchange.answer {
                 self.note_fault(fault, self.step_for_a_move());
                 self.trial.was_broken_off = true;
                 return Ok(());
             } else {
-                self.hear_reply(exchange);
+                self.hear_reply(exchange)?;
             }
         }
         self.judge
@@ -140,23 +137,24 @@ impl Game<'_> {
         }
     }
 
-    fn hear_reply(&mut self, exchange: Exchange) {
+    fn hear_reply(&mut self, exchange: Exchange) -> Result<(), GameError> {
         let (time, turns) = (
             self.setup.timekeeper.charge(&exchange),
             self.judge.turns().len(),
         );
         self.note(Step::Loads.passed(""));
-        self.judge.hear(&exchange.answer, time);
+        self.judge.hear(&exchange.answer, time)?;
         if let Some(Turn { is_legal: true, .. }) = self.judge.turns().get(turns) {
             self.note(self.step_for_a_move().passed(""));
             self.trial.times.push(time);
             self.moves.push(exchange);
         }
+        Ok(())
     }
 
     /// Takes the answer to a question that has only one right reply.
     fn expect(&mut self, right: Reply, step: Step, prompt: Prompt, exchange: &Exchange) {
-        let question = prompt.question;
+        let question = &prompt.question;
         let what = if right == Reply::Loss {
             "which won the game"
         } else {
@@ -273,7 +271,12 @@ impl Game<'_> {
         let evidence = Evidence {
             side: self.setup.side,
             seed: self.setup.seed,
-            moves: self.judge.turns().iter().map(|turn| turn.played).collect(),
+            moves: self
+                .judge
+                .turns()
+                .iter()
+                .map(|turn| turn.played.clone())
+                .collect(),
             board: self.judge.picture().to_string(),
             output: last_lines
                 .map(|line| line.chars().take(LONGEST_OUTPUT_LINE).collect())

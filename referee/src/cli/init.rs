@@ -5,7 +5,7 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use referee_protocols::Rules;
+use referee_protocols::{GAMES, Rules};
 use referee_tournaments::roster;
 
 use crate::console;
@@ -46,7 +46,7 @@ pub(super) struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The game to play
-    #[arg(long, value_parser = Rules::named, default_value = Rules::default().game().name())]
+    #[arg(long, value_parser = Rules::named, default_value = GAMES[0].name())]
     game: Rules,
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use referee_engines::kits::{Kit, Language, Suffix};
-use referee_protocols::Rules;
+use referee_protocols::{GAMES, Rules};
 use referee_tournaments::roster::shell_word;
 
 use crate::console;
@@ -27,7 +27,7 @@ pub(super) struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The game to play
-    #[arg(long, value_parser = Rules::named, default_value = Rules::default().game().name())]
+    #[arg(long, value_parser = Rules::named, default_value = GAMES[0].name())]
     game: Rules,
     /// For Lisp, what every name ends in: your initials and up to three letters of your last name [default: xyzzz]
     #[arg(long)]
@@ -47,7 +47,7 @@ pub(super) fn run(
             "only a Lisp engine has a suffix; leave out --suffix",
         ));
     }
-    let name = game.game().name();
+    let name = game.game_name();
     let kit = language
         .kit(name, &suffix.unwrap_or_default())
         .map_err(CliError::input)?;

@@ -96,7 +96,7 @@ impl SettingsArgs {
             .map(Rules::named)
             .transpose()
             .map_err(CliError::input)?;
-        if let Some(other) = named.filter(|named| named.game().name() != rules.game().name()) {
+        if let Some(other) = named.filter(|named| named.game_name() != rules.game_name()) {
             *rules = other;
         }
         self.board
@@ -119,7 +119,6 @@ fn set_option(rules: &mut Rules, key: &str, value: &str) -> Result<(), CliError>
     rules.set_option(key, value).map_err(|error| match error {
         RulesError::UnknownOption { .. } => {
             let keys = rules
-                .game()
                 .options()
                 .iter()
                 .map(|option| option.key)

@@ -73,7 +73,7 @@ impl<'a> Game<'a> {
         sandboxes: &mut SandboxPool,
     ) -> Result<Game<'a>, RetryableError> {
         let BySide { first, second } = BySide::from_fn(|side| {
-            let seen = |&played: &_| view_of(side, fixture).apply(played, settings.rules.board());
+            let seen = |played| view_of(side, fixture).apply(played, settings.rules.board());
             let opening = fixture.opening.iter().map(seen).collect();
             Seat {
                 program: programs[side],
@@ -100,18 +100,15 @@ impl<'a> Game<'a> {
         &mut self,
         mut onlooker: impl FnMut(&Exchange),
     ) -> Result<Verdict, RetryableError> {
-        let mut judge = self
-            .fixture
-            .judge(self.settings)
-            .map_err(io::Error::other)?;
+        let mut judge = self.fixture.judge(self.settings)?;
         while let Some(prompt) = judge.prompt() {
-            let exchange = self.ask(prompt).await?;
+            let exchange = self.ask(&prompt).await?;
             if let Answer::Fault(fault) = &exchange.answer
-                && !prompt.is_last_word
+                && (!prompt.is_last_word || fault.is_no_start())
             {
                 rule_out_the_machine(fault, self.venue.confinement).await?;
             }
-            judge.hear(&exchange.answer, exchange.time());
+            judge.hear(&exchange.answer, exchange.time())?;
             onlooker(&exchange);
             self.exchanges.push(exchange);
         }
@@ -159,7 +156,7 @@ impl<'a> Game<'a> {
     }
 
     /// Asks in the engine's view of the board, and gives the answer in the referee's.
-    async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, RetryableError> {
+    async fn ask(&mut self, prompt: &Prompt) -> Result<Exchange, RetryableError> {
         let (view, board) = (
             view_of(prompt.side, self.fixture),
             self.settings.rules.board(),
@@ -168,7 +165,7 @@ impl<'a> Game<'a> {
         let (asked, waiting) = self.players.split_mut(prompt.side);
         let mut exchange = tokio::select! {
             biased;
-            exchange = asked.ask(Prompt { question, ..prompt }) => exchange?,
+            exchange = asked.ask(Prompt { question, ..*prompt }) => exchange?,
             error = waiting.keep_draining() => return Err(error.into()),
         };
         if let Answer::Reply(reply) = &mut exchange.answer {

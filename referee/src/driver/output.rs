@@ -30,6 +30,8 @@ pub(super) struct Transcript {
     /// Each with the time that it was read.
     answers: VecDeque<(Answer, Instant)>,
     early_replies: u32,
+    /// A line of standard output has been too long, since the last answer.
+    has_overflowed: bool,
     /// What the codec wants written in return.
     pub(super) outbox: String,
     log: Log,
@@ -48,6 +50,7 @@ impl Output {
             is_owed: false,
             answers: VecDeque::new(),
             early_replies: 0,
+            has_overflowed: false,
             outbox: String::new(),
             log: Log::default(),
             recent_stdout: Log::default(),
@@ -112,14 +115,18 @@ impl Output {
         let last_line = lines_of(&stdout)
             .next_back()
             .map(|line| (line, Some(Mistake::OnlyChatter)));
-        let suspects = last_line
+        // Output with no line at all still shows that something arrived.
+        let has_no_lines = self.heard.has_overflowed || !unended.trim_ascii().is_empty();
+        let suspects = has_no_lines
+            .then_some((unended, Some(Mistake::UnendedChatter)))
             .into_iter()
+            .chain(last_line)
             .chain(on_stderr)
             .chain(chatter)
             .chain([(unended, NearMiss::in_unended_line(unended))]);
         // A row of a printed board can look misspelt, so a plainer mistake wins. Among equals the last does.
         let clarity = |&(_, mistake): &(&[u8], Mistake)| match mistake {
-            Mistake::OnlyChatter => 0,
+            Mistake::OnlyChatter | Mistake::UnendedChatter => 0,
             Mistake::Misspelt => 1,
             _ => 2,
         };
@@ -176,13 +183,17 @@ impl Transcript {
     fn on_stdout(&mut self, piece: Piece<'_>, now: Instant) {
         let line = match piece {
             Piece::Line(line) => line,
-            Piece::Overflow(part) => return self.log.add_line(part),
+            Piece::Overflow(part) => {
+                self.has_overflowed = true;
+                return self.log.add_line(part);
+            }
         };
         match self.codec.hear(line) {
             Heard::Answer(answer) if self.is_owed || self.early_replies < MAX_EARLY_REPLIES => {
                 self.early_replies += u32::from(!self.is_owed);
                 self.is_owed = false;
                 self.answers.push_back((answer, now));
+                self.has_overflowed = false;
                 self.recent_stdout.clear();
                 self.recent_stderr.clear();
             }

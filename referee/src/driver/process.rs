@@ -79,8 +79,9 @@ impl Process {
             Submission::in_folder(files)?.copy_or_link_to(sandbox.folder(), linked)?;
         }
         let (input, stdin) = Inlet::open()?;
-        let (output, [stdout, stderr]) =
-            Output::open(codec::for_dialect(program.dialect, settings, opening))?;
+        let (output, [stdout, stderr]) = Output::open(
+            codec::for_dialect(program.dialect, settings, opening).map_err(io::Error::other)?,
+        )?;
         let clocks = settings.clocks;
         let Invocation { argv, env, .. } = program.invocation.with_engine_env(settings, seed);
         Ok(Process {
@@ -101,7 +102,7 @@ impl Process {
     }
 
     pub(super) async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, RetryableError> {
-        let (stopwatch, waited) = self.put(prompt).await?;
+        let (stopwatch, waited) = self.put(&prompt).await?;
         let stopped = if let Waited::Answered(_, read) = waited {
             read
         } else {
@@ -142,7 +143,7 @@ impl Process {
     }
 
     /// Gets the question to the engine, starting it if need be, and waits for what comes of it.
-    async fn put(&mut self, prompt: Prompt) -> Result<(Stopwatch, Waited), RetryableError> {
+    async fn put(&mut self, prompt: &Prompt) -> Result<(Stopwatch, Waited), RetryableError> {
         let Some(launch) = self.launch.take() else {
             let stopwatch = self.start_stopwatch();
             if let Asking::Speak(reply) = self.write_question(prompt)? {
@@ -199,8 +200,8 @@ impl Process {
         }
     }
 
-    fn write_question(&mut self, prompt: Prompt) -> io::Result<Asking> {
-        let asking = self.output.heard.codec.ask(prompt.question);
+    fn write_question(&mut self, prompt: &Prompt) -> io::Result<Asking> {
+        let asking = self.output.heard.codec.ask(&prompt.question);
         if let Asking::Write(question) = &asking {
             self.output.heard.expect_answer();
             self.write(question)?;

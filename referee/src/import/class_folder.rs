@@ -52,8 +52,8 @@ impl ClassFolder {
             return Ok(class);
         }
         (class.settings, class.engines) = roster::load_draft(&roster).map_err(CliError::input)?;
-        let played = class.settings.rules.game().name();
-        if game.is_some_and(|game| game.game().name() != played) {
+        let played = class.settings.rules.game_name();
+        if game.is_some_and(|game| game.game_name() != played) {
             let roster = roster.display();
             return Err(CliError::Input(format!(
                 "{roster} is for {played}; change `game` there, or leave out --game"

@@ -91,7 +91,7 @@ impl Computer<'_> {
         loop {
             let question = moves[opening_length..follows]
                 .last()
-                .map_or(Question::Begin, |&last| Question::After(last));
+                .map_or(Question::Begin, |last| Question::After(last.clone()));
             let limit = self.settings.clocks.move_limit();
             let exchange = player
                 .ask(Prompt {

@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use referee_engines::builtin::Builtin;
 use referee_engines::search::Deadline;
-use referee_protocols::{Answer, BySide, Clocks, EngineEnv, Judge, Move, Reply, Rules, Side, Turn};
+use referee_protocols::{
+    Answer, BySide, Clocks, EngineEnv, GameError, Judge, Move, PlayError, Reply, Rules, Side, Turn,
+};
 use referee_tournaments::roster::Settings;
 
 use super::computer::{Computer, Response};
@@ -31,16 +33,16 @@ impl<'a, 'b> Game<'a, 'b> {
         computer: &'a mut Computer<'b>,
         side: Side,
         is_practice: bool,
-    ) -> Self {
+    ) -> Result<Self, CliError> {
         let settings = computer.settings;
-        Game {
+        Ok(Game {
             person,
             computer,
             settings,
             side,
             is_practice,
-            judge: new_judge(settings),
-        }
+            judge: new_judge(settings)?,
+        })
     }
 
     pub(super) async fn play(mut self) -> Result<(), Stop> {
@@ -52,9 +54,9 @@ impl<'a, 'b> Game<'a, 'b> {
         while let Some(prompt) = self.judge.prompt() {
             // Every illegal move is called, and a last word changes nothing.
             if self.judge.turns().last().is_some_and(|turn| !turn.is_legal) {
-                self.hear_untimed(Reply::Forfeit);
+                self.hear_untimed(Reply::Forfeit)?;
             } else if prompt.is_last_word {
-                self.hear_untimed(Reply::Loss);
+                self.hear_untimed(Reply::Loss)?;
             } else if prompt.side == self.side {
                 self.show_board()?;
                 self.take_persons_turn().await?;
@@ -74,14 +76,19 @@ impl<'a, 'b> Game<'a, 'b> {
             "It is the computer's turn ({}).",
             self.side.other().piece()
         ))?;
-        let moves: Vec<Move> = self.judge.turns().iter().map(|turn| turn.played).collect();
+        let moves: Vec<Move> = self
+            .judge
+            .turns()
+            .iter()
+            .map(|turn| turn.played.clone())
+            .collect();
         let Response { follows, exchange } = self.computer.respond(&moves).await?;
         if follows < moves.len() {
             say(format!(
                 "The computer had to start again, and chose otherwise on move {}.",
                 follows + 1
             ))?;
-            self.go_back_to(follows);
+            self.go_back_to(follows)?;
         }
         if let Answer::Fault(fault) = &exchange.answer {
             return Ok(Some(format!(
@@ -89,12 +96,12 @@ impl<'a, 'b> Game<'a, 'b> {
                 fault.describe(&self.settings.clocks, follows as u32 + 1)
             )));
         }
-        self.judge.hear(&exchange.answer, exchange.time());
+        self.judge.hear(&exchange.answer, exchange.time())?;
         Ok(None)
     }
 
     async fn take_persons_turn(&mut self) -> Result<(), Stop> {
-        let Some(&example) = self.judge.position().legal_moves().first() else {
+        let Some(example) = self.judge.position().legal_moves().into_iter().next() else {
             return Err(Stop::Left);
         };
         loop {
@@ -105,18 +112,20 @@ impl<'a, 'b> Game<'a, 'b> {
                     self.side.piece()
                 ))
                 .await?;
-            match Typed::parse(&line, example) {
-                Some(Typed::Move(played)) => match self.judge.position().duplicate().play(played) {
-                    Err(because) if self.is_practice => {
-                        say(format!("{played} is illegal because {because}."))?
+            match Typed::parse(&line, &example) {
+                Some(Typed::Move(played)) => {
+                    match self.judge.position().duplicate().play(&played) {
+                        Err(PlayError::Illegal(because)) if self.is_practice => {
+                            say(format!("{played} is illegal because {because}."))?
+                        }
+                        _ => {
+                            break self.hear_untimed(Reply::Move {
+                                played,
+                                claims_win: false,
+                            })?;
+                        }
                     }
-                    _ => {
-                        break self.hear_untimed(Reply::Move {
-                            played,
-                            claims_win: false,
-                        });
-                    }
-                },
+                }
                 Some(Typed::Undo | Typed::Hint) if !self.is_practice => {
                     say("Undo and hints need --practice.")?
                 }
@@ -126,10 +135,10 @@ impl<'a, 'b> Game<'a, 'b> {
                 },
                 Some(Typed::Hint) => say(format!("Try {}.", self.hint()))?,
                 Some(Typed::Rules) => tell_rules(&self.settings.rules, self.is_practice)?,
-                Some(Typed::Resign) => break self.hear_untimed(Reply::Loss),
+                Some(Typed::Resign) => break self.hear_untimed(Reply::Loss)?,
                 Some(Typed::Quit) => return Err(Stop::Left),
                 None => {
-                    let numbers = if let Move::At(_) = example {
+                    let numbers = if example.as_square().is_some() {
                         "a row and a column"
                     } else {
                         "two squares"
@@ -144,28 +153,25 @@ impl<'a, 'b> Game<'a, 'b> {
     }
 
     /// The person has no clock.
-    fn hear_untimed(&mut self, reply: Reply) {
-        self.judge.hear(&reply.into(), Duration::ZERO);
+    fn hear_untimed(&mut self, reply: Reply) -> Result<(), CliError> {
+        Ok(self.judge.hear(&reply.into(), Duration::ZERO)?)
     }
 
     async fn undo(&mut self, moves: usize) -> Result<(), CliError> {
-        self.go_back_to(moves);
+        self.go_back_to(moves)?;
         self.computer.forget().await;
         say("Your last move and the computer's answer are taken back.")
     }
 
-    fn go_back_to(&mut self, moves: usize) {
-        let earlier = std::mem::replace(&mut self.judge, new_judge(self.settings));
-        for &Turn { played, time, .. } in &earlier.turns()[..moves] {
-            self.judge.hear(
-                &Reply::Move {
-                    played,
-                    claims_win: false,
-                }
-                .into(),
-                time,
-            );
-        }
+    fn go_back_to(&mut self, moves: usize) -> Result<(), GameError> {
+        let earlier = std::mem::replace(&mut self.judge, new_judge(self.settings)?);
+        earlier.turns()[..moves].iter().try_for_each(|turn| {
+            let reply = Reply::Move {
+                played: turn.played.clone(),
+                claims_win: false,
+            };
+            self.judge.hear(&reply.into(), turn.time)
+        })
     }
 
     fn hint(&self) -> Move {
@@ -210,7 +216,7 @@ impl<'a, 'b> Game<'a, 'b> {
             &self.settings.clocks,
             pieces.as_ref().map(String::as_str),
         );
-        let told = match verdict.fault_of(self.side) {
+        let told = match verdict.fault_of(self.side, None) {
             Some(_) => format!("{told} An illegal move is a forfeit."),
             None if verdict.reason == "resigned" && verdict.result.winner() != Some(self.side) => {
                 "You resigned.".into()
@@ -230,8 +236,8 @@ impl<'a, 'b> Game<'a, 'b> {
     }
 }
 
-fn new_judge(settings: &Settings) -> Judge {
-    Judge::new(settings.rules.clone(), settings.clocks)
+fn new_judge(settings: &Settings) -> Result<Judge, GameError> {
+    Ok(Judge::new(settings.rules.start()?, settings.clocks))
 }
 
 pub(super) fn tell_rules(rules: &Rules, is_practice: bool) -> Result<(), CliError> {
@@ -242,8 +248,7 @@ pub(super) fn tell_rules(rules: &Rules, is_practice: bool) -> Result<(), CliErro
         "An illegal move forfeits the game. You may also type rules, resign or quit."
     };
     for paragraph in rules
-        .game()
-        .rules_text(rules)
+        .text()
         .iter()
         .map(String::as_str)
         .chain([notation, manner])

@@ -2,7 +2,7 @@
 
 use referee_protocols::Move;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Typed {
     /// Legal or not.
     Move(Move),
@@ -15,7 +15,7 @@ pub(super) enum Typed {
 
 impl Typed {
     /// A move must have as many coordinates as `example`, so that a slip is asked for again rather than forfeited.
-    pub(super) fn parse(line: &str, example: Move) -> Option<Typed> {
+    pub(super) fn parse(line: &str, example: &Move) -> Option<Typed> {
         Some(match line.trim().to_lowercase().as_str() {
             "undo" => Typed::Undo,
             "hint" => Typed::Hint,
@@ -74,13 +74,13 @@ mod tests {
     fn a_square_may_be_written_in_four_ways() {
         for text in ["4 5", "4,5", "(4 5)", "45", " ( 4 , 5 ) ", "(45)"] {
             assert_eq!(
-                Typed::parse(text, written(&[1, 1])),
+                Typed::parse(text, &written(&[1, 1])),
                 Some(Typed::Move(written(&[4, 5]))),
                 "{text}"
             );
         }
         assert_eq!(
-            Typed::parse("12 10", written(&[1, 1])),
+            Typed::parse("12 10", &written(&[1, 1])),
             Some(Typed::Move(written(&[12, 10])))
         );
     }
@@ -96,7 +96,7 @@ mod tests {
             "12 32",
         ] {
             assert_eq!(
-                Typed::parse(text, written(&[1, 1, 1, 3])),
+                Typed::parse(text, &written(&[1, 1, 1, 3])),
                 Some(Typed::Move(written(&[1, 2, 3, 2]))),
                 "{text}"
             );
@@ -118,8 +118,8 @@ mod tests {
             "é",
             "99999999999 1",
         ] {
-            assert_eq!(Typed::parse(text, written(&[1, 1])), None, "{text}");
+            assert_eq!(Typed::parse(text, &written(&[1, 1])), None, "{text}");
         }
-        assert_eq!(Typed::parse("4 5", written(&[1, 1, 1, 3])), None);
+        assert_eq!(Typed::parse("4 5", &written(&[1, 1, 1, 3])), None);
     }
 }

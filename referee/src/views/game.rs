@@ -66,38 +66,37 @@ fn heading(tournament: &Tournament, game: &GameView) -> String {
 
 /// Every answer with its time, and the boards.
 fn play(game: &GameView, record: &GameRecord, every_board: bool) -> Result<Vec<String>, CliError> {
-    let mut judge = (record.fixture.judge(game.settings)).map_err(|why| {
+    let unplayable = |why| {
         CliError::input(format!(
             "this game cannot be replayed, as {why}; try `referee verify`"
         ))
-    })?;
+    };
+    let mut replay = record.replay(game.settings).map_err(unplayable)?;
     let mut boards = Vec::new();
     let (mut numbers, mut notes) = (Vec::new(), Vec::new());
-    for exchange in &record.exchanges {
-        let (is_last_word, before) = (
-            judge.prompt().is_none_or(|prompt| prompt.is_last_word),
-            judge.turns().len(),
+    while let Some(step) = replay.step().map_err(unplayable)? {
+        let number = step.number;
+        numbers.push(
+            step.turn
+                .as_ref()
+                .map_or(String::new(), |_| number.to_string()),
         );
-        judge.hear(&exchange.answer, exchange.time());
-        let turn = judge.turns().get(before);
-        let number = record.fixture.opening.len() + before + 1;
-        numbers.push(turn.map_or(String::new(), |_| number.to_string()));
-        notes.push(match turn {
+        notes.push(match &step.turn {
             Some(turn) if !turn.is_legal => "illegal",
-            None if is_last_word => "after the end",
+            None if step.is_after_the_end() => "after the end",
             _ => "",
         });
-        if let Some(turn) = turn.filter(|_| every_board) {
+        if let Some(turn) = step.turn.filter(|_| every_board) {
             let name = printable(&game.fixture.names[turn.side]);
             boards.push(format!(
                 "Move {number}: {name} plays {}\n{}\n",
                 turn.played,
-                judge.picture()
+                replay.judge().picture()
             ));
         }
     }
     if boards.is_empty() {
-        boards.push(format!("{}\n", judge.picture()));
+        boards.push(format!("{}\n", replay.judge().picture()));
     }
     let exchanges = || record.exchanges.iter();
     let ms = |us: u64| format!("{:.2}", us as f64 / 1e3);

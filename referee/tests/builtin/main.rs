@@ -37,7 +37,7 @@ fn each_engine_opens_legally_under_the_rules_in_its_environment() {
         else {
             panic!("{name} replied {output:?}");
         };
-        assert_eq!(rules.start().play(played), Ok(()));
+        assert_eq!(rules.start().unwrap().play(&played), Ok(()));
     }
 }
 

@@ -8,7 +8,7 @@ fn init_writes_a_roster_for_either_game() {
             &desk.run(&format!("init class --game {}", game.name())),
             "referee run class/roster.toml",
         );
-        assert_eq!(desk.roster().settings.rules.game().name(), game.name());
+        assert_eq!(desk.roster().settings.rules.game_name(), game.name());
         assert_eq!(desk.engines(), ["greedy", "random", "shallow", "staff"]);
         assert_says(&desk.run("run class/roster.toml"), "12 games");
     }

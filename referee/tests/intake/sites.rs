@@ -207,7 +207,7 @@ fn a_plain_folder_has_a_file_an_archive_or_a_folder_for_each_student() {
         ]
     );
     assert_eq!(desk.engines(), ["Ada", "bob", "carol"]);
-    assert_eq!(desk.roster().settings.rules.game().name(), "konane");
+    assert_eq!(desk.roster().settings.rules.game_name(), "konane");
 }
 
 #[test]

@@ -9,9 +9,11 @@ mod support;
 use std::fs;
 use std::path::Path;
 
+use referee_tournaments::journal::Record;
 use serde_json::{Value, json};
-use support::{Desk, assert_says, assert_says_all};
 use walkdir::WalkDir;
+
+use support::{Desk, assert_says, assert_says_all};
 
 /// Makes a module of tests for each folder. `run` is tried on those that have their roster.
 macro_rules! folders {
@@ -53,6 +55,37 @@ folders! {
     lisp_and_manual: "format-1/lisp-and-manual", run_replays_nothing;
     never_moved: "format-1/never-moved", run_replays_nothing;
     swiss: "format-1/swiss", run_replays_nothing;
+}
+
+/// The journal's types may gain optional fields, but what format 1 wrote must mean and read the same.
+#[test]
+fn every_released_record_is_written_back_as_it_was_read() {
+    let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
+    let files = WalkDir::new(released).into_iter().map(Result::unwrap);
+    let mut records = 0;
+    for journal in files.filter(|file| file.file_name() == "journal.jsonl") {
+        for line in fs::read_to_string(journal.path()).unwrap().lines().skip(1) {
+            let record: Record = serde_json::from_str(line).unwrap();
+            assert_eq!(
+                serde_json::to_value(record).unwrap(),
+                serde_json::from_str::<Value>(line).unwrap()
+            );
+            records += 1;
+        }
+    }
+    assert!(records > 177, "{records}");
+}
+
+#[test]
+fn rewording_why_a_move_was_illegal_puts_no_game_in_doubt() {
+    let desk = Folder::copy("format-1/five-called").desk;
+    let journal = desk.read("results/journal.jsonl");
+    assert!(journal.contains("\"because\":\""));
+    desk.write(
+        "results/journal.jsonl",
+        journal.replace("\"because\":\"", "\"because\":\"as was once said, "),
+    );
+    assert_eq!(desk.run("verify results"), desk.read("expected/verify.txt"));
 }
 
 /// A copy of one folder, with what the release printed for it.

@@ -36,7 +36,7 @@ impl Report<'_> {
             .filter(|(_, terms)| !terms.is_empty())
             .collect();
         Conditions {
-            rules: rules.game().rules_text(rules),
+            rules: rules.text(),
             lists,
         }
     }

@@ -27,7 +27,7 @@ use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use referee_protocols::{Cause, Side, Verdict};
+use referee_protocols::{Side, Verdict};
 use referee_text::escape::printable;
 use referee_tournaments::journal::History;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
@@ -176,38 +176,7 @@ impl Reader<'_> {
     }
 
     fn explain(self, game: &GameView, verdict: &Verdict) -> String {
-        let mut told = verdict.without_quotes();
-        match (&mut told.cause, &verdict.cause) {
-            (
-                Cause::Fault { fault, .. },
-                Cause::Fault {
-                    side,
-                    fault: quoted,
-                },
-            ) if self.may_quote(game, *side) => {
-                fault.clone_from(quoted);
-            }
-            (
-                Cause::Walkover {
-                    fault,
-                    second_fault,
-                    ..
-                },
-                Cause::Walkover {
-                    fault: first,
-                    second_fault: second,
-                    ..
-                },
-            ) => {
-                if self.may_quote(game, Side::First) {
-                    fault.clone_from(first);
-                }
-                if self.may_quote(game, Side::Second) {
-                    second_fault.clone_from(second);
-                }
-            }
-            _ => {}
-        }
+        let told = verdict.quoting(|side| self.may_quote(game, side));
         printable(&game.explain(&told, &Names::Real)).into_owned()
     }
 }

@@ -79,7 +79,7 @@ impl Report<'_> {
                 .explanation(game, reader)
                 .unwrap_or_else(|| unplayed.to_owned()),
             notes: self.notes(game, reader),
-            steps: steps::of(&game.fixture, exchanges, game.settings).0,
+            steps: steps::of(game, exchanges).0,
             to_move: None,
         }
     }
@@ -90,7 +90,7 @@ impl Report<'_> {
         game: &'a GameView,
         exchanges: &[Exchange],
     ) -> Replay<'a> {
-        let (steps, to_move) = steps::of(&game.fixture, exchanges, game.settings);
+        let (steps, to_move) = steps::of(game, exchanges);
         let explanation = "It is being played now.".to_owned();
         Replay {
             steps,

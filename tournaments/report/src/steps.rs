@@ -1,8 +1,9 @@
 //! A game as a list of changes to the board's picture, which is all that the page needs to replay it.
 
-use referee_protocols::{Answer, Mark, Move, Picture, Side};
-use referee_tournaments::journal::{Exchange, Fixture};
+use referee_protocols::{Answer, Mark, Move, Picture, PlayError, Revision, Side};
+use referee_tournaments::journal::{Exchange, Replay};
 use referee_tournaments::roster::Settings;
+use referee_tournaments::schedule::GameView;
 use serde::Serialize;
 
 /// A big class has millions, so each is a bare list, which `frames.js` reads: the side, the kind, what was said, the
@@ -32,79 +33,63 @@ const KINDS_OF_MARK: usize = 5;
 
 /// What stands on each square before the first move.
 pub(super) fn start(settings: &Settings) -> Vec<usize> {
-    settings
+    let pieces = settings
         .rules
         .start()
-        .picture()
-        .pieces
-        .into_iter()
-        .map(piece_number)
-        .collect()
+        .map_or(Vec::new(), |position| position.picture().pieces);
+    pieces.into_iter().map(piece_number).collect()
 }
 
-/// The steps so far, and who is being asked for a move. An opening that cannot be played gives no steps.
-pub(super) fn of(
-    fixture: &Fixture,
+/// The steps so far, and who is being asked for a move. A game that cannot be replayed gives no steps.
+pub(super) fn of(game: &GameView, exchanges: &[Exchange]) -> (Vec<Step>, Option<Side>) {
+    try_steps(game, exchanges).unwrap_or_default()
+}
+
+fn try_steps(
+    game: &GameView,
     exchanges: &[Exchange],
-    settings: &Settings,
-) -> (Vec<Step>, Option<Side>) {
-    let Ok(mut judge) = fixture.judge(settings) else {
-        return (Vec::new(), None);
-    };
-    let mut position = settings.rules.start();
-    let mut film = Film {
+) -> Result<(Vec<Step>, Option<Side>), PlayError> {
+    let revision = game
+        .record
+        .map_or(Revision::CURRENT, |record| record.verdict.revision);
+    let mut replay = Replay::new(&game.fixture, exchanges, game.settings, revision)?;
+    let mut position = game.settings.rules.start()?;
+    let mut list = StepList {
         shown: position.picture(),
         steps: Vec::with_capacity(exchanges.len()),
     };
-    for &played in &fixture.opening {
+    for played in &game.fixture.opening {
         let side = position.to_move();
-        if position.play(played).is_ok() {
-            film.add(
-                side,
-                Kind::Opening,
-                Said::Move(played),
-                [0, 0],
-                position.picture(),
-            );
-        }
+        position.play(played)?;
+        list.add(
+            side,
+            Kind::Opening,
+            Said::Move(played.clone()),
+            [0, 0],
+            position.picture(),
+        );
     }
-    for exchange in exchanges {
-        let Some(prompt) = judge.prompt() else { break };
-        let turns = judge.turns().len();
-        judge.hear(&exchange.answer, exchange.time());
-        let (kind, said) = match judge.turns().get(turns) {
-            Some(turn) => (
-                if turn.is_legal {
-                    Kind::Legal
-                } else {
-                    Kind::Illegal
-                },
-                Said::Move(turn.played),
-            ),
-            None => (
-                if prompt.is_last_word {
-                    Kind::AfterTheEnd
-                } else {
-                    Kind::NoMove
-                },
-                words(exchange),
-            ),
+    while let Some(step) = replay.step()? {
+        let exchange = step.exchange;
+        let (kind, said) = match step.turn {
+            Some(turn) if turn.is_legal => (Kind::Legal, Said::Move(turn.played)),
+            Some(turn) => (Kind::Illegal, Said::Move(turn.played)),
+            None if step.is_after_the_end() => (Kind::AfterTheEnd, words(exchange)),
+            None => (Kind::NoMove, words(exchange)),
         };
-        film.add(
+        list.add(
             exchange.side,
             kind,
             said,
             [exchange.us, exchange.cpu_us],
-            judge.picture(),
+            replay.judge().picture(),
         );
     }
-    (
-        film.steps,
-        judge
-            .prompt()
-            .filter(|prompt| !prompt.is_last_word)
-            .map(|prompt| prompt.side),
-    )
+    let prompt = replay
+        .judge()
+        .prompt()
+        .filter(|prompt| !prompt.is_last_word);
+    Ok((list.steps, prompt.map(|prompt| prompt.side)))
 }
 
 fn words(exchange: &Exchange) -> Said {
@@ -114,12 +99,12 @@ fn words(exchange: &Exchange) -> Said {
     })
 }
 
-struct Film {
+struct StepList {
     shown: Picture,
     steps: Vec<Step>,
 }
 
-impl Film {
+impl StepList {
     fn add(
         &mut self,
         side: Side,
@@ -134,7 +119,7 @@ impl Film {
             .map(|(square, (_, &piece))| square * KINDS_OF_PIECE + piece_number(piece))
             .collect();
         let marks = (picture.marks.iter()).filter_map(|&(square, mark)| {
-            Some(square.index(picture.board)? * KINDS_OF_MARK + mark_number(mark))
+            Some(picture.index(square)? * KINDS_OF_MARK + mark_number(mark))
         });
         self.steps.push(Step(
             side as u8,

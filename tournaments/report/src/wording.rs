@@ -48,7 +48,7 @@ pub(super) fn strapline(roster: &Roster, engines: usize) -> String {
     let rules = &roster.settings.rules;
     format!(
         "{} · {1}×{1} · {2}",
-        capitalised(rules.game().name()),
+        capitalised(rules.game_name()),
         rules.board(),
         count(engines, "engine")
     )

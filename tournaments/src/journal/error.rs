@@ -23,6 +23,12 @@ pub enum JournalError {
         path.display()
     )]
     Newer { path: PathBuf, format: u64 },
+    #[error("line {line} of {} was written by a newer referee, which this one cannot follow: {why}. Use that referee. Nothing was changed", path.display())]
+    NewerRecord {
+        path: PathBuf,
+        line: u64,
+        why: String,
+    },
     #[error("line {line} of {} is damaged: {why}. Nothing was changed. {}", path.display(), hint(*line))]
     Damaged {
         path: PathBuf,

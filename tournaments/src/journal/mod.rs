@@ -5,6 +5,7 @@ mod error;
 mod history;
 mod reader;
 mod record;
+mod replay;
 mod syncer;
 
 use std::fs::{self, File, TryLockError};
@@ -17,6 +18,7 @@ pub use error::JournalError;
 pub use history::History;
 pub use reader::Follower;
 pub use record::{Exchange, Fixture, GameRecord, PlayerFacts, Rerun, Venue};
+pub use replay::{Replay, ReplayStep};
 
 use entries::Header;
 use error::Attempt;

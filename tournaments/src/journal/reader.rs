@@ -137,13 +137,15 @@ impl Follower {
         if !self.has_header {
             return self.take_header(line);
         }
-        let record: Record = serde_json::from_slice(line).map_err(|error| {
-            self.damaged(
-                &error
-                    .to_string()
-                    .replace(" at line 1 column ", " at column "),
-            )
-        })?;
+        let record: Record =
+            serde_json::from_slice(line).map_err(|error| self.unreadable(&error))?;
+        if let Record::Roster(roster) = &record {
+            roster
+                .settings
+                .rules
+                .check()
+                .map_err(|error| self.newer(&error.to_string()))?;
+        }
         record.check().map_err(|why| self.damaged(why))?;
         if !self.history.has_roster() && !matches!(record, Record::Roster(_)) {
             return Err(self.damaged("the roster that should come before it is missing"));
@@ -163,6 +165,27 @@ impl Follower {
                 format,
             }),
             _ => Err(self.damaged("a journal starts with a line that gives its \"format\"")),
+        }
+    }
+
+    /// A sound line with a kind or a setting that we lack comes from a later release.
+    fn unreadable(&self, error: &serde_json::Error) -> JournalError {
+        let why = error
+            .to_string()
+            .replace(" at line 1 column ", " at column ");
+        match why.split_once(", expected") {
+            Some((unknown, _)) if error.is_data() && unknown.starts_with("unknown ") => {
+                self.newer(unknown)
+            }
+            _ => self.damaged(&why),
+        }
+    }
+
+    fn newer(&self, why: &str) -> JournalError {
+        JournalError::NewerRecord {
+            path: self.path(),
+            line: self.lines_ended + 1,
+            why: Quote::new(why).to_string(),
         }
     }
 

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use referee_protocols::{Answer, BySide, Judge, Move, Side, Symmetry, Tier, Verdict};
+use referee_protocols::{Answer, BySide, GameError, Judge, Move, Side, Symmetry, Tier, Verdict};
 use serde::{Deserialize, Serialize};
 
+use super::Replay;
 use crate::digest::Digest;
 use crate::roster::Settings;
 
@@ -97,12 +98,28 @@ impl Fixture {
     }
 
     /// A judge for this game, before the first question.
-    pub fn judge(&self, settings: &Settings) -> Result<Judge, String> {
-        Judge::with_opening(settings.rules.clone(), settings.clocks, &self.opening)
+    pub fn judge(&self, settings: &Settings) -> Result<Judge, GameError> {
+        Judge::with_opening(settings.rules.start()?, settings.clocks, &self.opening)
     }
 }
 
 impl GameRecord {
+    /// The reason for which `side` is at fault, if it is.
+    pub fn fault_of(&self, side: Side) -> Option<&'static str> {
+        self.verdict
+            .fault_of(side, self.exchanges.last().map(|exchange| &exchange.answer))
+    }
+
+    /// Goes through the game again, by the rules that it was judged under.
+    pub fn replay(&self, settings: &Settings) -> Result<Replay<'_>, GameError> {
+        Replay::new(
+            &self.fixture,
+            &self.exchanges,
+            settings,
+            self.verdict.revision,
+        )
+    }
+
     /// Whether load left either engine short of its core.
     pub fn is_starved(&self) -> bool {
         self.players.first.starved || self.players.second.starved

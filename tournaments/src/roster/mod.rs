@@ -35,6 +35,7 @@ pub struct Roster {
 
 /// The settings that decide results.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Settings {
     pub rules: Rules,
     pub clocks: Clocks,
@@ -173,7 +174,7 @@ pub enum Protocol {
 impl Protocol {
     /// Gomocup is the one thing outside `protocols` that knows a game by name.
     pub fn check_game(self, rules: &Rules) -> Result<(), String> {
-        match (self, rules.game().name()) {
+        match (self, rules.game_name()) {
             (Protocol::Lines, _) | (Protocol::Gomocup, "five-in-a-row") => Ok(()),
             (Protocol::Gomocup, game) => Err(format!(
                 "the Gomocup protocol is for five-in-a-row only, and the game is {game}"
@@ -241,7 +242,7 @@ impl Settings {
             .into_iter()
             .map(|(key, value)| format!("{key}={value}"));
         Digest::of(
-            [rules.game().name().to_owned()]
+            [rules.game_name().to_owned()]
                 .into_iter()
                 .chain(numbers)
                 .chain(values),
@@ -250,20 +251,15 @@ impl Settings {
 
     /// How long a game takes that fills the board with both engines at their average limit.
     pub fn game_at_full_clocks(&self) -> Duration {
-        self.clocks.average_limit().min(self.clocks.move_limit())
-            * self.rules.game().longest_game(self.rules.board())
+        self.clocks.average_limit().min(self.clocks.move_limit()) * self.rules.longest_game()
     }
 
     /// The longest that a game can take. The average is judged only at the end, so every move may take the move limit.
     pub fn longest_game(&self) -> Duration {
         let Settings { rules, clocks, .. } = self;
-        let game = rules.game();
-        let turns = if game.illegal_moves_must_be_called(rules) {
-            rules.turn_limit()
-        } else {
-            game.longest_game(rules.board())
-        };
-        clocks.move_limit() * turns + clocks.startup_limit() * 2 + clocks.last_word_limit()
+        clocks.move_limit() * rules.max_turns()
+            + clocks.startup_limit() * 2
+            + clocks.last_word_limit()
     }
 }
 

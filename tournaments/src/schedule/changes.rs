@@ -63,7 +63,7 @@ fn differences(history: &History, new: &Roster) -> Vec<String> {
     let mut values = (named_values(&old.settings), named_values(&new.settings));
     values.0.insert("seed".to_owned(), old.seed.to_string());
     values.1.insert("seed".to_owned(), new.seed.to_string());
-    if old.settings.rules.game().name() != new.settings.rules.game().name() {
+    if old.settings.rules.game_name() != new.settings.rules.game_name() {
         [&mut values.0, &mut values.1]
             .into_iter()
             .for_each(|values| values.retain(|key, _| !key.starts_with("rules")));
@@ -122,7 +122,7 @@ fn named_values(settings: &Settings) -> BTreeMap<String, String> {
         }
     };
     let plain = [
-        ("game", rules.game().name().to_owned()),
+        ("game", rules.game_name().to_owned()),
         ("board", rules.board().to_string()),
         ("limits.move", time(clocks.move_ms)),
         ("limits.average", time(clocks.average_ms)),

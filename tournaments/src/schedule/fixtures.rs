@@ -66,7 +66,7 @@ impl<'a> Match<'a> {
 
     /// One for each pair of games. All are used before any comes again.
     pub(super) fn symmetries(&self, rules: &Rules) -> impl Iterator<Item = Symmetry> {
-        let all = rules.game().symmetries();
+        let all = rules.symmetries();
         all.iter()
             .copied()
             .cycle()

@@ -25,7 +25,7 @@ pub struct GameView<'h> {
 }
 
 /// A move that was replied, legal or not, on the referee's board.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct TimedMove {
     #[serde(rename = "move")]
     pub played: Move,
@@ -101,7 +101,9 @@ impl<'h> GameView<'h> {
 
     /// The reason for which `side` is at fault. An overruled game is nobody's fault.
     pub fn fault_of(&self, side: Side) -> Option<&'static str> {
-        self.verdict()?.fault_of(side)
+        self.record
+            .filter(|_| self.ruling.is_none())?
+            .fault_of(side)
     }
 
     /// Whether load left an engine short of its core when the game was played.
@@ -168,20 +170,22 @@ impl<'h> GameView<'h> {
                 .iter()
                 .filter(move |exchange| exchange.time() <= limit);
             let moves = in_time.filter_map(|exchange| {
-                let Answer::Reply(Reply::Move { played, .. }) = exchange.answer else {
+                let Answer::Reply(Reply::Move { played, .. }) = &exchange.answer else {
                     return None;
                 };
                 let [ms, cpu_ms, wall_ms] =
                     [exchange.us, exchange.cpu_us, exchange.wall_us()].map(|us| us as f64 / 1e3);
                 Some(TimedMove {
-                    played,
+                    played: played.clone(),
                     side: exchange.side,
                     ms,
                     cpu_ms,
                     wall_ms,
                 })
             });
-            moves.take((record.verdict.turn as usize).saturating_sub(record.fixture.opening.len()))
+            moves.take(
+                (record.verdict.max_moves() as usize).saturating_sub(record.fixture.opening.len()),
+            )
         })
     }
 

@@ -64,13 +64,13 @@ fn follows_from(seed: i64, fixture: &Fixture) -> bool {
 }
 
 fn judge_again(record: &GameRecord, settings: &Settings) -> Result<Verdict, String> {
-    let mut judge = record.fixture.judge(settings)?;
-    for (number, exchange) in (1..).zip(&record.exchanges) {
-        match (judge.prompt(), judge.verdict()) {
-            (Some(prompt), _) if prompt.side == exchange.side => {
-                judge.hear(&exchange.answer, exchange.time())
-            }
-            (_, Some(verdict)) => {
+    let mut replay = record.replay(settings).map_err(|error| error.to_string())?;
+    let mut number = 0;
+    while let Some(step) = replay.step().map_err(|error| error.to_string())? {
+        number += 1;
+        match (step.prompt, replay.judge().verdict()) {
+            (Some(prompt), _) if prompt.side == step.exchange.side => {}
+            (None, Some(verdict)) => {
                 compare(record, verdict, settings)?;
                 return Err(format!("answer {number} comes after the game's end"));
             }
@@ -88,12 +88,12 @@ fn judge_again(record: &GameRecord, settings: &Settings) -> Result<Verdict, Stri
             recorded.result, recorded.reason
         )
     };
-    judge.verdict().cloned().ok_or_else(unfinished)
+    replay.judge().verdict().cloned().ok_or_else(unfinished)
 }
 
 fn compare(record: &GameRecord, judged: &Verdict, settings: &Settings) -> Result<(), String> {
     let recorded = &record.verdict;
-    if recorded == judged {
+    if recorded.agrees_with(judged) {
         return Ok(());
     }
     let explanation = judged.explain(

@@ -24,7 +24,7 @@ use crate::schedule::{GameView, Names, Tournament};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Standings {
     pub name: String,
-    pub game: &'static str,
+    pub game: String,
     pub board: u8,
     pub complete: bool,
     pub progress: Progress,
@@ -116,7 +116,7 @@ impl Standings {
             .filter(|engine| engine.missing && !engine.excused && names.are_real());
         Standings {
             name: roster.name.clone(),
-            game: roster.settings.rules.game().name(),
+            game: roster.settings.rules.game_name().to_owned(),
             board: roster.settings.rules.board(),
             complete: tournament.is_complete,
             progress: progress(tournament, distinct.len()),

@@ -27,6 +27,7 @@ fn verdict(result: Outcome, cause: Cause) -> Verdict {
         reason: "test".into(),
         cause,
         turn: 1,
+        revision: referee_protocols::Revision::CURRENT,
         remarks: Vec::new(),
     }
 }

@@ -210,6 +210,6 @@ fn the_template_s_comments_hold_the_defaults() {
         let mut expected = load(&text);
         expected.grading.floor = Some(0.0);
         assert_eq!(load(&opened.join("\n")), expected);
-        assert_eq!(expected.settings.rules.game().name(), game.name());
+        assert_eq!(expected.settings.rules.game_name(), game.name());
     }
 }

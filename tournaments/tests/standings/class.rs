@@ -204,11 +204,11 @@ pub(crate) fn decided(fixture: &Fixture, settings: &Settings, result: Outcome) -
 /// A true record of a game between engines that move at random.
 pub(crate) fn played_out(fixture: &Fixture, settings: &Settings) -> GameRecord {
     let mut random = ChaCha8Rng::seed_from_u64(fixture.key().0);
-    let mut keeper = ProtocolClient::new(&settings.rules);
+    let mut keeper = ProtocolClient::new(settings.rules.start().unwrap());
     keeper.open(&fixture.opening).unwrap();
     let moves = std::iter::from_fn(|| {
-        let played = *keeper.position().legal_moves().choose(&mut random)?;
-        Some(keeper.play(played))
+        let played = keeper.position().legal_moves().choose(&mut random)?.clone();
+        Some(keeper.play(played).unwrap())
     });
     scripted(
         fixture,
@@ -246,7 +246,7 @@ pub(crate) fn scripted(
             cpu_us: us / 2,
             waited_us: 0,
         };
-        judge.hear(&exchange.answer, exchange.time());
+        judge.hear(&exchange.answer, exchange.time()).unwrap();
         exchanges.push(exchange);
     }
     GameRecord {

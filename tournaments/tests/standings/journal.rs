@@ -156,14 +156,17 @@ fn a_damaged_line_is_reported_by_its_number() {
     for damage in [
         &b"{\"game\":{\"fix\n"[..],
         b"\xff\x00\n",
-        b"{\"wager\":1}\n",
+        b"{\"game\":1}\n",
         b"[]\n",
         &endless,
     ] {
         let mut lines: Vec<&[u8]> = lines();
         lines[4] = damage;
         let error = refusal(&lines.concat());
-        assert!(error.to_string().starts_with("line 5 of "), "{error}");
+        assert!(
+            matches!(error, JournalError::Damaged { line: 5, .. }),
+            "{error}"
+        );
     }
     assert!(matches!(
         refusal(b"somebody's notes"),
@@ -184,6 +187,28 @@ fn a_newer_format_is_refused_untouched() {
             .contains("is in format 2, and this referee reads up to format 1"),
         "{error}"
     );
+}
+
+#[test]
+fn a_game_record_or_setting_that_this_release_lacks_is_newer_and_not_damaged() {
+    let journal = str::from_utf8(&BYTES).unwrap();
+    for (known, unknown) in [
+        ("five-in-a-row", "pylos"),
+        ("\"exact_five\"", "\"swap\""),
+        ("{\"game\":{\"fixture", "{\"wager\":{\"fixture"),
+        ("round-robin", "ladder"),
+        ("\"move_ms\"", "\"delay_ms\":1,\"move_ms\""),
+    ] {
+        let error = refusal(journal.replacen(known, unknown, 1).as_bytes());
+        assert!(
+            matches!(error, JournalError::NewerRecord { .. }),
+            "{unknown}: {error}"
+        );
+        assert!(
+            error.to_string().contains("written by a newer referee"),
+            "{error}"
+        );
+    }
 }
 
 #[test]

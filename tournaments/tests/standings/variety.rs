@@ -36,7 +36,7 @@ fn each_symmetry_of_the_game_is_played_from_both_sides() {
             },
         );
         roster.settings.rules = Rules::named(game).unwrap();
-        let allowed = roster.settings.rules.game().symmetries();
+        let allowed = roster.settings.rules.symmetries();
         let fixtures = in_order(roster);
         assert!(
             fixtures
@@ -80,7 +80,7 @@ fn each_opening_is_new_and_played_from_both_sides_by_engines_that_take_them() {
             (&pair[1].opening, &pair[1].names.second)
         );
         assert!(
-            pair[0].opening.len() == settings.rules.game().opening_length()
+            pair[0].opening.len() == settings.rules.builtin().unwrap().opening_length()
                 && pair[0].judge(&settings).is_ok()
         );
     }

@@ -12,7 +12,7 @@ use std::rc::Rc;
 
 use referee_protocols::{Move, Position, Rules, Square};
 
-use super::bits::{Bits, square_at};
+use super::bits::{Bits, index_of, square_at};
 use crate::search::{Node, Score, WIN};
 
 /// What an open window with 0 to 4 pieces is worth to the side to move.
@@ -71,7 +71,7 @@ impl<const W: usize> Layout<W> {
                     .iter()
                     .filter(|&&back| along(4 - back).is_on(board));
                 fitting
-                    .filter_map(|back| along(-back).index(board))
+                    .filter_map(|back| index_of(along(-back), board))
                     .collect()
             };
             Square::all(board)
@@ -214,6 +214,6 @@ impl<const W: usize> Node for FiveInARow<W> {
     }
 
     fn written(&self, square: usize) -> Move {
-        Move::At(square_at(square, self.layout.board))
+        Move::at(square_at(square, self.layout.board))
     }
 }

@@ -227,7 +227,7 @@ mod tests {
         for exact_five in ["false", "true"].repeat(400) {
             let mut rules = Rules::default();
             rules.set_option("exact_five", exact_five).unwrap();
-            let mut board = Board::new(&rules, rules.start().as_ref());
+            let mut board = Board::new(&rules, rules.start().unwrap().as_ref());
             while board.empty.any() && !has_four(&board.theirs) {
                 long_chains += u32::from(check_threat(&board).is_some_and(|plies| plies >= 7));
                 board = board.after(*board.moves().choose(&mut random).unwrap());

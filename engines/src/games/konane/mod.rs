@@ -89,7 +89,7 @@ impl<const W: usize> Layout<W> {
 impl<const W: usize> Konane<W> {
     pub fn new(rules: &Rules, position: &dyn Position) -> Self {
         let board = rules.board();
-        let first_removals = rules.start().legal_moves();
+        let first_removals = rules.start().expect("Konane is built in").legal_moves();
         let is_outer = |line: i32| line == 1 || line == i32::from(board);
         let layout = Layout {
             board,
@@ -101,7 +101,7 @@ impl<const W: usize> Konane<W> {
                 is_outer(square.row) && is_outer(square.column)
             }),
             first_removals: Bits::wherever(board, |square| {
-                first_removals.contains(&Move::At(square))
+                first_removals.contains(&Move::at(square))
             }),
             room_right: Bits::wherever(board, |square| square.column + 2 <= board.into()),
             room_left: Bits::wherever(board, |square| square.column > 2),
@@ -236,9 +236,9 @@ impl<const W: usize> Node for Konane<W> {
     fn written(&self, jump: Jump) -> Move {
         let square = |steps| square_at(self.back_from(jump, steps), self.layout.board);
         if jump.hops == 0 {
-            Move::At(square(0))
+            Move::at(square(0))
         } else {
-            Move::Jump(square(2 * jump.hops), square(0))
+            Move::jump(square(2 * jump.hops), square(0))
         }
     }
 }

@@ -2,10 +2,14 @@
 //!
 //! It has no word for a win, a loss or a forfeit, so the adapter keeps a board and speaks those for the engine.
 
-use referee_protocols::{Fault, Move, ProtocolClient, Question, Quote, Square, StartFailure};
+use referee_protocols::{
+    Fault, Move, PlayError, ProtocolClient, Question, Quote, Square, StartFailure,
+};
 use referee_tournaments::roster::Settings;
 
 use super::{Asking, Codec, Heard};
+
+const BUILT_IN: &str = "five-in-a-row is built in, so its rules cannot fail";
 
 pub(super) struct Gomocup {
     board: i32,
@@ -26,15 +30,14 @@ enum State {
 }
 
 impl Gomocup {
-    pub(super) fn new(settings: &Settings, opening: Vec<Move>) -> Gomocup {
+    pub(super) fn new(settings: &Settings, opening: Vec<Move>) -> Result<Gomocup, PlayError> {
         let Settings {
             rules,
             clocks,
             limits,
         } = settings;
-        let mut client = ProtocolClient::new(rules);
-        // The judge has refused the game already if the opening is illegal.
-        let _ = client.open(&opening);
+        let mut client = ProtocolClient::new(rules.start()?);
+        client.open(&opening)?;
         // An engine aims for its turn limit on every move, so it must be the average too, with room for the pipe.
         let turn_ms = u64::from(clocks.move_ms.min(clocks.average_ms)) * 95 / 100;
         // An engine fills what it is given with tables, and needs the rest for itself.
@@ -42,18 +45,18 @@ impl Gomocup {
         let rule = u8::from(rules.is_on("exact_five"));
         let settings =
             format!("INFO timeout_turn {turn_ms}\r\nINFO timeout_match 0\r\nINFO rule {rule}\r\n");
-        Gomocup {
+        Ok(Gomocup {
             board: rules.board().into(),
             client,
             memory,
             settings: Some(settings),
             untold: opening,
             state: State::Starting,
-        }
+        })
     }
 
     /// Gomocup counts from 0 at the top left, and gives the column first.
-    fn write(&self, played: Move) -> String {
+    fn write(&self, played: &Move) -> String {
         played
             .squares()
             .map(|square| format!("{},{}", square.column - 1, self.board - square.row))
@@ -69,7 +72,7 @@ impl Gomocup {
                 .filter(|number| number.unsigned_abs() < 100_000_000)
         };
         let (x, y) = text.split_once(',')?;
-        Some(Move::At(Square::new(
+        Some(Move::at(Square::new(
             self.board - number(y)?,
             number(x)? + 1,
         )))
@@ -79,14 +82,14 @@ impl Gomocup {
     fn command(&mut self) -> String {
         match std::mem::take(&mut self.untold).as_slice() {
             [] => "BEGIN\r\n".to_owned(),
-            [last] => format!("TURN {}\r\n", self.write(*last)),
+            [last] => format!("TURN {}\r\n", self.write(last)),
             moves => {
                 // The last is the opponent's (2), and the one before it the engine's own (1).
                 let owner = |index: usize| 1 + (moves.len() - index) % 2;
                 let pieces = moves
                     .iter()
                     .enumerate()
-                    .map(|(index, &played)| format!("{},{}\r\n", self.write(played), owner(index)));
+                    .map(|(index, played)| format!("{},{}\r\n", self.write(played), owner(index)));
                 format!("BOARD\r\n{}DONE\r\n", pieces.collect::<String>())
             }
         }
@@ -94,7 +97,7 @@ impl Gomocup {
 
     fn play(&mut self, played: Move) -> Heard {
         self.state = State::Waiting;
-        Heard::Answer(self.client.play(played).into())
+        Heard::Answer(self.client.play(played).expect(BUILT_IN).into())
     }
 }
 
@@ -111,13 +114,11 @@ impl Codec for Gomocup {
         self.state != State::Starting
     }
 
-    fn ask(&mut self, question: Question) -> Asking {
-        if let Some(reply) = self.client.hear(question) {
+    fn ask(&mut self, question: &Question) -> Asking {
+        if let Some(reply) = self.client.hear(question).expect(BUILT_IN) {
             return Asking::Speak(reply);
         }
-        if let Question::After(played) = question {
-            self.untold.push(played);
-        }
+        self.untold.extend_from_slice(question.moves());
         self.state = State::Thinking;
         Asking::Write(format!(
             "{}INFO time_left {}\r\n{}",
@@ -150,7 +151,7 @@ impl Codec for Gomocup {
             ),
             (State::Thinking, "SUGGEST") => match self.read(rest) {
                 Some(played) => Heard::Understood {
-                    response: Some(format!("PLAY {}\r\n", self.write(played))),
+                    response: Some(format!("PLAY {}\r\n", self.write(&played))),
                 },
                 None => Heard::Chatter,
             },

@@ -1,10 +1,13 @@
 //! The line protocol, and the three lines that the Lisp host adds to it.
 
-use referee_protocols::{Fault, Move, Opening, Question, Quote, Reply, Resource, StartFailure};
+use referee_protocols::{
+    Fault, Move, Notation, Opening, Question, Quote, Reply, Resource, StartFailure,
+};
 
 use super::{Asking, Codec, Heard};
 
 pub(super) struct LineProtocol {
+    pub(super) notation: Notation,
     pub(super) opening: Vec<Move>,
     /// The memory limit, if our host is speaking. Only it may report faults.
     pub(super) host_memory: Option<u64>,
@@ -37,12 +40,12 @@ impl Codec for LineProtocol {
         }
     }
 
-    fn ask(&mut self, question: Question) -> Asking {
+    fn ask(&mut self, question: &Question) -> Asking {
         Asking::Write(format!("{question}\n"))
     }
 
     fn hear(&mut self, line: &[u8]) -> Heard {
-        let answer = Reply::parse(line)
+        let answer = Reply::parse_in(self.notation, line)
             .map(Into::into)
             .or_else(|| self.hosted_fault(line).map(Into::into));
         answer.map_or(Heard::Chatter, Heard::Answer)

@@ -3,7 +3,7 @@
 mod gomocup;
 mod line_protocol;
 
-use referee_protocols::{Answer, Move, Question, Reply};
+use referee_protocols::{Answer, Move, PlayError, Question, Reply};
 use referee_tournaments::roster::Settings;
 
 use super::Dialect;
@@ -17,7 +17,7 @@ pub(super) trait Codec {
         true
     }
 
-    fn ask(&mut self, question: Question) -> Asking;
+    fn ask(&mut self, question: &Question) -> Asking;
 
     /// Takes a whole line of standard output.
     fn hear(&mut self, line: &[u8]) -> Heard;
@@ -63,16 +63,13 @@ pub(super) fn for_dialect(
     dialect: Dialect,
     settings: &Settings,
     opening: Vec<Move>,
-) -> Box<dyn Codec> {
-    match dialect {
-        Dialect::Lines => Box::new(line_protocol::LineProtocol {
+) -> Result<Box<dyn Codec>, PlayError> {
+    Ok(match dialect {
+        Dialect::Lines | Dialect::Hosted => Box::new(line_protocol::LineProtocol {
+            notation: settings.rules.notation(),
             opening,
-            host_memory: None,
+            host_memory: (dialect == Dialect::Hosted).then_some(settings.limits.memory),
         }),
-        Dialect::Hosted => Box::new(line_protocol::LineProtocol {
-            opening,
-            host_memory: Some(settings.limits.memory),
-        }),
-        Dialect::Gomocup => Box::new(gomocup::Gomocup::new(settings, opening)),
-    }
+        Dialect::Gomocup => Box::new(gomocup::Gomocup::new(settings, opening)?),
+    })
 }

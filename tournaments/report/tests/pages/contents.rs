@@ -43,7 +43,7 @@ fn every_game_replays_to_the_judges_last_picture_from_its_opening() {
             record
                 .exchanges
                 .iter()
-                .for_each(|exchange| judge.hear(&exchange.answer, exchange.time()));
+                .for_each(|exchange| judge.hear(&exchange.answer, exchange.time()).unwrap());
             let expected = judge
                 .picture()
                 .pieces

@@ -54,7 +54,9 @@ fn game(
             cpu_us: us / 2,
             waited_us: 0,
         };
-        judge.hear(&exchange.answer, Duration::from_micros(us));
+        judge
+            .hear(&exchange.answer, Duration::from_micros(us))
+            .unwrap();
         exchanges.push(exchange);
     }
     GameRecord {
@@ -80,10 +82,10 @@ pub(crate) fn any_move(words: &str, judge: &Judge) -> Answer {
     let mut position = judge.position().duplicate();
     let moves = position.legal_moves();
     let lot = Digest::of([words.as_bytes(), &judge.turns().len().to_le_bytes()]).0 as usize;
-    let Some(&played) = moves.get(lot % moves.len().max(1)) else {
+    let Some(played) = moves.get(lot % moves.len().max(1)).cloned() else {
         return Reply::Loss.into();
     };
-    position.play(played).expect("the move is legal");
+    position.play(&played).expect("the move is legal");
     Reply::Move {
         played,
         claims_win: position

@@ -66,7 +66,7 @@ fn set_rule(rules: &mut Rules, field: Field) {
             .iter()
             .find(|option| same_words(option.key, field.key()))
     };
-    let game = rules.game();
+    let Ok(game) = rules.builtin() else { return };
     if same_words(field.key(), "depth") {
         rules.depth = field.count(1..=1000);
     } else if let Some(option) = option_of(game) {

@@ -6,7 +6,7 @@ use referee_text::words::one_of;
 /// Everything above the engines. Each setting is commented out, at its default.
 pub fn template(rules: &Rules) -> String {
     let games = one_of(GAMES.iter().map(|game| game.name())).replace('`', "\"");
-    let options: String = rules.game().options().iter().map(option).collect();
+    let options: String = rules.options().iter().map(option).collect();
     format!(
         r#"# A roster for `referee run`. Paths start from this file's folder.
 # To change a setting, remove the `#` before it.
@@ -44,7 +44,7 @@ game = "{game}"
 #   missing = true                no program was handed in: it plays no games and gets 0
 #   baseline = true               it plays and is shown, but gets no grade
 "#,
-        game = rules.game().name(),
+        game = rules.game_name(),
         board = rules.board(),
     )
 }
