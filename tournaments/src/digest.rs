@@ -24,6 +24,11 @@ impl Digest {
     }
 }
 
+/// A number that the seed and the words fix, for everything that is left to chance.
+pub(crate) fn seeded_hash(seed: i64, words: &[&str]) -> u64 {
+    Digest::of([seed.to_string().as_str()].iter().chain(words)).0
+}
+
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:016x}", self.0)

@@ -120,6 +120,7 @@ fn tell(stage: &Stage) -> String {
     let parts = [
         Some(wording::format_title(stage.format).to_owned()),
         Some(format!("{} a match", count(stage.games, "game"))),
+        (stage.opponents).map(|opponents| format!("{} each", count(opponents, "opponent"))),
         stage
             .advance
             .map(|places| format!("for the best {}", count(places, "place"))),

@@ -1,169 +1,42 @@
-//! The table of a group: points, tie-breaks and places.
+//! Tournament formats: who meets whom, and how they are ranked. Pure functions of plain data.
+//!
+//! Each format is a module that implements `System`. To add one, write that module, give it a
+//! variant of [`Format`] and a line in `Format::system`, and read its keys in the roster.
 
-mod ranker;
+pub(crate) mod divisions;
+pub(crate) mod estimate;
+mod field;
+mod gauntlet;
+pub(crate) mod groups;
+mod line_up;
+mod matches;
+mod ranking;
+mod round_robin;
+mod stage;
+mod state;
+pub(crate) mod swiss;
+mod system;
+mod table;
+mod warning;
 
-use std::collections::BTreeMap;
-
-use referee_protocols::{Outcome, Side};
-use serde::{Serialize, Serializer};
-
-pub(crate) use ranker::Ranker;
-
-use crate::roster::{Format, Scoring};
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct StageTable {
-    /// From 1.
-    pub stage: u32,
-    #[serde(serialize_with = "format_name")]
-    pub format: Format,
-    pub complete: bool,
-    /// Divisions are in order, the best first. A round robin, a Swiss and a gauntlet have one group, with no name.
-    pub groups: Vec<GroupTable>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct GroupTable {
-    pub name: Option<String>,
-    /// By place.
-    pub rows: Vec<Row>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Row {
-    /// From 1. Engines that nothing separates share one, and the next is skipped: 1, 1, 3.
-    pub place: u32,
-    pub name: String,
-    #[serde(flatten)]
-    pub tally: Tally,
-    /// The last figure that separated it from an engine with equal points.
-    pub tie_break: Option<TieBreak>,
-    /// The crosstable: its points against each engine that it has met here.
-    pub against: BTreeMap<String, f64>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
-pub struct Tally {
-    pub points: f64,
-    pub games: u32,
-    pub wins: u32,
-    pub draws: u32,
-    pub losses: u32,
-    /// Each adds the points of a won match, but no games.
-    pub byes: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct TieBreak {
-    pub kind: TieBreakKind,
-    pub value: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum TieBreakKind {
-    DirectEncounter,
-    SonnebornBerger,
-    Buchholz,
-}
-
-/// A row with its place in the whole stage.
-pub struct Placed<'a> {
-    pub place: u32,
-    pub group: &'a GroupTable,
-    pub row: &'a Row,
-}
-
-impl StageTable {
-    /// Groups stand side by side, so each has a first place. Divisions stand one above another.
-    pub fn places(&self) -> impl Iterator<Item = Placed<'_>> {
-        let mut above = 0;
-        self.groups.iter().flat_map(move |group| {
-            let offset = above;
-            if self.format == Format::Divisions {
-                above += group.rows.len() as u32;
-            }
-            group.rows.iter().map(move |row| Placed {
-                place: offset + row.place,
-                group,
-                row,
-            })
-        })
-    }
-}
-
-impl Tally {
-    pub fn add_game(&mut self, result: Outcome, side: Side, scoring: &Scoring) {
-        self.games += 1;
-        self.points = round_points(self.points + scoring.points(result, side));
-        match result {
-            Outcome::Draw => self.draws += 1,
-            _ if result.winner() == Some(side) => self.wins += 1,
-            _ => self.losses += 1,
-        }
-    }
-
-    pub(crate) fn add(&mut self, other: &Tally) {
-        self.points = round_points(self.points + other.points);
-        self.games += other.games;
-        self.wins += other.wins;
-        self.draws += other.draws;
-        self.losses += other.losses;
-        self.byes += other.byes;
-    }
-}
-
-impl TieBreakKind {
-    pub fn name(self) -> &'static str {
-        match self {
-            TieBreakKind::DirectEncounter => "direct encounter",
-            TieBreakKind::SonnebornBerger => "Sonneborn-Berger",
-            TieBreakKind::Buchholz => "Buchholz",
-        }
-    }
-}
-
-impl Scoring {
-    pub fn points(&self, result: Outcome, side: Side) -> f64 {
-        match result {
-            Outcome::Draw => self.draw,
-            _ if result.winner() == Some(side) => self.win,
-            _ => self.loss,
-        }
-    }
-}
+pub(crate) use field::{Field, Player};
+pub use line_up::{Draw, Group, LineUp, Reseating, Seat};
+pub(crate) use matches::{Match, MatchRule};
+pub use stage::{Format, RoundId, Scoring, Stage};
+pub(crate) use state::{GroupMatches, Round, StageState};
+pub(crate) use system::{NextRound, System};
+pub(crate) use table::round_points;
+pub use table::{GroupTable, Placed, Row, StageTable, Tally, TieBreak, TieBreakKind};
+pub use warning::Warning;
 
 impl Format {
-    /// As a roster spells it.
-    pub fn name(self) -> &'static str {
+    pub(crate) fn system(self) -> Box<dyn System> {
         match self {
-            Format::RoundRobin => "round-robin",
-            Format::Groups { .. } => "groups",
-            Format::Divisions => "divisions",
-            Format::Swiss { .. } => "swiss",
-            Format::Gauntlet => "gauntlet",
+            Format::RoundRobin => Box::new(round_robin::RoundRobin),
+            Format::Groups { size } => Box::new(groups::Groups { size }),
+            Format::Divisions => Box::new(divisions::Divisions),
+            Format::Swiss { rounds } => Box::new(swiss::Swiss { rounds }),
+            Format::Gauntlet => Box::new(gauntlet::Gauntlet),
         }
     }
-
-    /// "group A", "division 2".
-    pub fn group_title(self, name: &str) -> String {
-        format!(
-            "{} {name}",
-            if self == Format::Divisions {
-                "division"
-            } else {
-                "group"
-            }
-        )
-    }
-}
-
-/// Rounds to a millionth, so that 0.1 + 0.2 ties with 0.3 and the order of a sum decides no place.
-pub(crate) fn round_points(points: f64) -> f64 {
-    // Adding zero turns -0 into 0.
-    (points * 1e6).round() / 1e6 + 0.0
-}
-
-fn format_name<S: Serializer>(format: &Format, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(format.name())
 }

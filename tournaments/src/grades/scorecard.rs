@@ -6,7 +6,7 @@ use referee_protocols::{Lapse, Side};
 
 use crate::formats::{Tally, round_points};
 use crate::roster::Scoring;
-use crate::schedule::{GameView, Tournament, playing};
+use crate::schedule::{GameView, Tournament};
 
 #[derive(Default)]
 pub(super) struct Scorecard<'a> {
@@ -22,7 +22,10 @@ pub(super) type Scorecards<'a> = BTreeMap<&'a str, Scorecard<'a>>;
 
 /// One for each engine that plays and is not a baseline.
 pub(super) fn of_students<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
-    let students = playing(tournament.roster).filter(|engine| !engine.baseline);
+    let students = tournament
+        .roster
+        .playing()
+        .filter(|engine| !engine.baseline);
     let mut cards: Scorecards = students
         .map(|engine| (&*engine.name, Scorecard::default()))
         .collect();

@@ -1,14 +1,11 @@
 //! What one line of the journal holds.
 
-use std::collections::HashSet;
-
 use referee_protocols::Outcome;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, Fixture, GameRecord, LONGEST_LINE};
-use crate::digest::Digest;
-use crate::roster::{Format, MAX_ENGINES, Roster};
-use crate::schedule::estimate;
+use crate::formats::LineUp;
+use crate::roster::{MAX_ENGINES, Roster};
 
 /// Far more than a roster file may ask for. It keeps an edited journal from filling memory with fixtures.
 const MAX_GAMES: usize = 2_000_000;
@@ -30,34 +27,6 @@ pub enum Record {
     LineUp(LineUp),
     Game(GameRecord),
     Ruling(Ruling),
-}
-
-/// Who is in which group of a stage, or in which pairing of a Swiss round. It replaces any earlier one for the same.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct LineUp {
-    pub stage: u32,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub round: Option<u32>,
-    pub format: Format,
-    /// An engine that withdraws keeps its seat, in case it comes back. In a Swiss round, a group of one is a bye.
-    pub groups: Vec<Group>,
-    /// The engines that did not go on to this stage, which tells them from late entrants.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub out: Vec<String>,
-    /// For a Swiss round, a hash of the scores and meetings that it was paired from.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub basis: Option<Digest>,
-    /// Made by `--regroup`, so the line-ups that followed from the old one fall with it.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub regrouped: bool,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Group {
-    /// Only groups and divisions have names.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    pub members: Vec<String>,
 }
 
 /// A result that the instructor entered. It overrules all that came before it with its fixture's key.
@@ -112,27 +81,12 @@ impl Record {
                     "a stage has no games",
                 )?;
                 require(
-                    estimate::whole_tournament(roster) <= MAX_GAMES,
+                    roster.estimated_games() <= MAX_GAMES,
                     "the roster has too many games",
                 )
             }
-            Record::LineUp(line_up) => {
-                let mut seen = HashSet::new();
-                require(
-                    line_up.members().all(|name| seen.insert(name)),
-                    "the line-up seats an engine twice",
-                )
-            }
+            Record::LineUp(line_up) => line_up.check(),
             Record::Game(_) | Record::Ruling(_) => Ok(()),
         }
-    }
-}
-
-impl LineUp {
-    pub(crate) fn members(&self) -> impl Iterator<Item = &str> {
-        self.groups
-            .iter()
-            .flat_map(|group| &group.members)
-            .map(String::as_str)
     }
 }

@@ -13,7 +13,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use entries::{Group, LineUp, Record, Ruling};
+pub use crate::formats::{Group, LineUp};
+pub use entries::{Record, Ruling};
 pub use error::JournalError;
 pub use history::History;
 pub use reader::Follower;

@@ -1,5 +1,6 @@
 //! The resolved roster: every default filled in and every value checked. The journal holds it in this form.
 
+mod field;
 mod file;
 mod written;
 
@@ -16,6 +17,7 @@ pub use file::{
 pub use written::{ClassSettings, Resolved, WrittenRoster};
 
 use crate::digest::Digest;
+pub use crate::formats::{Format, Scoring, Stage};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Roster {
@@ -40,13 +42,6 @@ pub struct Settings {
     pub rules: Rules,
     pub clocks: Clocks,
     pub limits: Limits,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Scoring {
-    pub win: f64,
-    pub draw: f64,
-    pub loss: f64,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,32 +79,6 @@ pub struct Slurm {
     /// The time limit of one task.
     pub minutes: Option<u32>,
     pub constraint: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stage {
-    pub format: Format,
-    /// In each match. Even.
-    pub games: u32,
-    pub symmetries: bool,
-    pub openings: bool,
-    /// Only this many of the best places in the stage before go on to this one.
-    pub advance: Option<u32>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Format {
-    RoundRobin,
-    Groups {
-        size: u32,
-    },
-    Divisions,
-    /// By default, enough rounds to leave one leader.
-    Swiss {
-        rounds: Option<u32>,
-    },
-    Gauntlet,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -313,16 +282,6 @@ impl Engine {
     }
 }
 
-impl Default for Scoring {
-    fn default() -> Scoring {
-        Scoring {
-            win: 1.0,
-            draw: 0.5,
-            loss: 0.0,
-        }
-    }
-}
-
 impl Default for Grading {
     fn default() -> Grading {
         Grading {
@@ -330,18 +289,6 @@ impl Default for Grading {
             by: None,
             floor: None,
             thresholds: Vec::new(),
-        }
-    }
-}
-
-impl Default for Stage {
-    fn default() -> Stage {
-        Stage {
-            format: Format::RoundRobin,
-            games: 2,
-            symmetries: false,
-            openings: false,
-            advance: None,
         }
     }
 }

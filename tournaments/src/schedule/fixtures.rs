@@ -1,55 +1,48 @@
-//! The games of one match. Their ids, seeds and variety come from the roster's seed, the stage and the two names alone.
+//! The games of one match. Their ids, seeds, symmetries and openings depend only on the roster's
+//! seed, the stage and the two names.
 
 use std::collections::HashSet;
 
 use referee_protocols::{BySide, Move, Rules, Side, Symmetry};
 
-use crate::digest::Digest;
+use crate::digest::{Digest, seeded_hash};
+use crate::formats::Match;
 use crate::journal::Fixture;
 
-/// With no vowel an id spells no word or month, and with a letter first no spreadsheet takes it for a number.
+/// With no vowel an id spells no word or month, and with a letter first no spreadsheet takes it for
+/// a number.
 const ID_CHARACTERS: &[u8] = b"bcdfghjkmnpqrstvwxz23456789";
 const ID_LETTERS: usize = 19;
 const ID_LENGTH: usize = 10;
 /// A small board has few openings, so the search for a new one must end.
-const TRIES_FOR_A_NEW_OPENING: u32 = 20;
+const MAX_OPENING_TRIES: u32 = 20;
 
-/// A number that the seed and the words fix, for everything that is left to chance.
-pub(super) fn seeded_hash(seed: i64, words: &[&str]) -> u64 {
-    Digest::of([seed.to_string().as_str()].iter().chain(words)).0
-}
-
-/// Two engines that meet in a stage.
-pub(crate) struct Match<'a> {
+/// The source of the fixtures between two engines in a stage.
+pub(super) struct MatchFixtures<'a> {
     seed: i64,
     stage: u32,
-    /// In order. The first starts the odd games.
-    names: [&'a str; 2],
+    pairing: Match<'a>,
 }
 
-impl<'a> Match<'a> {
-    pub(crate) fn new(seed: i64, stage: u32, one: &'a str, other: &'a str) -> Match<'a> {
-        Match {
+impl<'a> MatchFixtures<'a> {
+    pub(super) fn new(seed: i64, stage: u32, engines: [&'a str; 2]) -> MatchFixtures<'a> {
+        let pairing = Match::new(engines);
+        MatchFixtures {
             seed,
             stage,
-            names: [one.min(other), one.max(other)],
+            pairing,
         }
     }
 
     /// Game `number`, from 1, with no symmetry or opening yet.
-    pub(crate) fn fixture(
+    pub(super) fn fixture(
         &self,
         number: u32,
         settings: Digest,
         version: impl Fn(&str) -> Digest,
     ) -> Fixture {
-        let [one, other] = self.names;
-        let names = if number % 2 == 1 {
-            BySide::new(one, other)
-        } else {
-            BySide::new(other, one)
-        };
-        let id = spell(self.seeded_hash("game", number));
+        let names = self.pairing.sides(number);
+        let id = encode_id(self.seeded_hash("game", number));
         let seed = |side: Side| (seeded_hash(self.seed, &["seed", &id, side.name()]) >> 33) as u32;
         Fixture {
             seeds: BySide::from_fn(seed),
@@ -79,7 +72,7 @@ impl<'a> Match<'a> {
         let mut drawn =
             (0..).map(move |draw| rules.random_opening(self.seeded_hash("opening", draw)));
         std::iter::from_fn(move || {
-            let new = (0..TRIES_FOR_A_NEW_OPENING)
+            let new = (0..MAX_OPENING_TRIES)
                 .filter_map(|_| drawn.next())
                 .find(|moves| seen.insert(moves.clone()));
             new.or_else(|| drawn.next())
@@ -87,7 +80,7 @@ impl<'a> Match<'a> {
     }
 
     fn seeded_hash(&self, purpose: &str, number: u32) -> u64 {
-        let [one, other] = self.names;
+        let [one, other] = self.pairing.engines;
         seeded_hash(
             self.seed,
             &[
@@ -101,7 +94,7 @@ impl<'a> Match<'a> {
     }
 }
 
-fn spell(mut number: u64) -> String {
+fn encode_id(mut number: u64) -> String {
     let character = |place| {
         let choices = if place == 0 {
             ID_LETTERS

@@ -1,6 +1,7 @@
 //! One game of the tournament as everything that reports it sees it: played, entered by hand or still to come.
 
 use std::collections::HashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use referee_protocols::{Answer, BySide, Lapse, Move, Outcome, Reply, Side, Symmetry, Verdict};
 use referee_text::escape::printable;
@@ -187,6 +188,38 @@ impl<'h> GameView<'h> {
                 (record.verdict.max_moves() as usize).saturating_sub(record.fixture.opening.len()),
             )
         })
+    }
+
+    /// Whether the record shows a legal move by `side`, even if a ruling has overruled it.
+    pub(super) fn has_legal_move_by(&self, side: Side) -> bool {
+        let Some(record) = self.record else {
+            return false;
+        };
+        if !self.moves().any(|timed| timed.side == side) {
+            return false;
+        }
+        // A record does not mark the illegal moves that nobody called, so the judge is asked.
+        let Ok(mut judge) = record.fixture.judge(self.settings) else {
+            return true;
+        };
+        record.exchanges.iter().any(|exchange| {
+            judge.hear(&exchange.answer, exchange.time());
+            (judge.turns().last()).is_some_and(|turn| turn.side == side && turn.is_legal)
+        })
+    }
+
+    /// The same for games with the same opening, moves and result, whoever played them.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        (&self.fixture.opening, self.result()).hash(&mut hasher);
+        match self.record {
+            Some(_) => self
+                .moves()
+                .for_each(|timed| timed.played.hash(&mut hasher)),
+            // The moves of a game by hand are not known, so each is taken to be new.
+            None => self.fixture.id.hash(&mut hasher),
+        }
+        hasher.finish()
     }
 
     pub fn summary<'a>(&'a self, names: &'a Names) -> GameSummary<'a> {

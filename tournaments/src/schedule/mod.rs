@@ -3,22 +3,20 @@
 //! Resuming, late entries, resubmissions and later stages all follow from [`Tournament::plan`].
 
 pub mod changes;
-mod entrants;
-pub(crate) mod estimate;
 mod finding;
-pub(crate) mod fixtures;
+mod fixtures;
+mod game_list;
 mod game_view;
-mod groups;
-mod line_ups;
 mod next_games;
 mod planner;
 pub mod rulings;
-mod swiss;
 pub mod verify;
+
+use std::collections::BTreeSet;
 
 use crate::formats::StageTable;
 use crate::journal::{History, LineUp};
-use crate::roster::{Engine, Roster};
+use crate::roster::Roster;
 
 pub use game_view::{GameSummary, GameView, Names, TimedMove};
 pub use next_games::Schedule;
@@ -37,6 +35,10 @@ pub struct Tournament<'h> {
     /// For the instructor: they hold real names.
     pub warnings: Vec<String>,
     pub is_complete: bool,
+    /// The programs that have had their turn and made no legal move in any game that counts. They
+    /// rank last and have no rating. A manual engine is never one, nor is an engine to which a
+    /// ruling gave a win or a draw.
+    pub never_moved: BTreeSet<&'h str>,
 }
 
 impl<'h> Tournament<'h> {
@@ -74,13 +76,4 @@ pub fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32
         .chain(group)
         .chain(round.map(|round| format!("round {round}")))
         .collect()
-}
-
-/// The engines that take part, in order of name.
-pub(crate) fn playing(roster: &Roster) -> impl Iterator<Item = &Engine> {
-    roster.engines.iter().filter(|engine| engine.plays())
-}
-
-fn is_playing(roster: &Roster, name: &str) -> bool {
-    roster.engine(name).is_some_and(Engine::plays)
 }

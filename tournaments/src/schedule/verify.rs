@@ -6,7 +6,7 @@ use std::fmt;
 use referee_protocols::{BySide, Verdict};
 use referee_text::escape::printable;
 
-use super::fixtures::Match;
+use super::fixtures::MatchFixtures;
 use crate::digest::Digest;
 use crate::journal::{Fixture, GameRecord, History};
 use crate::roster::Settings;
@@ -55,7 +55,7 @@ pub fn doubts(history: &History) -> Vec<Doubt<'_>> {
 
 fn follows_from(seed: i64, fixture: &Fixture) -> bool {
     let BySide { first, second } = &fixture.names;
-    let made = Match::new(seed, fixture.stage, first, second).fixture(
+    let made = MatchFixtures::new(seed, fixture.stage, [first, second]).fixture(
         fixture.number,
         fixture.settings,
         |_| Digest(0),

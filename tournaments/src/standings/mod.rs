@@ -7,11 +7,12 @@ mod rated;
 pub mod ratings;
 mod text;
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
 
-use referee_protocols::Outcome;
+use referee_protocols::{Outcome, Side};
 use serde::Serialize;
 
 pub use conduct::{Conduct, MoveTimes};
@@ -41,6 +42,9 @@ pub struct Standings {
     /// Those who handed in no program. Empty under aliases.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
+    /// Whether a round robin with `opponents` gives some engines more games than others.
+    #[serde(skip)]
+    has_uneven_matches: bool,
 }
 
 /// Numbers of games.
@@ -58,7 +62,8 @@ pub struct Progress {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Entry {
-    /// By the last stage reached, then division, then place. True ties share one.
+    /// By the last stage reached, then division, then place, with the programs that never moved
+    /// last. True ties share one.
     pub rank: u32,
     pub name: String,
     /// In the last stage that it reached, as are `group`, `place` and `tie_break`.
@@ -69,9 +74,12 @@ pub struct Entry {
     pub place: u32,
     pub tie_break: Option<TieBreak>,
     pub baseline: bool,
+    /// See [`Tournament::never_moved`].
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub never_moved: bool,
     /// Over all stages, as are the rest.
     pub total: Tally,
-    /// None until it has a game that somebody won or drew.
+    /// None until it has a game that somebody won or drew, against an engine that has moved.
     pub rating: Option<Rating>,
     #[serde(flatten)]
     pub conduct: Conduct,
@@ -128,6 +136,7 @@ impl Standings {
                 .collect(),
             ratings,
             rulings,
+            has_uneven_matches: has_uneven_matches(tournament),
             missing: missing.map(|engine| engine.name.clone()).collect(),
             excused: excused.map(|engine| engine.name.clone()).collect(),
         }
@@ -151,21 +160,15 @@ fn entries(tournament: &Tournament) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     let mut seen: HashMap<&str, usize> = HashMap::new();
     for stage in tournament.stages.iter().rev() {
-        let mut places: Vec<_> = stage.places().collect();
-        places.sort_by_key(|placed| placed.place);
-        let (mut rank, mut last_place) = (0, None);
-        for placed in places {
+        for placed in stage.places() {
             let row = placed.row;
             if let Some(&index) = seen.get(row.name.as_str()) {
                 entries[index].total.add(&row.tally);
                 continue;
             }
-            if last_place.replace(placed.place) != Some(placed.place) {
-                rank = entries.len() as u32 + 1;
-            }
             seen.insert(&row.name, entries.len());
             entries.push(Entry {
-                rank,
+                rank: placed.place,
                 name: row.name.clone(),
                 tally: row.tally,
                 stage: stage.stage,
@@ -176,13 +179,36 @@ fn entries(tournament: &Tournament) -> Vec<Entry> {
                     .roster
                     .engine(&row.name)
                     .is_some_and(|engine| engine.baseline),
+                never_moved: tournament.never_moved.contains(row.name.as_str()),
                 total: row.tally,
                 rating: None,
                 conduct: conduct.remove(row.name.as_str()).unwrap_or_default(),
             });
         }
     }
+    // So far each `rank` is the place in the engine's last stage.
+    let key = |entry: &Entry| (entry.never_moved, Reverse(entry.stage), entry.rank);
+    entries.sort_by_key(key);
+    let mut above = 0;
+    for tied in entries.chunk_by_mut(|a, b| key(a) == key(b)) {
+        tied.iter_mut().for_each(|entry| entry.rank = above + 1);
+        above += tied.len() as u32;
+    }
     entries
+}
+
+fn has_uneven_matches(tournament: &Tournament) -> bool {
+    let mut stages = (1..).zip(&tournament.roster.stages);
+    stages.any(|(number, stage)| {
+        let mut games: HashMap<&str, u32> = HashMap::new();
+        let is_drawn = |game: &&GameView| stage.opponents.is_some() && game.fixture.stage == number;
+        for game in tournament.games.iter().filter(is_drawn) {
+            for side in Side::BOTH {
+                *games.entry(&game.fixture.names[side]).or_default() += 1;
+            }
+        }
+        games.values().min() != games.values().max()
+    })
 }
 
 fn progress(tournament: &Tournament, distinct: usize) -> Progress {

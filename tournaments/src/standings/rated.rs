@@ -1,9 +1,8 @@
 //! The ratings in the standings, and the distinct games that they rest on.
 
 use std::collections::{HashMap, HashSet};
-use std::hash::{DefaultHasher, Hash, Hasher};
 
-use referee_protocols::Outcome;
+use referee_protocols::{Outcome, Side};
 use serde::Serialize;
 
 use super::Entry;
@@ -34,28 +33,22 @@ pub(super) fn distinct<'a>(tournament: &'a Tournament) -> Vec<&'a GameView<'a>> 
     let mut seen = HashSet::new();
     tournament
         .counted()
-        .filter(|game| seen.insert(fingerprint(game)))
+        .filter(|game| seen.insert((&game.fixture.names, game.fingerprint())))
         .collect()
-}
-
-fn fingerprint(game: &GameView) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (&game.fixture.names, &game.fixture.opening, game.result()).hash(&mut hasher);
-    match game.record {
-        Some(_) => game
-            .moves()
-            .for_each(|timed| timed.played.hash(&mut hasher)),
-        // The moves of a game by hand are not known, so each is taken to be new.
-        None => game.fixture.id.hash(&mut hasher),
-    }
-    hasher.finish()
 }
 
 /// Fills in the ratings of `entries`, which are in their final order and under their real names.
 pub(super) fn rate(entries: &mut [Entry], distinct: &[&GameView]) -> Option<RatingFit> {
     let mut numbers: HashMap<&str, usize> = HashMap::new();
     let mut games = Vec::new();
-    for game in distinct {
+    // Beating a program that never moved says nothing about an engine's strength.
+    let unrated: HashSet<&str> = (entries.iter().filter(|entry| entry.never_moved))
+        .map(|entry| entry.name.as_str())
+        .collect();
+    let is_rated = |game: &&&GameView| {
+        (Side::BOTH.iter()).all(|&side| !unrated.contains(game.fixture.names[side].as_str()))
+    };
+    for game in distinct.iter().filter(is_rated) {
         let Some(result) = game.result().filter(|&result| result != Outcome::BothLose) else {
             continue;
         };

@@ -101,6 +101,13 @@ impl Fit {
         (self.rating(a) - self.rating(b)).abs() > half_interval(variance)
     }
 
+    /// The variance of the sum of the ratings, each times its weight.
+    pub fn variance(&self, weights: &[f64]) -> f64 {
+        let columns = self.covariance.as_slice().chunks(self.values.len());
+        let dot = |column: &[f64]| -> f64 { column.iter().zip(weights).map(|(c, w)| c * w).sum() };
+        dot(&columns.map(dot).collect::<Vec<_>>()) * ELO * ELO
+    }
+
     pub fn first_move_advantage(&self) -> f64 {
         self.values[self.engines] * ELO
     }

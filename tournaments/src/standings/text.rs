@@ -6,8 +6,7 @@ use referee_text::document::{self, Block, Table};
 use referee_text::words::{count, counts};
 
 use super::{Entry, Progress, RulingNote, Standings};
-use crate::formats::{GroupTable, Row, StageTable, TieBreak};
-use crate::roster::Format;
+use crate::formats::{Format, GroupTable, Row, StageTable, TieBreak};
 
 /// A crosstable with more columns than this would wrap on a terminal.
 const WIDEST_CROSSTABLE: usize = 12;
@@ -127,12 +126,21 @@ impl Standings {
     pub fn notes(&self) -> impl Iterator<Item = String> {
         let staged = "Ranks go by the last stage reached, then division, then place. Points are those of that stage.";
         let gauntlet = "In a gauntlet the baseline engines meet other opponents than the rest, so they are placed last.";
+        let never_moved: Vec<&str> = (self.entries.iter().filter(|entry| entry.never_moved))
+            .map(|entry| entry.name.as_str())
+            .collect();
         let notes = [
             (self.stages.len() > 1).then(|| staged.to_owned()),
             self.stages
                 .iter()
                 .any(|stage| stage.format == Format::Gauntlet)
                 .then(|| gauntlet.to_owned()),
+            self.has_uneven_matches.then(|| {
+                "Some engines have more opponents than others, so places go by points per match.".to_owned()
+            }),
+            (!never_moved.is_empty()).then(|| {
+                format!("Made no legal move, so ranked last and not rated: {}.", never_moved.join(", "))
+            }),
             (!self.excused.is_empty()).then(|| format!("Excused: {}.", self.excused.join(", "))),
             (!self.missing.is_empty()).then(|| format!("No program: {}.", self.missing.join(", "))),
             self.tell_ratings(),

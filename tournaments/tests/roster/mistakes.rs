@@ -85,6 +85,11 @@ fn a_wrong_value_gets_its_mend() {
             "stage = [{ format = 'divisions' }]",
             "put a `groups` stage first",
         ),
+        (
+            "stage = [{ format = 'swiss', opponents = 3 }]",
+            "only for `format = \"round-robin\"`",
+        ),
+        ("stage = [{ opponents = 0 }]", "from 1 to 1000"),
         ("stage = [{ advance = 2 }]", "move it to the next stage"),
         ("stage = [{ format = 'gauntlet' }]", "`baseline = true`"),
         ("stage = [{ openings = 'maybe' }]", "`true` or `false`"),

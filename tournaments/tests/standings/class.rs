@@ -194,9 +194,13 @@ pub(crate) fn is_in(name: &str, fixture: &Fixture) -> bool {
     fixture.names.first == name || fixture.names.second == name
 }
 
-/// A record with this result and no moves, for tests that look at results alone.
+/// A record with this result and one legal move by each side, for tests that look at results alone.
 pub(crate) fn decided(fixture: &Fixture, settings: &Settings, result: Outcome) -> GameRecord {
-    let mut record = scripted(fixture, settings, [Reply::Loss.into()]);
+    let mut client = ProtocolClient::new(&settings.rules);
+    client.open(&fixture.opening).unwrap();
+    let mut next = || client.play(client.position().legal_moves()[0]);
+    let answers = [next(), next(), Reply::Loss].map(Answer::from);
+    let mut record = scripted(fixture, settings, answers);
     record.verdict.result = result;
     record
 }

@@ -143,6 +143,7 @@ fn a_swiss_goes_by_buchholz() {
             groups,
             out: vec![],
             basis: None,
+            draw: None,
             regrouped: false,
         }));
     }

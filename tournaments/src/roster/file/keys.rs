@@ -175,6 +175,11 @@ pub(super) const STAGE: &[Key] = &[
         "Who meets whom.",
     ),
     key("games", Count, "The games in each match. Even."),
+    key(
+        "opponents",
+        Count,
+        "How many others each engine meets, in `round-robin`. By default, all.",
+    ),
     key("size", Count, "The size of a group, in `groups`."),
     key("rounds", Count, "The number of rounds, in `swiss`."),
     key(

@@ -2,12 +2,14 @@
 
 use super::fields::Table;
 use super::{MAX_ENGINES, keys};
-use crate::roster::{Engine, Format, Stage};
+use crate::formats::{Format, Stage, estimate};
+use crate::roster::Engine;
+use crate::roster::field::field_of;
 
 const MAX_STAGES: usize = 20;
-const MAX_GAMES: u64 = 500_000;
+const MAX_GAMES: usize = 500_000;
 const MAX_GAMES_IN_A_MATCH: u32 = 100_000;
-const USUAL_GROUP: u32 = 4;
+const DEFAULT_GROUP_SIZE: u32 = 4;
 
 pub(super) fn read(top: &Table, engines: &[Engine]) -> Vec<Stage> {
     let tables = top.tables("stage", keys::STAGE);
@@ -17,33 +19,24 @@ pub(super) fn read(top: &Table, engines: &[Engine]) -> Vec<Stage> {
         ));
     }
     let mut stages: Vec<Stage> = tables.iter().map(stage).collect();
-    if let Some((table, first)) = tables.first().zip(stages.first()) {
-        check_first(table, first);
-    }
-    let playing = || engines.iter().filter(|engine| engine.plays());
-    let field = Entrants {
-        all: playing().count() as u64,
-        baselines: playing().filter(|e| e.baseline).count() as u64,
-    };
-    for (table, stage) in tables.iter().zip(&stages) {
-        if stage.format == Format::Gauntlet
-            && (field.baselines == 0 || field.baselines == field.all)
-        {
+    let field = field_of(engines);
+    for (index, (table, stage)) in tables.iter().zip(&stages).enumerate() {
+        if let Err(why) = stage.format.system().check(&field, index == 0) {
+            table.reject_at("format", why);
+        }
+        if index == 0 && stage.advance.is_some() {
             table.reject_at(
-                "format",
-                "a gauntlet needs engines with `baseline = true`, and others to play them",
+                "advance",
+                "`advance` says who comes from the stage before; move it to the next stage",
             );
         }
     }
     if stages.is_empty() {
         stages.push(Stage::default());
     }
-    let games: u64 = stages
-        .iter()
-        .map(|stage| field.matches(stage) * u64::from(stage.games))
-        .sum();
+    let games = estimate::games(&field, None, &stages);
     if games > MAX_GAMES {
-        let hint = "lower `games`, or choose `groups` or `swiss`";
+        let hint = "lower `games`, set `opponents`, or choose `groups` or `swiss`";
         tables.last().unwrap_or(top).reject(format!(
             "this comes to {games} games, and the limit is {MAX_GAMES}; {hint}"
         ));
@@ -64,8 +57,10 @@ fn stage(table: &Table) -> Stage {
             ),
         );
     }
+    let (format, opponents) = format(table);
     Stage {
-        format: format(table),
+        format,
+        opponents,
         games: games.unwrap_or(Stage::default().games),
         symmetries: table.is_on("symmetries"),
         openings: table.is_on("openings"),
@@ -75,66 +70,30 @@ fn stage(table: &Table) -> Stage {
     }
 }
 
-fn format(table: &Table) -> Format {
+/// The format, and its `opponents`.
+fn format(table: &Table) -> (Format, Option<u32>) {
     let name: Option<String> = table.choice("format");
     let is_misspelt = name.is_none() && table.get("format").is_some();
     let count_for = |owner: &str, key: &str, least: u32| {
         let field = table.get(key)?;
-        if name.as_deref() != Some(owner) && !is_misspelt {
+        if name.as_deref().unwrap_or("round-robin") != owner && !is_misspelt {
             field.reject(format!(
                 "`{key}` is only for `format = \"{owner}\"`; remove it, or change the format"
             ));
         }
         field.count(least..=MAX_ENGINES as u32)
     };
-    let (size, rounds) = (
-        count_for("groups", "size", 2),
-        count_for("swiss", "rounds", 1),
-    );
-    match name.as_deref() {
+    let size = count_for("groups", "size", 2);
+    let rounds = count_for("swiss", "rounds", 1);
+    let opponents = count_for("round-robin", "opponents", 1);
+    let format = match name.as_deref() {
         Some("groups") => Format::Groups {
-            size: size.unwrap_or(USUAL_GROUP),
+            size: size.unwrap_or(DEFAULT_GROUP_SIZE),
         },
         Some("divisions") => Format::Divisions,
         Some("swiss") => Format::Swiss { rounds },
         Some("gauntlet") => Format::Gauntlet,
         _ => Format::RoundRobin,
-    }
-}
-
-fn check_first(table: &Table, stage: &Stage) {
-    if stage.format == Format::Divisions {
-        table.reject_at(
-            "format",
-            "`divisions` are made from the places in the stage before; put a `groups` stage first",
-        );
-    }
-    if stage.advance.is_some() {
-        table.reject_at(
-            "advance",
-            "`advance` says who comes from the stage before; move it to the next stage",
-        );
-    }
-}
-
-struct Entrants {
-    all: u64,
-    baselines: u64,
-}
-
-impl Entrants {
-    /// An estimate, for the limit on games: who plays in a later stage depends on the results.
-    fn matches(&self, stage: &Stage) -> u64 {
-        let others = self.all.saturating_sub(1);
-        let opponents = match stage.format {
-            Format::Gauntlet => return self.baselines * (self.all - self.baselines),
-            Format::RoundRobin if stage.advance.is_none() => others,
-            Format::RoundRobin | Format::Divisions => self.all / u64::from(USUAL_GROUP),
-            Format::Groups { size } => size.into(),
-            Format::Swiss { rounds } => rounds
-                .unwrap_or(self.all.next_power_of_two().ilog2())
-                .into(),
-        };
-        self.all * opponents.min(others) / 2
-    }
+    };
+    (format, opponents)
 }

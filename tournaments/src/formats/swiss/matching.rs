@@ -1,53 +1,41 @@
-//! Pairing a Swiss round: a weighted matching that keeps scores close and repeats no pairing or bye.
+//! Pairs a Swiss round by a weighted matching that keeps scores close and repeats no pairing.
 
 use std::collections::HashSet;
 
 use mwmatching::{Matching, SENTINEL};
 
-/// Engines further apart than this in the order of scores are considered only when no pairing exists without.
+/// Engines further apart than this in the order of scores meet only if there is no other pairing.
 const NEAR: usize = 24;
 /// The cost of the widest gap in scores. The matching adds weights in 32 bits.
-const WORST_COST: f64 = 1e6;
+const MAX_COST: f64 = 1e6;
 const ROUNDS_AHEAD: u32 = 3;
 const MAX_ALTERNATIVES: usize = 32;
 
-/// Two places in the order of scores, the higher first. One past the last engine stands for the bye.
+/// Two places in the order of scores, the higher first. One past the last engine is the bye.
 pub(super) type Pair = (usize, usize);
 
-/// The number asked for, or enough to leave one unbeaten engine; but no more than a round robin would take.
-pub(super) fn rounds(asked: Option<u32>, engines: usize) -> u32 {
-    let most = if engines < 2 {
-        0
-    } else {
-        engines.next_multiple_of(2) as u32 - 1
-    };
-    asked
-        .unwrap_or(engines.next_power_of_two().ilog2())
-        .min(most)
-}
-
-/// Pairs engines with these `scores`, highest first, unless every way would repeat a pair in `met`.
+/// Pairs engines with these `scores`, highest first, unless every way repeats a pair in `met`.
 pub(super) fn pair(scores: &[f64], met: &HashSet<Pair>, rounds_left: u32) -> Option<Vec<Pair>> {
-    let field = Field::new(scores);
-    let best = field.best(met)?;
+    let scores = Scores::new(scores);
+    let best = scores.best(met)?;
     let ahead = rounds_left.min(ROUNDS_AHEAD);
-    if field.can_go_on(met, &best, ahead) {
+    if scores.can_go_on(met, &best, ahead) {
         return Some(best);
     }
-    let without = |pair: &Pair| field.best(&met.iter().chain([pair]).copied().collect());
+    let without = |pair: &Pair| scores.best(&met.iter().chain([pair]).copied().collect());
     let mut alternatives = best.iter().rev().take(MAX_ALTERNATIVES).filter_map(without);
     Some(
         alternatives
-            .find(|pairs| field.can_go_on(met, pairs, ahead))
+            .find(|pairs| scores.can_go_on(met, pairs, ahead))
             .unwrap_or_else(|| best.clone()),
     )
 }
 
 /// An even number of scores, from 1 down to 0.
-struct Field(Vec<f64>);
+struct Scores(Vec<f64>);
 
-impl Field {
-    fn new(scores: &[f64]) -> Field {
+impl Scores {
+    fn new(scores: &[f64]) -> Scores {
         let (highest, lowest) = (
             scores.first().unwrap_or(&0.0),
             scores.last().unwrap_or(&0.0),
@@ -60,7 +48,7 @@ impl Field {
             }
         };
         // The bye lies far below everyone, so that it goes to the lowest engine that may have it.
-        Field(
+        Scores(
             scores
                 .iter()
                 .map(scale)
@@ -79,15 +67,14 @@ impl Field {
         let pairs = (0..size)
             .flat_map(|high| (high + 1..size.min(high + 1 + reach)).map(move |low| (high, low)));
         let cost = |high: usize, low: usize| {
-            ((self.0[high] - self.0[low]).powi(2) * WORST_COST) as i32
-                + (low - high).min(NEAR) as i32
+            ((self.0[high] - self.0[low]).powi(2) * MAX_COST) as i32 + (low - high).min(NEAR) as i32
         };
         let edges: Vec<_> = (pairs.filter(|pair| !met.contains(pair)))
             .map(|(high, low)| {
                 (
                     high,
                     low,
-                    WORST_COST as i32 + NEAR as i32 + 1 - cost(high, low),
+                    MAX_COST as i32 + NEAR as i32 + 1 - cost(high, low),
                 )
             })
             .collect();
@@ -102,7 +89,7 @@ impl Field {
         })
     }
 
-    /// Whether `rounds` more can follow `pairs`. In a long Swiss, the best pairing may leave no way to make the next.
+    /// Whether `rounds` more can follow `pairs`. In a long Swiss the best pairing may allow none.
     fn can_go_on(&self, met: &HashSet<Pair>, pairs: &[Pair], rounds: u32) -> bool {
         let half = self.0.len() / 2;
         // While everyone has half the field left to meet, a pairing exists (Dirac's theorem).

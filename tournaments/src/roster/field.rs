@@ -1,0 +1,29 @@
+//! The roster as the formats see it.
+
+use super::{Engine, Roster};
+use crate::formats::{Field, Player, estimate};
+
+impl Roster {
+    /// The engines that take part, in order of name.
+    pub fn playing(&self) -> impl Iterator<Item = &Engine> {
+        self.engines.iter().filter(|engine| engine.plays())
+    }
+
+    /// How many games the whole tournament has. Ties for a place may add some.
+    pub fn estimated_games(&self) -> usize {
+        estimate::games(&self.field(), None, &self.stages)
+    }
+
+    pub(crate) fn field(&self) -> Field<'_> {
+        field_of(&self.engines)
+    }
+}
+
+pub(super) fn field_of(engines: &[Engine]) -> Field<'_> {
+    let playing = engines.iter().filter(|engine| engine.plays());
+    Field::new(playing.map(|engine| Player {
+        name: &engine.name,
+        baseline: engine.baseline,
+        group: engine.group.as_deref(),
+    }))
+}

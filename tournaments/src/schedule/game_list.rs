@@ -1,0 +1,152 @@
+//! The games of each match, joined to the records and rulings that count for them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use referee_protocols::{Outcome, Side, Symmetry};
+
+use super::GameView;
+use super::fixtures::MatchFixtures;
+use crate::digest::Digest;
+use crate::formats::{LineUp, Match, MatchRule};
+use crate::journal::History;
+use crate::roster::Roster;
+
+pub(super) struct GameList<'h> {
+    history: &'h History,
+    roster: &'h Roster,
+    settings: Digest,
+    entries: HashMap<&'h str, Entry>,
+    games: Vec<GameView<'h>>,
+}
+
+/// An engine, and what its games so far show about it.
+struct Entry {
+    version: Digest,
+    manual: bool,
+    openings: bool,
+    has_played: bool,
+    has_failed: bool,
+}
+
+impl<'h> GameList<'h> {
+    pub(super) fn new(history: &'h History, roster: &'h Roster) -> GameList<'h> {
+        let entries = roster.playing().map(|engine| {
+            let entry = Entry {
+                version: engine.version(),
+                manual: engine.manual,
+                openings: engine.openings,
+                has_played: engine.manual,
+                has_failed: false,
+            };
+            (engine.name.as_str(), entry)
+        });
+        GameList {
+            history,
+            roster,
+            settings: roster.settings.digest(),
+            entries: entries.collect(),
+            games: Vec::new(),
+        }
+    }
+
+    /// Adds games between two engines for as long as `rule` asks for another.
+    pub(super) fn add_match(
+        &mut self,
+        line_up: &LineUp,
+        group: &Option<String>,
+        pair: [&'h str; 2],
+        rule: &dyn MatchRule,
+    ) -> Match<'h> {
+        let Roster {
+            seed,
+            settings,
+            stages,
+            ..
+        } = self.roster;
+        let stage = &stages[line_up.stage as usize - 1];
+        let fixtures = MatchFixtures::new(*seed, line_up.stage, pair);
+        let [one, other] = pair.map(|name| &self.entries[name]);
+        let is_by_hand = one.manual || other.manual;
+        let has_symmetries = stage.symmetries && !is_by_hand;
+        let has_openings = stage.openings && one.openings && other.openings;
+        let mut symmetries = has_symmetries.then(|| fixtures.symmetries(&settings.rules));
+        let mut openings = has_openings.then(|| fixtures.openings(&settings.rules));
+
+        let mut played = Match::new(pair);
+        let mut variety = (Symmetry::None, Vec::new());
+        while rule.has_another_game(&played) {
+            let number = played.results.len() as u32 + 1;
+            if number % 2 == 1 {
+                variety = (
+                    symmetries
+                        .as_mut()
+                        .and_then(Iterator::next)
+                        .unwrap_or_default(),
+                    openings
+                        .as_mut()
+                        .and_then(Iterator::next)
+                        .unwrap_or_default(),
+                );
+            }
+            let version = |name: &str| self.entries[name].version;
+            let mut fixture = fixtures.fixture(number, self.settings, version);
+            let (record, ruling) = self.history.counting(fixture.key());
+            // An engine is made manual because its program could not play, so what that program
+            // did no longer counts.
+            let record = record.filter(|record| !is_by_hand || record.rerun.is_some());
+            (fixture.symmetry, fixture.opening) = match record {
+                Some(record) => (record.fixture.symmetry, record.fixture.opening.clone()),
+                None => variety.clone(),
+            };
+            let game = GameView {
+                fixture,
+                group: group.clone(),
+                round: line_up.round,
+                is_by_hand,
+                record,
+                ruling,
+                settings,
+            };
+            played.results.push(game.result());
+            self.add_game(game);
+        }
+        played
+    }
+
+    fn add_game(&mut self, game: GameView<'h>) {
+        for side in Side::BOTH {
+            let entry = self.entries.get_mut(game.fixture.names[side].as_str());
+            if let Some(entry) = entry.filter(|entry| !entry.has_played) {
+                entry.note(&game, side);
+            }
+        }
+        self.games.push(game);
+    }
+
+    /// See [`Tournament::never_moved`](super::Tournament::never_moved).
+    pub(super) fn never_moved(&self) -> BTreeSet<&'h str> {
+        (self.entries.iter())
+            .filter(|(_, entry)| entry.has_failed && !entry.has_played)
+            .map(|(&name, _)| name)
+            .collect()
+    }
+
+    pub(super) fn into_games(self) -> Vec<GameView<'h>> {
+        self.games
+    }
+}
+
+impl Entry {
+    fn note(&mut self, game: &GameView, side: Side) {
+        let Some(result) = game.result() else { return };
+        let has_scored = result.winner() == Some(side) || result == Outcome::Draw;
+        if game.ruling.is_some() {
+            // Points that the instructor gave are not taken away. A recorded loss shows nothing.
+            self.has_played |= has_scored;
+        } else {
+            // The second player may have won before it was asked for a move.
+            self.has_failed |= side == Side::First || !has_scored;
+        }
+        self.has_played |= game.has_legal_move_by(side);
+    }
+}
