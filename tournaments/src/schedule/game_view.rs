@@ -199,13 +199,16 @@ impl<'h> GameView<'h> {
             return false;
         }
         // A record does not mark the illegal moves that nobody called, so the judge is asked.
-        let Ok(mut judge) = record.fixture.judge(self.settings) else {
-            return true;
-        };
-        record.exchanges.iter().any(|exchange| {
-            judge.hear(&exchange.answer, exchange.time());
-            (judge.turns().last()).is_some_and(|turn| turn.side == side && turn.is_legal)
-        })
+        // If it cannot follow the game, the move is taken to be legal.
+        let replayed = record.replay(self.settings).and_then(|mut replay| {
+            while let Some(step) = replay.step()? {
+                if (step.turn).is_some_and(|turn| turn.side == side && turn.is_legal) {
+                    return Ok(true);
+                }
+            }
+            Ok(false)
+        });
+        replayed.unwrap_or(true)
     }
 
     /// The same for games with the same opening, moves and result, whoever played them.

@@ -196,9 +196,13 @@ pub(crate) fn is_in(name: &str, fixture: &Fixture) -> bool {
 
 /// A record with this result and one legal move by each side, for tests that look at results alone.
 pub(crate) fn decided(fixture: &Fixture, settings: &Settings, result: Outcome) -> GameRecord {
-    let mut client = ProtocolClient::new(&settings.rules);
+    let mut client = ProtocolClient::new(settings.rules.start().unwrap());
     client.open(&fixture.opening).unwrap();
-    let mut next = || client.play(client.position().legal_moves()[0]);
+    let mut next = || {
+        client
+            .play(client.position().legal_moves().swap_remove(0))
+            .unwrap()
+    };
     let answers = [next(), next(), Reply::Loss].map(Answer::from);
     let mut record = scripted(fixture, settings, answers);
     record.verdict.result = result;
