@@ -139,10 +139,6 @@ pub(crate) const MAX_TRIES: u32 = 4;
 pub(crate) enum RetryableError {
     #[error("the referee was stopped or the machine was suspended")]
     Paused,
-    #[error(
-        "the machine was overloaded: other processes kept an engine off its core for {percent}% of the time that it lost on; stop them, or lower --jobs"
-    )]
-    Overloaded { percent: u32 },
     #[error("the game's rules failed: {0}")]
     BrokenGame(#[from] GameError),
     #[error("the machine ran out of memory; lower --jobs or limits.memory")]

@@ -24,7 +24,7 @@ use std::path::PathBuf;
 
 use referee_protocols::{Grants, SandboxMode, Tier};
 
-pub use crate::process_tree::{ProcessTree, ThreadTimes};
+pub use crate::process_tree::{ProcessTree, Snapshot, ThreadState, ThreadTimes};
 pub use crate::sandbox::{ExitReason, Launch, Sandbox, SandboxPool};
 pub use self_test::Findings;
 pub use view::{SYSTEM_PATH, is_system_path};

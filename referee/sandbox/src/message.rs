@@ -41,10 +41,7 @@ pub(super) enum Response {
         pid: i32,
         folder: PathBuf,
     },
-    /// `births` is at least the number of processes and threads that the program started since it was thawed.
-    Frozen {
-        births: u32,
-    },
+    Frozen,
     Stopped {
         peak_memory: u64,
     },

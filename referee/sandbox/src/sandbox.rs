@@ -180,20 +180,13 @@ impl Sandbox {
     }
 
     /// Stops the program and its children where they are, and checks their limits.
-    /// Gives an upper bound on the processes and threads that it has started since it was thawed.
-    pub async fn freeze(&mut self) -> io::Result<u32> {
+    pub async fn freeze(&mut self) -> io::Result<()> {
         if self.tier == Tier::Off {
-            return Ok(0);
+            return Ok(());
         }
         self.request(&Request::Freeze)?;
-        self.await_response(|response| {
-            if let Response::Frozen { births } = response {
-                Some(births)
-            } else {
-                None
-            }
-        })
-        .await
+        self.await_response(|response| matches!(response, Response::Frozen).then_some(()))
+            .await
     }
 
     pub fn thaw(&mut self) -> io::Result<()> {

@@ -11,7 +11,6 @@ use referee_tournaments::roster::Settings;
 
 use super::partner::Aim;
 use super::step::{Assessment, Status, Step};
-use super::timekeeper::{Cut, Timekeeper};
 use super::trial::Setup;
 use super::trials::Trials;
 use crate::driver::Prepared;
@@ -55,14 +54,10 @@ impl Examiner<'_> {
             deadline,
             ..
         } = *self;
-        let timekeeper = Timekeeper {
-            clocks: settings.clocks,
-            tier: sandboxes.tier(),
-            deadline,
-            goes_by_cpu_time: false,
-        };
+        let tier = sandboxes.tier();
         let mut trials = Trials {
-            timekeeper,
+            clocks: settings.clocks,
+            tier,
             played: Vec::new(),
         };
         let (started, mut seeds) = (Instant::now(), ChaCha8Rng::seed_from_u64(self.seed));
@@ -91,15 +86,15 @@ impl Examiner<'_> {
             let trial = Setup {
                 program,
                 settings,
-                timekeeper: trials.timekeeper,
+                tier,
+                deadline,
                 aim,
                 side,
                 seed,
             }
             .play(sandboxes)
             .await?;
-            can_move[side] = !(trial.was_broken_off && trial.times.is_empty());
-            trials.timekeeper.goes_by_cpu_time |= matches!(trial.cut, Some(Cut::SlowMachine));
+            can_move[side] = trial.has_moved() || !trial.was_broken_off;
             trials.played.push(trial);
             if trials.status(Step::Loads) == Status::Failed || Instant::now() >= deadline {
                 break;

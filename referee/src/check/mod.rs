@@ -8,7 +8,6 @@ pub(crate) mod json;
 mod partner;
 mod step;
 pub(crate) mod text;
-mod timekeeper;
 mod trial;
 mod trials;
 

@@ -227,7 +227,7 @@ impl Assessment {
         self.count(Status::Failed) == 0
     }
 
-    /// Nothing failed, but the budget or a busy machine kept every move from being seen.
+    /// Nothing failed, but the budget or a lack of memory kept every move from being seen.
     pub(super) fn is_unproven(&self) -> bool {
         self.has_passed() && !self.has_moved
     }

@@ -93,7 +93,7 @@ pub(crate) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
     );
     if !unproven.is_empty() {
         end += &format!(
-            " No move was seen from {}: check again on a quieter machine, or with a longer --budget.",
+            " No move was seen from {}: check again with a longer --budget, or where more memory is free.",
             unproven.join(", ")
         );
     }

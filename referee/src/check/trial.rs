@@ -1,10 +1,10 @@
 //! One game against the partner, before the real judge, and what it shows about each step.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use referee_protocols::{
     Answer, BySide, Cause, Fault, GameError, Judge, Lapse, Mistake, Prompt, Remark, Reply, Side,
-    Turn, Verdict,
+    Tier, Turn, Verdict,
 };
 use referee_sandbox::SandboxPool;
 use referee_text::escape::printable_lines;
@@ -15,18 +15,19 @@ use referee_tournaments::roster::Settings;
 
 use super::partner::{Aim, Partner};
 use super::step::{Evidence, Finding, Step};
-use super::timekeeper::{Cut, Timekeeper};
-use crate::driver::{Player, Prepared, Seat};
+use crate::driver::{Player, Prepared, Seat, rule_out_the_machine};
 use crate::error::RetryableError;
 
 const MAX_OUTPUT_LINES: usize = 12;
-const LONGEST_OUTPUT_LINE: usize = 200;
+const MAX_OUTPUT_LINE_LENGTH: usize = 200;
 
 #[derive(Clone, Copy)]
 pub(super) struct Setup<'a> {
     pub(super) program: &'a Prepared,
     pub(super) settings: &'a Settings,
-    pub(super) timekeeper: Timekeeper,
+    pub(super) tier: Tier,
+    /// When the check's budget runs out.
+    pub(super) deadline: Instant,
     pub(super) aim: Aim,
     /// The engine's.
     pub(super) side: Side,
@@ -44,7 +45,52 @@ pub(super) struct Trial {
     pub(super) cut: Option<Cut>,
 }
 
+impl Trial {
+    pub(super) fn has_moved(&self) -> bool {
+        !self.times.is_empty()
+    }
+}
+
+/// Why a game was left unfinished, through no fault of the engine's.
+#[derive(Debug)]
+pub(super) enum Cut {
+    OutOfTime,
+    OutOfMemory,
+    /// The check cannot go on.
+    Error(RetryableError),
+}
+
+impl From<RetryableError> for Cut {
+    fn from(error: RetryableError) -> Cut {
+        match error {
+            RetryableError::OutOfMemory => Cut::OutOfMemory,
+            error => Cut::Error(error),
+        }
+    }
+}
+
+impl From<GameError> for Cut {
+    fn from(error: GameError) -> Cut {
+        Cut::Error(error.into())
+    }
+}
+
 impl Setup<'_> {
+    /// Even a last word gets the time of a move, so that a slow one can be told from none. A late reply is a fault.
+    async fn ask(&self, player: &mut Player, prompt: Prompt) -> Result<Exchange, Cut> {
+        let limit = self.settings.clocks.move_limit();
+        let asked = player.ask(Prompt { limit, ..prompt });
+        let answered = tokio::time::timeout_at(self.deadline.into(), asked).await;
+        let mut exchange = answered.map_err(|_| Cut::OutOfTime)??;
+        if matches!(exchange.answer, Answer::Reply(_)) && exchange.time() > limit {
+            exchange.answer = Fault::TimedOut { near_miss: None }.into();
+        }
+        if let Answer::Fault(fault) = &exchange.answer {
+            rule_out_the_machine(fault, self.tier).await?;
+        }
+        Ok(exchange)
+    }
+
     pub(super) async fn play(self, sandboxes: &mut SandboxPool) -> Result<Trial, RetryableError> {
         let Setup {
             program,
@@ -66,11 +112,10 @@ impl Setup<'_> {
         let mut game = Game {
             setup: self,
             judge,
-            moves: Vec::new(),
             trial: Trial::default(),
         };
         match game.play(&mut player).await {
-            Err(Cut::Error(trouble)) => return Err(trouble),
+            Err(Cut::Error(error)) => return Err(error),
             Err(cut) => game.trial.cut = Some(cut),
             Ok(()) => {
                 let (facts, log) = player.leave(sandboxes).await;
@@ -85,8 +130,6 @@ impl Setup<'_> {
 struct Game<'a> {
     setup: Setup<'a>,
     judge: Judge,
-    /// The engine's legal ones.
-    moves: Vec<Exchange>,
     trial: Trial,
 }
 
@@ -94,7 +137,6 @@ impl Game<'_> {
     async fn play(&mut self, player: &mut Player) -> Result<(), Cut> {
         let Setup {
             settings,
-            timekeeper,
             aim,
             side,
             seed,
@@ -103,11 +145,11 @@ impl Game<'_> {
         let mut partner = Partner::new(aim, &settings.rules, seed)?;
         while let Some(prompt) = self.judge.prompt() {
             if prompt.side != side {
-                let reply = partner.reply(&prompt.question, !self.moves.is_empty())?;
+                let reply = partner.reply(&prompt.question, self.trial.has_moved())?;
                 self.judge.hear(&reply.into(), Duration::ZERO)?;
                 continue;
             }
-            let exchange = timekeeper.ask(player, prompt.clone()).await?;
+            let exchange = self.setup.ask(player, prompt.clone()).await?;
             if self.judge.turns().last().is_some_and(|turn| !turn.is_legal) {
                 self.expect(Reply::Forfeit, aim.step(), prompt, &exchange);
                 return Ok(());
@@ -122,32 +164,28 @@ impl Game<'_> {
                 self.hear_reply(exchange)?;
             }
         }
-        self.judge
-            .verdict()
-            .cloned()
-            .map_or(Ok(()), |verdict| self.note_verdict(&verdict, player))
+        if let Some(verdict) = self.judge.verdict().cloned() {
+            self.note_verdict(&verdict);
+        }
+        Ok(())
     }
 
     /// The step that answers for the engine's next move.
     fn step_for_a_move(&self) -> Step {
-        if self.moves.is_empty() {
-            Step::first_move_as(self.setup.side)
-        } else {
+        if self.trial.has_moved() {
             Step::PlaysLegally
+        } else {
+            Step::first_move_as(self.setup.side)
         }
     }
 
     fn hear_reply(&mut self, exchange: Exchange) -> Result<(), GameError> {
-        let (time, turns) = (
-            self.setup.timekeeper.charge(&exchange),
-            self.judge.turns().len(),
-        );
+        let (time, turns) = (exchange.time(), self.judge.turns().len());
         self.note(Step::Loads.passed(""));
         self.judge.hear(&exchange.answer, time)?;
         if let Some(Turn { is_legal: true, .. }) = self.judge.turns().get(turns) {
             self.note(self.step_for_a_move().passed(""));
             self.trial.times.push(time);
-            self.moves.push(exchange);
         }
         Ok(())
     }
@@ -160,7 +198,7 @@ impl Game<'_> {
         } else {
             "which was illegal"
         };
-        let time = self.setup.timekeeper.charge(exchange);
+        let time = exchange.time();
         match &exchange.answer {
             Answer::Reply(reply) if *reply != right => self.note(step.failed(format!(
                 "The engine answered `{reply}` to {question}, {what}, where it should answer `{right}`."
@@ -210,7 +248,7 @@ impl Game<'_> {
         )
     }
 
-    fn note_verdict(&mut self, verdict: &Verdict, player: &Player) -> Result<(), Cut> {
+    fn note_verdict(&mut self, verdict: &Verdict) {
         let (side, explanation) = (self.setup.side, self.explain(verdict));
         if verdict.remarks.contains(&Remark {
             side,
@@ -228,24 +266,17 @@ impl Game<'_> {
             self.note(Step::ClaimsWin.passed(""));
         }
         let finding = match verdict.cause {
-            Cause::Board(_) | Cause::TurnLimit => return Ok(()),
-            Cause::AverageTime { .. } => {
-                self.setup
-                    .timekeeper
-                    .rule_out_a_slow_machine(player, &self.moves)?;
-                self.note(Step::KeepsTime.failed(explanation));
-                return Ok(());
-            }
+            Cause::Board(_) | Cause::TurnLimit => return,
+            Cause::AverageTime { .. } => return self.note(Step::KeepsTime.failed(explanation)),
             Cause::FalseWin { .. } => Step::ClaimsWin.failed(explanation),
             // The rules allow it, but it is more often a mistake.
-            Cause::Resigned { .. } if !self.moves.is_empty() => {
+            Cause::Resigned { .. } if self.trial.has_moved() => {
                 Step::ConcedesLoss.warned(explanation)
             }
             _ => self.step_for_a_move().failed(explanation),
         };
         self.note(finding);
         self.trial.was_broken_off = true;
-        Ok(())
     }
 
     fn explain(&self, verdict: &Verdict) -> String {
@@ -279,7 +310,7 @@ impl Game<'_> {
                 .collect(),
             board: self.judge.picture().to_string(),
             output: last_lines
-                .map(|line| line.chars().take(LONGEST_OUTPUT_LINE).collect())
+                .map(|line| line.chars().take(MAX_OUTPUT_LINE_LENGTH).collect())
                 .collect(),
         };
         for finding in self

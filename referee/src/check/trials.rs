@@ -3,18 +3,18 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
-use referee_protocols::Tier;
+use referee_protocols::{Clocks, Tier};
 use referee_text::escape::printable;
 use referee_text::units::{exact_time, size};
 use referee_text::words::count;
 
 use super::step::{Assessment, Finding, Status, Step};
-use super::timekeeper::{Cut, Timekeeper};
-use super::trial::Trial;
+use super::trial::{Cut, Trial};
 use crate::driver::Prepared;
 
 pub(super) struct Trials {
-    pub(super) timekeeper: Timekeeper,
+    pub(super) clocks: Clocks,
+    pub(super) tier: Tier,
     pub(super) played: Vec<Trial>,
 }
 
@@ -52,8 +52,8 @@ impl Trials {
                 count(self.played.len(), "game")
             )),
             Some(finding) => finding.clone(),
-            None if step == Step::KeepsTime && self.has_moved() => self.tell_times(),
-            None if step == Step::WithinLimits && self.has_moved() => self.tell_memory(),
+            None if step == Step::KeepsTime && self.has_moved() => self.describe_times(),
+            None if step == Step::WithinLimits && self.has_moved() => self.describe_memory(),
             None => step.skipped(self.why_unreached(step)),
         };
         Assessment {
@@ -68,7 +68,7 @@ impl Trials {
         }
     }
 
-    /// The first of the gravest findings. An engine that fails in the same way at an ordinary move is blamed once.
+    /// The first of the worst findings. An engine that fails in the same way at an ordinary move is blamed once.
     fn worst(&self, step: Step) -> Option<&Finding> {
         let is_repeat = |finding: &Finding| {
             has_one_right_reply(step)
@@ -104,31 +104,16 @@ impl Trials {
         self.played.iter().any(|trial| trial.was_broken_off)
     }
 
-    fn tell_times(&self) -> Finding {
-        // The first such game only showed that the machine is busy. In the others even a stretched limit was passed.
-        if let late @ 2.. = self
-            .cuts()
-            .filter(|cut| matches!(cut, Cut::SlowMachine))
-            .count()
-        {
-            return Step::KeepsTime.skipped(format!(
-                "It was late in {late} games, but this machine was too busy to blame it."
-            ));
-        }
+    fn describe_times(&self) -> Finding {
         let mean = self.times().sum::<Duration>() / self.times().count() as u32;
         let figures = format!(
-            "{} a move on average, and {} at most{}.",
+            "{} a move on average, and {} at most.",
             exact_time(mean),
             exact_time(self.times().max().unwrap_or_default()),
-            if self.timekeeper.goes_by_cpu_time {
-                "; timed by CPU time once this machine proved busy"
-            } else {
-                ""
-            }
         );
         // The average is judged on whole games alone, and none of those was over it.
-        let limit = self.timekeeper.clocks.average_limit();
-        if mean > limit && !self.timekeeper.goes_by_cpu_time {
+        let limit = self.clocks.average_limit();
+        if mean > limit {
             let risk = format!(
                 "A whole game at that pace would be lost, as the limit is {}.",
                 exact_time(limit)
@@ -138,16 +123,14 @@ impl Trials {
         Step::KeepsTime.passed(figures)
     }
 
-    fn tell_memory(&self) -> Finding {
+    fn describe_memory(&self) -> Finding {
         match self
             .played
             .iter()
             .map(|trial| trial.facts.peak_memory)
             .max()
         {
-            _ if self.timekeeper.tier == Tier::Off => {
-                Step::WithinLimits.skipped("The sandbox is off.")
-            }
+            _ if self.tier == Tier::Off => Step::WithinLimits.skipped("The sandbox is off."),
             _ if self.cuts().any(|cut| matches!(cut, Cut::OutOfMemory)) => {
                 Step::WithinLimits.skipped(NO_MEMORY)
             }
@@ -170,7 +153,6 @@ impl Trials {
             (Some(Cut::OutOfTime), _) => "The check's time ran out first; --budget gives it more.",
             _ if self.status(Step::Loads) == Status::Failed => "It did not load.",
             _ if self.was_broken_off() => "Its games were broken off before this.",
-            (Some(Cut::SlowMachine), _) => "This machine was too busy to tell.",
             (Some(Cut::OutOfMemory), _) => NO_MEMORY,
             (_, Step::ClaimsWin) => "It won no game, although its opponent tried to lose.",
             (_, Step::ConcedesLoss) => "Its opponent could not beat it.",

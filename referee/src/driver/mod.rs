@@ -3,8 +3,8 @@
 //! Bytes, lines, words and meaning are four layers: [`pipes`], [`lines`], [`codec`] and the judge.
 
 mod capture;
+mod clock;
 mod codec;
-mod contention;
 mod lines;
 mod log;
 mod output;
@@ -116,13 +116,7 @@ impl<'a> Game<'a> {
             .verdict()
             .ok_or_else(|| io::Error::other("the judge gave no verdict"))?
             .clone();
-        if let Cause::AverageTime { averages_us, .. } = verdict.cause {
-            for side in Side::BOTH
-                .into_iter()
-                .filter(|&side| averages_us[side].is_some())
-            {
-                self.players[side].rule_out_overload_of_the_game()?;
-            }
+        if matches!(verdict.cause, Cause::AverageTime { .. }) {
             tokio::time::sleep(SIGNAL_LAG).await;
         }
         Ok(verdict)

@@ -99,6 +99,14 @@ impl Output {
         self.stdout.has_ended()
     }
 
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.stdout.bytes_read() + self.stderr.bytes_read()
+    }
+
+    pub(super) fn has_unread(&self) -> bool {
+        self.stdout.has_unread() || self.stderr.has_unread()
+    }
+
     /// The best guess at what the engine meant as the reply that it owes.
     pub(super) fn near_miss(&mut self) -> Option<NearMiss> {
         if !self.heard.codec.is_line_protocol() {

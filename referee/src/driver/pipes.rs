@@ -50,6 +50,7 @@ pub(super) struct Outlet {
     /// None once the stream has ended.
     reader: Option<Receiver>,
     chunk: Vec<u8>,
+    bytes_read: u64,
 }
 
 impl Outlet {
@@ -62,6 +63,7 @@ impl Outlet {
             Outlet {
                 reader: Some(reader),
                 chunk: Vec::with_capacity(CHUNK),
+                bytes_read: 0,
             },
             writer.into(),
         ))
@@ -69,6 +71,15 @@ impl Outlet {
 
     pub(super) fn has_ended(&self) -> bool {
         self.reader.is_none()
+    }
+
+    pub(super) fn bytes_read(&self) -> u64 {
+        self.bytes_read
+    }
+
+    pub(super) fn has_unread(&self) -> bool {
+        let unread = |reader| ioctl_fionread(reader).unwrap_or(0);
+        self.reader.as_ref().map_or(0, unread) > 0
     }
 
     /// The next bytes; none, once, at the end of the stream; and after that it waits for ever. Safe to cancel.
@@ -82,7 +93,7 @@ impl Outlet {
             // Amid a flood this stream is always ready, so let the event loop look at the others.
             tokio::task::yield_now().await;
         }
-        reader.read_buf(&mut self.chunk).await?;
+        self.bytes_read += reader.read_buf(&mut self.chunk).await? as u64;
         if self.chunk.is_empty() {
             self.reader = None;
         }

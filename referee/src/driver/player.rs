@@ -60,13 +60,6 @@ impl Player {
         }
     }
 
-    /// For an engine that is about to lose on its average.
-    pub(crate) fn rule_out_overload_of_the_game(&self) -> Result<(), RetryableError> {
-        self.0.as_ref().map_or(Ok(()), |process| {
-            process.meter().rule_out_overload_of_the_game()
-        })
-    }
-
     /// Tells the engine that the game is over, and gives it a moment to exit.
     pub(crate) async fn dismiss(&mut self) {
         if let Ok(process) = &mut self.0 {

@@ -1,4 +1,4 @@
-//! An engine's process: asked questions, timed against one absolute deadline each, and frozen in between.
+//! An engine's process: asked questions, timed by its [`Clock`], and frozen in between.
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -7,8 +7,8 @@ use referee_protocols::{Answer, Clocks, Exit, Fault, Prompt, Quote, StartFailure
 use referee_sandbox::{ExitReason, Launch, Sandbox, SandboxPool};
 use referee_tournaments::journal::{Exchange, PlayerFacts};
 
+use super::clock::{Clock, Grace, Timing};
 use super::codec::{self, Asking};
-use super::contention::Meter;
 use super::output::Output;
 use super::pipes::Inlet;
 use super::player::Seat;
@@ -20,8 +20,9 @@ use crate::submission::Submission;
 const POLL: Duration = Duration::from_millis(1);
 /// How long an engine gets to exit once its input or output has ended.
 const TIME_TO_EXIT: Duration = Duration::from_millis(250);
+const EXIT_POLL: Duration = Duration::from_millis(10);
 /// The longest uncharged pause after a reply, for a codec that needs one. It ends once the engine is asleep.
-const LONGEST_PAUSE: Duration = Duration::from_millis(100);
+const MAX_PAUSE: Duration = Duration::from_millis(100);
 
 pub(super) struct Process {
     sandbox: Sandbox,
@@ -30,7 +31,7 @@ pub(super) struct Process {
     /// Until the game is over.
     input: Option<Inlet>,
     output: Output,
-    meter: Meter,
+    clock: Clock,
     clocks: Clocks,
     runtime: Option<String>,
     /// It has begun to read its first question, or has replied.
@@ -46,13 +47,6 @@ enum Waited {
     Late,
     /// The condition that was waited for holds.
     Reached,
-}
-
-/// The start of what an engine is charged for.
-#[derive(Clone, Copy)]
-struct Stopwatch {
-    at: Instant,
-    cpu_time: Duration,
 }
 
 impl Process {
@@ -93,7 +87,7 @@ impl Process {
             }),
             input: Some(input),
             output,
-            meter: Meter::new(clocks.move_limit().min(clocks.average_limit())),
+            clock: Clock::new(),
             clocks,
             runtime: program.runtime.clone(),
             has_started: false,
@@ -102,102 +96,89 @@ impl Process {
     }
 
     pub(super) async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, RetryableError> {
-        let (stopwatch, waited) = self.put(&prompt).await?;
-        let stopped = if let Waited::Answered(_, read) = waited {
-            read
-        } else {
-            Instant::now()
-        };
-        let cpu_time = self
-            .sandbox
-            .process_tree()
-            .cpu_time()
-            .saturating_sub(stopwatch.cpu_time);
-        self.meter
-            .sample_if_due(self.sandbox.process_tree(), true)?;
+        let (waited, timing) = self.put(&prompt).await?;
         let mut answer = self.interpret(waited).await?;
-
-        let births = self.sandbox.freeze().await?;
+        self.sandbox.freeze().await?;
         if let Some(&ExitReason::OverLimit(resource)) = self.sandbox.exit_reason() {
             answer = Fault::OverLimit { resource }.into();
         }
+        self.has_failed = matches!(answer, Answer::Fault(_));
+        if self.has_started && !prompt.is_last_word {
+            self.clock.count(timing);
+        }
         // Whole microseconds, as they are recorded, so that `verify` gives the judge the same times.
-        let us = stopped.saturating_duration_since(stopwatch.at).as_micros() as u64;
-        let exchange = Exchange {
+        Ok(Exchange {
             side: prompt.side,
             answer,
-            us,
-            cpu_us: cpu_time.as_micros() as u64,
-            waited_us: 0,
-        };
-        self.has_failed = matches!(exchange.answer, Answer::Fault(_));
-        if !prompt.is_last_word {
-            self.meter.finish(exchange.time(), births);
-            if exchange.time() > prompt.limit
-                || matches!(&exchange.answer, Answer::Fault(fault) if fault.is_about_time())
-            {
-                self.meter.rule_out_overload_of_the_move()?;
-            }
-        }
-        Ok(exchange)
+            us: timing.charged.as_micros() as u64,
+            cpu_us: timing.cpu_time.as_micros() as u64,
+            waited_us: timing.excused.as_micros() as u64,
+        })
     }
 
     /// Gets the question to the engine, starting it if need be, and waits for what comes of it.
-    async fn put(&mut self, prompt: &Prompt) -> Result<(Stopwatch, Waited), RetryableError> {
-        let Some(launch) = self.launch.take() else {
-            let stopwatch = self.start_stopwatch();
+    async fn put(&mut self, prompt: &Prompt) -> Result<(Waited, Timing), RetryableError> {
+        if let Some(launch) = self.launch.take() {
+            match self.start_up(launch, prompt).await? {
+                Waited::Reached => self.start_clock(false),
+                Waited::Late => {
+                    let timing = self.clock.stop_late(self.clocks.startup_limit());
+                    return Ok((Waited::Late, timing));
+                }
+                // It answered or ended before the first move's clock could start.
+                waited => return Ok((waited, Timing::default())),
+            }
+        } else {
+            self.start_clock(true);
             if let Asking::Speak(reply) = self.write_question(prompt)? {
-                return Ok((stopwatch, Waited::Answered(reply.into(), stopwatch.at)));
+                let spoken = Waited::Answered(reply.into(), Instant::now());
+                return Ok((spoken, Timing::default()));
             }
             self.sandbox.thaw()?;
-            return Ok((
-                stopwatch,
-                self.wait(stopwatch.at + prompt.limit, None).await?,
-            ));
-        };
+        }
 
-        self.write(&self.output.heard.codec.greeting())?;
-        self.sandbox.launch(launch)?;
-        let launched = self.start_stopwatch();
-        let deadline = launched.at + self.clocks.startup_limit();
-        let mut waited = self
-            .wait(
-                deadline,
-                Some(&|process| process.output.heard.codec.is_ready()),
-            )
-            .await?;
-        if let Waited::Reached = waited {
-            waited = match self.write_question(prompt)? {
-                Asking::Speak(reply) => Waited::Answered(reply.into(), launched.at),
-                Asking::Write(question) => {
-                    let waited = self
-                        .wait(deadline, Some(&|process| process.unread() < question.len()))
-                        .await?;
-                    self.has_started = self.unread() < question.len();
-                    waited
-                }
-            };
-        }
-        match waited {
-            Waited::Late if !self.has_started => Ok((launched, waited)),
-            Waited::Reached | Waited::Late => {
-                let stopwatch = self.start_stopwatch();
-                Ok((
-                    stopwatch,
-                    self.wait(stopwatch.at + prompt.limit, None).await?,
-                ))
-            }
-            // Start-up is not thinking, and nothing that it did came after.
-            Waited::Answered(..) | Waited::Ended => Ok((self.start_stopwatch(), waited)),
-        }
+        let waited = self.wait(prompt.limit, None).await?;
+        let stopped = match waited {
+            Waited::Late => return Ok((waited, self.clock.stop_late(prompt.limit))),
+            Waited::Answered(_, read) => read,
+            Waited::Ended | Waited::Reached => Instant::now(),
+        };
+        let tree = self.sandbox.process_tree();
+        let timing = self.clock.stop(stopped, prompt.limit, tree, &self.output)?;
+        Ok((waited, timing))
     }
 
-    fn start_stopwatch(&mut self) -> Stopwatch {
-        self.meter.start(self.sandbox.process_tree());
-        Stopwatch {
-            cpu_time: self.sandbox.process_tree().cpu_time(),
-            at: Instant::now(),
+    /// Launches the engine, and waits until it has begun to read its first question.
+    async fn start_up(
+        &mut self,
+        launch: Launch,
+        prompt: &Prompt,
+    ) -> Result<Waited, RetryableError> {
+        self.write(&self.output.heard.codec.greeting())?;
+        self.clock.start_up(self.sandbox.process_tree());
+        self.sandbox.launch(launch)?;
+        let limit = self.clocks.startup_limit();
+        let is_ready = |process: &Process| process.output.heard.codec.is_ready();
+        match self.wait(limit, Some(&is_ready)).await? {
+            Waited::Reached => {}
+            waited => return Ok(waited),
         }
+        let question = match self.write_question(prompt)? {
+            Asking::Speak(reply) => return Ok(Waited::Answered(reply.into(), Instant::now())),
+            Asking::Write(question) => question,
+        };
+        let has_read = |process: &Process| process.unread() < question.len();
+        let waited = self.wait(limit, Some(&has_read)).await?;
+        self.has_started = has_read(self);
+        Ok(match waited {
+            Waited::Late if self.has_started => Waited::Reached,
+            waited => waited,
+        })
+    }
+
+    fn start_clock(&mut self, is_frozen: bool) {
+        self.clock
+            .start(is_frozen, self.sandbox.process_tree(), &self.output);
     }
 
     fn write_question(&mut self, prompt: &Prompt) -> io::Result<Asking> {
@@ -209,10 +190,10 @@ impl Process {
         Ok(asking)
     }
 
-    /// Drains the engine's output until it answers or ends, the deadline passes, or `condition` holds.
+    /// Drains the engine's output until it answers or ends, its clock passes `limit`, or `condition` holds.
     async fn wait(
         &mut self,
-        deadline: Instant,
+        limit: Duration,
         condition: Option<&dyn Fn(&Process) -> bool>,
     ) -> Result<Waited, RetryableError> {
         loop {
@@ -228,17 +209,14 @@ impl Process {
             if self.output.has_ended() {
                 return Ok(Waited::Ended);
             }
-            let now = Instant::now();
-            if now > deadline {
+            let tree = self.sandbox.process_tree();
+            if self.clock.is_over(limit, tree, &self.output)? {
                 return Ok(Waited::Late);
             }
-            self.meter
-                .sample_if_due(self.sandbox.process_tree(), false)?;
-            let wake = deadline.min(if condition.is_some() {
-                now + POLL
-            } else {
-                self.meter.next_sample()
-            });
+            let mut wake = self.clock.next_check(limit);
+            if condition.is_some() {
+                wake = wake.min(Instant::now() + POLL);
+            }
             tokio::select! {
                 biased;
                 read = self.output.read() => read?,
@@ -294,23 +272,30 @@ impl Process {
     }
 
     async fn wait_for_exit(&mut self) -> io::Result<Option<ExitReason>> {
-        let patience = tokio::time::sleep(TIME_TO_EXIT);
-        tokio::pin!(patience);
+        let mut grace = Grace::new(TIME_TO_EXIT);
+        let (mut next_check, mut is_over) = (Instant::now() + EXIT_POLL, false);
         loop {
             tokio::select! {
                 biased;
                 exit_reason = self.sandbox.ended() => return exit_reason.map(Some),
-                () = &mut patience => return Ok(None),
+                () = tokio::time::sleep_until(next_check.into()) => {
+                    // One more round, for an exit that was reported during the check.
+                    if is_over {
+                        return Ok(None);
+                    }
+                    is_over = grace.is_over(self.sandbox.process_tree());
+                    next_check = Instant::now() + if is_over { POLL } else { EXIT_POLL };
+                }
                 read = self.output.read() => read?,
             }
         }
     }
 
     async fn pause_if_needed(&mut self) -> io::Result<()> {
-        let started = Instant::now();
+        let mut grace = Grace::new(MAX_PAUSE);
         while self.output.heard.codec.needs_a_pause()
-            && started.elapsed() < LONGEST_PAUSE
             && !self.output.has_ended()
+            && !grace.is_over(self.sandbox.process_tree())
         {
             if let Ok(read) = tokio::time::timeout(POLL, self.output.read()).await {
                 read?;
@@ -336,10 +321,6 @@ impl Process {
         self.output.read().await
     }
 
-    pub(super) fn meter(&self) -> &Meter {
-        &self.meter
-    }
-
     pub(super) async fn dismiss(&mut self) -> io::Result<()> {
         if self.launch.is_none() && !self.has_failed {
             self.write(self.output.heard.codec.farewell())?;
@@ -362,7 +343,7 @@ impl Process {
                 peak_memory: stopped.unwrap_or(0),
                 runtime: self.runtime,
                 has_log: !log.is_empty(),
-                starved: false,
+                starved: self.clock.is_starved(),
             },
             log,
         )

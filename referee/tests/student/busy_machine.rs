@@ -3,7 +3,6 @@ use std::thread;
 
 use rustix::thread::{CpuSet, sched_getcpu, sched_setaffinity};
 
-use crate::support::assert_says;
 use crate::{Steps, desk_with};
 
 /// Does `work` on one core, which two other threads keep busy meanwhile.
@@ -33,5 +32,9 @@ fn on_a_busy_core<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 fn an_engine_that_the_machine_makes_late_does_not_fail() {
     let steps =
         on_a_busy_core(|| Steps::of(&desk_with(&["ponders"]), 0, "ponders.sh --move 300ms"));
-    assert_says(steps.detail("keeps-time"), "busy");
+    assert!(
+        steps.with("passed").contains(&"keeps-time"),
+        "{:#?}",
+        steps.0
+    );
 }

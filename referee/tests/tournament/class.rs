@@ -5,7 +5,6 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
-use parking_lot::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 use serde_json::Value;
 
 use crate::support::{Desk, REFEREE, Ran, wait_until};
@@ -14,36 +13,17 @@ pub(crate) const TIERS: [&str; 3] = ["full", "no-namespaces", "basic"];
 /// An engine that answers whatever it is asked with one move.
 pub(crate) const ONE_MOVE: &str = "read -r q; echo '(4 4 nil)'; read -r q; echo loss";
 
-/// A test whose engine loses on time while it computes needs the machine to itself, or it would be called overloaded.
-static MACHINE: RwLock<()> = RwLock::new(());
-
-#[allow(dead_code, reason = "each is only held")]
-enum Turn {
-    Shared(RwLockReadGuard<'static, ()>),
-    Alone(RwLockWriteGuard<'static, ()>),
-}
-
 pub(crate) struct Class {
     desk: Desk,
     pub(crate) env: Vec<(&'static str, String)>,
-    _turn: Turn,
 }
 
 impl Class {
     /// `settings` is the roster above its engines.
     pub(crate) fn new(settings: &str) -> Class {
-        Class::with_turn(settings, Turn::Shared(MACHINE.read()))
-    }
-
-    pub(crate) fn alone(settings: &str) -> Class {
-        Class::with_turn(settings, Turn::Alone(MACHINE.write()))
-    }
-
-    fn with_turn(settings: &str, turn: Turn) -> Class {
         let class = Class {
             desk: Desk::new(),
             env: Vec::new(),
-            _turn: turn,
         };
         class.write("class/roster.toml", format!("{settings}\n"));
         fs::create_dir(class.path("tmp")).unwrap();
@@ -131,14 +111,9 @@ impl Class {
             .unwrap()
     }
 
-    /// Runs to the end. Like an instructor, it tries again if the machine was too busy.
+    /// Runs to the end.
     pub(crate) fn run(&self) -> Ran {
-        let mut runs =
-            std::iter::repeat_with(|| self.referee(&["run", "roster.toml", "--jobs", "1"]))
-                .take(10);
-        runs.find(|ran| !(ran.code == 3 && ran.stderr.contains("overloaded")))
-            .expect("the machine stayed overloaded")
-            .ok()
+        self.referee(&["run", "roster.toml", "--jobs", "1"]).ok()
     }
 
     /// The games that count.

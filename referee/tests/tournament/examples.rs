@@ -12,7 +12,7 @@ fn the_demos_run_and_show_a_fault() {
         ("demo", 42, "lacks `nil` or `win`"),
         ("konane", 20, "was illegal because"),
     ] {
-        let class = Class::alone("");
+        let class = Class::new("");
         let ran = class
             .referee(&["run", &example(name), "--out", "results/roster"])
             .ok();

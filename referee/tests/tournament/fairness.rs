@@ -70,7 +70,7 @@ fn cpu_time_counts_children_and_not_sleep() {
 #[test]
 #[ignore = "needs cc"]
 fn an_engine_that_wakes_itself_loses() {
-    let class = Class::alone("");
+    let class = Class::new("");
     class.file("waker.c", include_str!("engines/waker.c"));
     class
         .script(
@@ -84,20 +84,6 @@ fn an_engine_that_wakes_itself_loses() {
         "resources",
         "woke itself",
     );
-}
-
-#[test]
-#[ignore = "needs cc"]
-fn an_engine_that_crowds_its_own_core_earns_no_replay() {
-    let class = Class::alone("[limits]\nmove = '1s'");
-    class
-        .file("crowder.c", include_str!("engines/crowder.c"))
-        .script(
-            "forker",
-            &format!("read -r q; ({SPIN}) & ({SPIN}) & {SPIN}"),
-        );
-    class.run();
-    assert_verdict(&class.game("crowder", "forker"), "0-0", "move-time", "");
 }
 
 /// Runs the referee on one core, which `SPIN` keeps busy too.
@@ -118,42 +104,101 @@ fn run_beside_a_busy_process(class: &Class) -> Ran {
         .into()
 }
 
+/// Adds an engine that takes `ms` of its own time over its first move, in one of the ways of `timed.c`.
+fn add_timed(class: &Class, name: &str, way: &str, ms: u32) {
+    if !class.path("class/timed/timed").exists() {
+        let source = class.write("class/timed/timed.c", include_str!("engines/timed.c"));
+        let mut cc = class.command("cc");
+        cc.args(["-pthread", "-o", "timed/timed"]).arg(source);
+        Ran::from(cc.output().unwrap()).ok();
+    }
+    class.engine(
+        name,
+        &format!("path = 'timed'\ncommand = './timed {way} {ms}'"),
+    );
+}
+
 #[test]
-fn a_loss_on_time_on_an_overloaded_machine_is_played_again_and_then_stops_the_run() {
-    let count_to = |limit| {
-        format!(
-            "while read -r q; do n=0; while [ $n -lt {limit} ]; do n=$((n+1)); done; m=$((m+1)); echo \"($ROW $m nil)\"; done"
-        )
-    };
-    for (limit, body) in [
-        ("move = '500ms'", format!("read -r q; {SPIN}")),
-        ("average = '10ms'", count_to(50_000)),
-    ] {
-        let class = Class::alone(&format!("[limits]\n{limit}"));
-        class
-            .script("a", &format!("ROW=1; {body}"))
-            .script("b", &format!("ROW=2; {body}"));
-        let ran = run_beside_a_busy_process(&class);
-        ran.assert_stops(
-            3,
-            "stopped after 4 tries, because the machine was overloaded",
-        );
-        assert_eq!(
-            (
-                ran.stderr.matches("will be played again").count(),
-                class.journalled().len()
-            ),
-            (3, 0)
-        );
+#[ignore = "needs cc"]
+fn load_causes_no_loss_and_no_replay_and_an_endless_loop_still_loses() {
+    for_each_at_once(&["full", "no-namespaces", "basic", "off"], |tier| {
+        let class = Class::in_tier(tier, "[limits]\nmove = '200ms'");
+        add_timed(&class, "careful", "work", 170);
+        add_timed(&class, "endless", "work", 600_000);
+        let ran = run_beside_a_busy_process(&class).ok();
+        assert!(!ran.stderr.contains("played again"), "{ran:?}");
+        assert_verdict(&class.game("endless", "careful"), "0-1", "move-time", "");
+        let game = class.game("careful", "endless");
+        assert_verdict(&game, "1-0", "move-time", "");
+        let [ms, wall_ms] = ["ms", "wall_ms"].map(|key| game["moves"][0][key].as_f64().unwrap());
+        assert!(ms <= 200.0 && wall_ms > 200.0, "{tier}: {game}");
+        assert_eq!(game["starved"], true, "{tier}");
+    });
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn threads_children_and_sleep_are_all_charged_on_a_busy_core() {
+    let ways = [
+        "threads",
+        "children",
+        "discarded-children",
+        "sleep",
+        "naps",
+        "threads-and-naps",
+    ];
+    for_each_at_once(&ways, |way| {
+        let class = Class::new("[limits]\nmove = '300ms'");
+        add_timed(&class, "late", way, 420);
+        class.script("other", ONE_MOVE);
+        run_beside_a_busy_process(&class).ok();
+        let game = class.game("late", "other");
+        assert_eq!(game["reason"], "move-time", "{way}: {game}");
+    });
+}
+
+#[test]
+#[ignore = "needs cc"]
+fn threads_children_and_sleep_lose_nothing_to_a_busy_core() {
+    let class = Class::new("[limits]\nmove = '300ms'");
+    add_timed(&class, "threads", "threads", 220);
+    add_timed(&class, "children", "children", 200);
+    add_timed(&class, "sleep", "sleep", 220);
+    run_beside_a_busy_process(&class).ok();
+    for game in class.games() {
+        assert_verdict(&game, "0-1", "resigned", "");
     }
 }
 
 #[test]
-fn an_engine_that_sleeps_past_its_deadline_loses_even_on_a_busy_machine() {
-    let class = Class::alone("[limits]\nmove = '1s'");
-    class
-        .script("sleeper", "read -r q; sleep 9")
-        .script("other", ONE_MOVE);
+#[ignore = "needs cc"]
+fn an_engine_that_watches_the_wall_clock_on_a_busy_core_is_marked_as_starved() {
+    let class = Class::new("");
+    add_timed(&class, "watcher", "wall-clock", 400);
+    add_timed(&class, "other", "work", 0);
     run_beside_a_busy_process(&class).ok();
-    assert_verdict(&class.game("sleeper", "other"), "0-1", "move-time", "");
+    let record = &class.journalled()[0];
+    let side = if record["fixture"]["names"]["first"] == "watcher" {
+        "first"
+    } else {
+        "second"
+    };
+    assert_eq!(record["players"][side]["starved"], true, "{record}");
+}
+
+#[test]
+fn waiting_counts_neither_towards_the_average_nor_towards_start_up() {
+    // Uses that many milliseconds of CPU time.
+    let work = "work() { read -r start _ </proc/self/schedstat; \
+        while read -r now _ </proc/self/schedstat && [ $((now - start)) -lt ${1}000000 ]; do :; done; }";
+    let class = Class::new("[limits]\naverage = '60ms'\nstartup = '300ms'");
+    for (name, row) in [("a", 1), ("b", 2)] {
+        let play = format!(
+            "while read -r q; do work 35; m=$((m+1)); [ $m = 5 ] && end=win; echo \"({row} $m ${{end:-nil}})\"; done"
+        );
+        class.script(name, &format!("{work}; work 200; {play}"));
+    }
+    run_beside_a_busy_process(&class).ok();
+    assert_verdict(&class.game("a", "b"), "1-0", "five", "");
+    assert_verdict(&class.game("b", "a"), "1-0", "five", "");
 }

@@ -236,7 +236,7 @@ fn an_engine_that_wrecks_its_folders_spoils_neither_the_next_game_nor_what_it_li
 
 #[test]
 fn floods_cost_the_referee_little_memory_and_the_other_games_go_on() {
-    let class = Class::alone(QUICK);
+    let class = Class::new(QUICK);
     class
         .script("lines", "read -r q; yes")
         .script("endless", "read -r q; exec cat /dev/zero");

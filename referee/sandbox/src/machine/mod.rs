@@ -3,7 +3,7 @@
 mod cores;
 
 use std::cell::Cell;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -11,7 +11,6 @@ use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 pub use cores::{Core, claim_cores, default_jobs, physical_cores, usable_cores};
 
 use crate::SetupError;
-use crate::system::ticks;
 
 /// A runtime for the calling thread alone. Each game's thread has one, so that it stays on the game's core.
 pub fn async_runtime() -> Result<tokio::runtime::Runtime, SetupError> {
@@ -106,53 +105,6 @@ pub fn is_scratch_full() -> bool {
         room.f_bavail * room.f_frsize < 1 << 20 || (room.f_files > 0 && room.f_favail < 16)
     };
     rustix::fs::statvfs(std::env::temp_dir()).is_ok_and(is_full)
-}
-
-/// How the cores that this thread may run on have spent their time since the machine started.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct CoreTimes {
-    pub cores: u32,
-    pub idle: Duration,
-    /// Given to another virtual machine.
-    pub stolen: Duration,
-}
-
-impl CoreTimes {
-    pub fn read() -> CoreTimes {
-        let allowed = cores::allowed();
-        let mut times = CoreTimes::default();
-        for line in fs::read_to_string("/proc/stat").unwrap_or_default().lines() {
-            let Some(line) = line
-                .strip_prefix("cpu")
-                .filter(|rest| !rest.starts_with(' '))
-            else {
-                continue;
-            };
-            let numbers: Vec<u64> = line
-                .split(' ')
-                .filter_map(|number| number.parse().ok())
-                .collect();
-            if let [
-                core,
-                _user,
-                _nice,
-                _system,
-                idle,
-                disk_wait,
-                _irq,
-                _soft_irq,
-                stolen,
-                ..,
-            ] = numbers[..]
-                && allowed.contains(&(core as usize))
-            {
-                times.cores += 1;
-                times.idle += ticks(idle + disk_wait);
-                times.stolen += ticks(stolen);
-            }
-        }
-        times
-    }
 }
 
 /// The rest of the first line of a file that starts with `key`, without the colon between.

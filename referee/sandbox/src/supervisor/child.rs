@@ -44,7 +44,6 @@ pub(super) struct Child {
     /// None with `sandbox = "off"`, and once a limit has been passed.
     watchdog: Option<Watchdog>,
     inspected: Instant,
-    newest_pid_at_thaw: u32,
     peak_memory: u64,
     /// Once no process is left, the group's id may be given to a stranger.
     is_gone: bool,
@@ -93,11 +92,6 @@ impl Child {
             .stderr(errors);
 
         let process_tree = ProcessTree::under(std::process::id() as i32);
-        let newest_pid_at_thaw = if is_confined {
-            process_tree.newest_pid()
-        } else {
-            0
-        };
         match spawn_patiently(&mut command) {
             Ok(pid) => Ok(Ok(Child {
                 pid,
@@ -105,7 +99,6 @@ impl Child {
                 process_tree,
                 watchdog: is_confined.then(|| Watchdog::new(restrictions.limits)),
                 inspected: Instant::now(),
-                newest_pid_at_thaw,
                 peak_memory: 0,
                 is_gone: false,
             })),
@@ -145,26 +138,20 @@ impl Child {
         exit_reason.into_iter().flatten().collect()
     }
 
-    /// Gives a bound on the births since the thaw, and any limit that was passed.
-    pub(super) fn freeze(&mut self, folder: &mut PrivateFolder) -> (u32, Option<Resource>) {
+    /// Gives any limit that was passed.
+    pub(super) fn freeze(&mut self, folder: &mut PrivateFolder) -> Option<Resource> {
         self.signal_all(Signal::STOP);
         let excess = self.inspect(folder);
         self.watchdog
             .iter_mut()
             .for_each(|watchdog| watchdog.set_frozen(true));
-        (
-            self.process_tree
-                .newest_pid()
-                .wrapping_sub(self.newest_pid_at_thaw),
-            excess,
-        )
+        excess
     }
 
     pub(super) fn thaw(&mut self) {
         self.watchdog
             .iter_mut()
             .for_each(|watchdog| watchdog.set_frozen(false));
-        self.newest_pid_at_thaw = self.process_tree.newest_pid();
         self.signal_all(Signal::CONT);
     }
 

@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 use std::time::Duration;
 
-use referee_protocols::{Resource, Tier};
+use referee_protocols::Tier;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1};
 
@@ -150,13 +150,13 @@ impl Supervisor {
                 }
             }
             (Request::Freeze, Some(program)) => {
-                let (births, excess): (u32, Option<Resource>) = program.freeze(&mut self.folder);
+                let excess = program.freeze(&mut self.folder);
                 excess.map_or(Ok(()), |resource| {
                     channel.send(&Response::OverLimit(resource), &[])
                 })?;
-                Response::Frozen { births }
+                Response::Frozen
             }
-            (Request::Freeze, None) => Response::Frozen { births: 0 },
+            (Request::Freeze, None) => Response::Frozen,
             (Request::Thaw, program) => {
                 program.iter_mut().for_each(Child::thaw);
                 return Ok(());
