@@ -152,6 +152,7 @@ impl Class {
         let (submissions, builds) = (Store::submissions(&results), Store::builds(&results));
         let builder = Builder {
             settings: &self.roster.settings,
+            grants: &self.roster.grants,
             runtimes: &self.runtimes,
             submissions,
             builds,

@@ -195,6 +195,9 @@ impl Fault {
                 StartFailure::Launch(message) => {
                     format!("could not be started{}", after_colon(message))
                 }
+                StartFailure::Unsupported(message) => {
+                    format!("cannot run on this machine: {}", unstopped(message))
+                }
                 StartFailure::Ended { exit, last_words } => {
                     format!(
                         "{exit} before reading its first question from standard input{}",

@@ -59,6 +59,8 @@ pub enum StartFailure {
     Load(Quote),
     /// The system could not run it.
     Launch(Quote),
+    /// The machine lacks its language or a package, which is for the instructor to settle.
+    Unsupported(Quote),
     Ended {
         exit: Exit,
         last_words: Option<Quote>,
@@ -117,7 +119,8 @@ impl Fault {
             Fault::NeverStarted { failure } => match failure {
                 StartFailure::Build(quote)
                 | StartFailure::Load(quote)
-                | StartFailure::Launch(quote) => *quote = Quote::withheld(),
+                | StartFailure::Launch(quote)
+                | StartFailure::Unsupported(quote) => *quote = Quote::withheld(),
                 StartFailure::Ended { last_words, .. } => *last_words = None,
                 StartFailure::ReadNothing { .. } => {}
             },

@@ -1,52 +1,53 @@
-//! Carrying out a plan: builds run once, confined, and are kept under a hash.
+//! Making an engine ready: the search runs once, and what it chose is kept under a hash.
 
-use std::fs::{self, File};
 use std::io;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
-use referee_protocols::{Exit, Limits, Tier};
-use referee_sandbox::{ExitReason, Launch, Sandbox, SandboxPool, machine};
+use fs_err as fs;
+use referee_protocols::{Grants, Quote, StartFailure};
+use referee_sandbox::SandboxPool;
+use referee_text::escape::printable;
 use referee_tournaments::digest::Digest;
-use referee_tournaments::roster::{Engine, Settings};
+use referee_tournaments::roster::{Engine, Settings, Source};
+use serde::{Deserialize, Serialize};
 
+use super::draft::Draft;
+use super::languages::roster_command;
+use super::project::Project;
 use super::runtimes::Runtimes;
-use super::steps::BuildSteps;
-use super::{Method, Plan, Steps};
-use crate::driver::{Invocation, OutputCapture, Prepared, Program};
+use super::search::{Attempt, Search, Stop};
+use super::trial::Stage;
+use super::{Plan, missing};
+use crate::driver::{Invocation, Prepared, Program};
 use crate::error::RetryableError;
-use crate::submission::{OUR_FOLDER, Store, Submission, copy_folder};
+use crate::submission::{Store, Submission};
 
-/// A job may take this many times its CPU time by the clock, so that a busy machine fails none.
-const WALL_TIME_FACTOR: u32 = 3;
-/// Beside a kept build's files: their hash, and how to run them.
+/// Beside a kept build's files.
 const MANIFEST: &str = "program.json";
+const FILES: &str = "files";
 
 pub(crate) struct Builder<'a> {
     pub(crate) settings: &'a Settings,
+    pub(crate) grants: &'a Grants,
     pub(crate) runtimes: &'a Runtimes,
     pub(crate) submissions: Store,
     pub(crate) builds: Store,
 }
 
-/// A command to run once, on a copy of a folder.
-pub(super) struct Job<'a> {
-    pub(super) invocation: &'a Invocation,
-    pub(super) limits: Limits,
-    pub(super) cpu_time: Duration,
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    program: Program,
+    /// The hash of the built files. None if the program runs from the submission as it is.
+    files: Option<Digest>,
+    /// If not, the next run searches again, since the machine may by then have what it lacked.
+    is_final: bool,
 }
 
-pub(super) struct JobReport {
-    /// Nothing, if it ran out of time.
-    pub(super) end: Option<ExitReason>,
-    /// Both of its output streams, capped.
-    pub(super) output: Vec<u8>,
-}
-
-impl JobReport {
-    pub(super) fn has_succeeded(&self) -> bool {
-        self.end == Some(ExitReason::Exited(Exit::Code(0)))
-    }
+/// What a search ends with.
+struct Choice {
+    program: Prepared,
+    draft: Draft,
+    is_final: bool,
 }
 
 impl Builder<'_> {
@@ -56,157 +57,243 @@ impl Builder<'_> {
         engine: &Engine,
         sandboxes: &mut SandboxPool,
     ) -> Result<Prepared, RetryableError> {
-        let folder = engine
-            .submission
-            .map(|digest| self.submissions.path_of(digest));
-        let files = folder
-            .as_deref()
-            .map(Submission::in_folder)
-            .transpose()?
-            .unwrap_or_default();
-        let plan =
-            Plan::make(engine, &files, self.settings, self.runtimes).map_err(io::Error::other)?;
-        Ok(match &plan.method {
-            Method::Broken(failure) => Err(failure.clone()),
-            Method::Steps(Steps {
-                build: None,
-                needs_unix_lines: None,
-                run,
-            }) => Ok(Program {
-                files: folder,
-                ..plan.program(run)
-            }),
-            _ => self.build_once(engine, &files, &plan, sandboxes).await?,
-        })
-    }
-
-    /// A failure is not kept, so that it is tried again once the machine has what it lacked.
-    async fn build_once(
-        &self,
-        engine: &Engine,
-        files: &Submission,
-        plan: &Plan,
-        sandboxes: &mut SandboxPool,
-    ) -> Result<Prepared, RetryableError> {
+        let folder = match (&engine.source, engine.submission) {
+            (Source::Builtin(name), _) => return Ok(Ok(builtin(name)?)),
+            (_, Some(digest)) => self.submissions.path_of(digest),
+            (_, None) => {
+                return Err(io::Error::other("an engine with no submission cannot play").into());
+            }
+        };
         let key = Digest::of([
             &engine.version().to_string(),
             &self.settings.digest().to_string(),
+            &serde_json::to_string(self.grants).map_err(io::Error::from)?,
             env!("CARGO_PKG_VERSION"),
         ]);
         let kept = self.builds.path_of(key);
-        let with_files = |program| {
-            Ok(Ok(Program {
-                files: Some(kept.join("files")),
-                ..program
-            }))
-        };
-        if let Some(program) = intact_build(&kept) {
-            return with_files(program);
-        }
-        let draft = self.builds.draft()?;
-        let folder = draft.path().join("files");
-        fs::create_dir_all(folder.join(OUR_FOLDER))?;
-        files.copy_to(&folder)?;
-        let builder = BuildSteps {
-            builder: self,
-            folder: &folder,
-            log: kept.with_extension("log"),
-        };
-        match builder.build(engine, plan, sandboxes).await? {
-            Ok(program) => {
-                let manifest = (Submission::in_folder(&folder)?.digest()?, &program);
-                fs::write(
-                    draft.path().join(MANIFEST),
-                    serde_json::to_vec(&manifest).map_err(io::Error::from)?,
-                )?;
-                self.builds.finish(draft, key)?;
-                with_files(program)
+        let manifest = match intact_build(&kept) {
+            Some(manifest) => manifest,
+            None => {
+                let choice = self
+                    .choose(engine, &folder, &kept.with_extension("log"), sandboxes)
+                    .await?;
+                match choice.program {
+                    Ok(program) => self.keep(key, program, &choice.draft, choice.is_final)?,
+                    failed => return Ok(failed),
+                }
             }
-            broken => Ok(broken),
-        }
+        };
+        let files = if manifest.files.is_some() {
+            kept.join(FILES)
+        } else {
+            folder
+        };
+        Ok(Ok(Program {
+            files: Some(files),
+            ..manifest.program
+        }))
     }
 
-    /// Runs a job in a private copy of `folder`. If it succeeds, what it leaves replaces the folder.
-    pub(super) async fn run(
+    async fn choose(
         &self,
-        job: Job<'_>,
+        engine: &Engine,
         folder: &Path,
+        log: &Path,
         sandboxes: &mut SandboxPool,
-    ) -> Result<JobReport, RetryableError> {
-        let mut sandbox = sandboxes.take(&job.invocation.readable, job.limits).await?;
-        copy_folder(folder, sandbox.folder())?;
-        let (mut capture, output) = OutputCapture::open()?;
-        let streams = [File::open("/dev/null")?.into(), output.try_clone()?, output];
-        sandbox.launch(Launch {
-            argv: job.invocation.argv.clone(),
-            env: job.invocation.env.clone(),
-            streams,
-        })?;
-        let end = capture
-            .until(end_within(&mut sandbox, job.cpu_time))
-            .await??;
-        sandbox.stop().await?;
-        let mut report = JobReport {
-            end,
-            output: capture.finish(),
-        };
-
-        if report.has_succeeded() {
-            match list_without_following(sandbox.folder()) {
-                Ok(left) => {
-                    fs::remove_dir_all(folder)?;
-                    fs::create_dir(folder)?;
-                    left.copy_to(folder)?;
-                }
-                Err(error) if machine::is_shortage(&error) => return Err(error.into()),
-                Err(error) => {
-                    report.end = Some(ExitReason::Unlaunchable(format!(
-                        "what it built cannot be used: {error}"
-                    )))
-                }
+    ) -> Result<Choice, RetryableError> {
+        let files = Submission::in_folder(folder)?;
+        let project = Project::new(
+            &files,
+            Draft::original(folder.to_owned()),
+            self.runtimes,
+            self.settings.limits,
+        );
+        let mut search = Search::new(self, &engine.recipe, sandboxes);
+        let mut plan = Plan::default();
+        match self.search(engine, &project, &mut plan, &mut search).await {
+            Ok(()) | Err(Stop::Finished) => {}
+            Err(Stop::Missing(missing)) => {
+                let _ = search.fail(StartFailure::Unsupported(Quote::new(format!(
+                    "it {missing}"
+                ))));
             }
-        } else if sandboxes.tier() < Tier::Full && machine::is_scratch_full() {
-            return Err(io::Error::from(io::ErrorKind::StorageFull).into());
+            Err(Stop::Error(error)) => return Err(error),
         }
-        sandboxes.put_back(sandbox);
-        Ok(report)
+        if search
+            .attempts
+            .iter()
+            .any(|attempt| attempt.outcome.stage != Stage::Passed)
+        {
+            self.builds.create()?;
+            fs::write(
+                log,
+                search
+                    .attempts
+                    .iter()
+                    .map(describe_in_full)
+                    .collect::<String>(),
+            )?;
+        }
+        Ok(conclude(
+            &search,
+            &plan,
+            &project,
+            engine.recipe.command.is_some(),
+        ))
     }
+
+    /// Runs the roster's `build`, if any, and then tries the plan, which it leaves in `plan`.
+    async fn search(
+        &self,
+        engine: &Engine,
+        project: &Project<'_>,
+        plan: &mut Plan,
+        search: &mut Search<'_>,
+    ) -> Result<(), Stop> {
+        let Some(build) = engine
+            .recipe
+            .build
+            .as_ref()
+            .filter(|_| project.submission.refusal().is_none())
+        else {
+            *plan = Plan::of(&engine.recipe, project)?;
+            return plan.offer(project, search).await;
+        };
+        let Some(draft) = roster_command::build(build, project, search).await? else {
+            return Ok(());
+        };
+        let files = Submission::in_folder(draft.path())?;
+        let built = Project::new(&files, draft, self.runtimes, self.settings.limits);
+        *plan = Plan::of(&engine.recipe, &built)?;
+        plan.offer(&built, search).await
+    }
+
+    fn keep(
+        &self,
+        key: Digest,
+        program: Program,
+        draft: &Draft,
+        is_final: bool,
+    ) -> io::Result<Manifest> {
+        let folder = self.builds.draft()?;
+        let mut manifest = Manifest {
+            program,
+            files: None,
+            is_final,
+        };
+        if !draft.is_original() {
+            manifest.files = Some(Submission::in_folder(draft.path())?.digest()?);
+            fs::rename(draft.path(), folder.path().join(FILES))?;
+        }
+        fs::write(folder.path().join(MANIFEST), serde_json::to_vec(&manifest)?)?;
+        self.builds.finish(folder, key)?;
+        Ok(manifest)
+    }
+}
+
+/// The way that passed, or else the one that got furthest, whose games then give the verdict.
+fn conclude(search: &Search, plan: &Plan, project: &Project, has_command: bool) -> Choice {
+    let failed = |failure| Choice {
+        program: Err(failure),
+        draft: Draft::default(),
+        is_final: false,
+    };
+    let Some(best) = search.best() else {
+        return failed(StartFailure::Launch(Quote::new(
+            "none of its files is a main program",
+        )));
+    };
+    let stage = best.outcome.stage;
+    let lack = missing::behind(best, &search.attempts, project, has_command);
+    let mut program = match (&best.program, &lack) {
+        (_, Some(lack)) if stage < Stage::Loading => {
+            return failed(StartFailure::Unsupported(Quote::new(lack)));
+        }
+        (Err(failure), _) => return failed(failure.clone()),
+        (Ok(program), _) => program.clone(),
+    };
+
+    let passed_over = search
+        .attempts
+        .iter()
+        .find(|attempt| attempt.outcome.stage != Stage::DidNothing);
+    let passed_over =
+        passed_over.filter(|attempt| attempt.entry != best.entry && !attempt.entry.is_empty());
+    let other_lack =
+        passed_over.and_then(|attempt| missing::behind(attempt, &search.attempts, project, true));
+    let is_final = stage >= Stage::Loading && lack.is_none() && other_lack.is_none();
+    let warnings = [
+        lack.map(|lack| format!("will fail on this machine: {lack}")),
+        passed_over.map(|attempt| {
+            let why = other_lack.map_or(attempt.outcome.why.clone(), |lack| {
+                format!("cannot run on this machine: {lack}")
+            });
+            format!(
+                "is run from `{}` (set `entry` to overrule), because `{}` {why}",
+                best.entry, attempt.entry
+            )
+        }),
+        plan.ambiguity(&best.entry),
+    ];
+    program.warnings.extend(warnings.into_iter().flatten());
+    program
+        .warnings
+        .extend(project.submission.links_that_leave().take(3).map(|link| {
+            format!(
+                "has a link, {}, that leads out of its submission; put the file there instead",
+                link.display()
+            )
+        }));
+    Choice {
+        program: Ok(program),
+        draft: best.draft.clone(),
+        is_final,
+    }
+}
+
+fn describe_in_full(attempt: &Attempt) -> String {
+    let how = attempt.program.as_ref().map_or(String::new(), |program| {
+        format!(" was {}, and", program.description)
+    });
+    let end = if attempt.outcome.stage == Stage::Passed {
+        "passed its trial"
+    } else {
+        &attempt.outcome.why
+    };
+    let log = attempt
+        .outcome
+        .log
+        .lines()
+        .map(|line| format!("    {}\n", printable(line)));
+    format!(
+        "{}.\n{}\n",
+        printable(&format!("It{how} {end}")),
+        log.collect::<String>()
+    )
+}
+
+/// The built-in engines are this executable again.
+fn builtin(name: &str) -> io::Result<Program> {
+    let referee = std::env::current_exe()?;
+    let invocation = Invocation::new(referee.display().to_string()).with(["engine", name]);
+    Ok(Program {
+        invocation: Invocation {
+            readable: vec![referee],
+            ..invocation
+        },
+        ..Program::default()
+    })
 }
 
 /// A kept build, unless a power cut has torn it or its runtime has moved. Either would cost the student games.
-fn intact_build(kept: &Path) -> Option<Program> {
-    let (digest, program): (Digest, Program) =
-        serde_json::from_slice(&fs::read(kept.join(MANIFEST)).ok()?).ok()?;
-    let files = kept.join("files");
-    let is_intact = Submission::in_folder(&files).ok()?.digest().ok()? == digest;
-    let Invocation { argv, readable, .. } = &program.invocation;
-    let mut runtimes = argv
-        .iter()
-        .map(Path::new)
-        .filter(|word| word.is_absolute())
-        .chain(readable.iter().map(|path| &**path));
-    (is_intact && runtimes.all(Path::exists)).then_some(program)
-}
-
-/// A build could have swapped its whole folder for a link to one of the instructor's.
-fn list_without_following(folder: &Path) -> io::Result<Submission> {
-    if folder.symlink_metadata()?.is_dir() {
-        Submission::in_folder(folder)
-    } else {
-        Err(io::ErrorKind::NotADirectory.into())
-    }
-}
-
-async fn end_within(sandbox: &mut Sandbox, cpu_time: Duration) -> io::Result<Option<ExitReason>> {
-    let started = Instant::now();
-    while sandbox.process_tree().cpu_time() < cpu_time
-        && started.elapsed() < cpu_time * WALL_TIME_FACTOR
-    {
-        if let Ok(exit_reason) =
-            tokio::time::timeout(Duration::from_millis(100), sandbox.ended()).await
-        {
-            return exit_reason.map(Some);
-        }
-    }
-    Ok(None)
+fn intact_build(kept: &Path) -> Option<Manifest> {
+    let manifest: Manifest = serde_json::from_slice(&fs::read(kept.join(MANIFEST)).ok()?).ok()?;
+    let digest = || Submission::in_folder(&kept.join(FILES)).ok()?.digest().ok();
+    let Invocation { argv, readable, .. } = &manifest.program.invocation;
+    let named = argv.iter().map(Path::new).filter(|word| word.is_absolute());
+    let has_runtimes = named
+        .chain(readable.iter().map(|path| &**path))
+        .all(Path::exists);
+    (manifest.is_final && has_runtimes && (manifest.files.is_none() || manifest.files == digest()))
+        .then_some(manifest)
 }

@@ -9,10 +9,13 @@ use referee_protocols::{Quote, StartFailure};
 use referee_sandbox::{ExitReason, SandboxPool};
 use referee_tournaments::roster::{Engine, Recipe};
 
-use super::builder::Job;
-use super::entry::SourceFile;
+use super::Builder;
+use super::job::Job;
+use super::project::Project;
 use super::runtimes::{Missing, Runtime, Runtimes};
-use super::{Builder, Method};
+use super::search::{Search, Stop};
+use super::source::Language;
+use super::trial::Outcome as TrialOutcome;
 use crate::driver::{Dialect, Invocation, Prepared, Program};
 use crate::error::RetryableError;
 use crate::submission::{OUR_FOLDER, Submission, copy_folder};
@@ -58,7 +61,7 @@ impl Plan {
         let has_other_program = || {
             files
                 .files()
-                .any(|path| SourceFile::read(files, path).is_some())
+                .any(|path| Language::of(files, path).is_some())
         };
         if !is_declared
             && recipe.entry.is_none()
@@ -94,8 +97,25 @@ impl Plan {
         }))
     }
 
+    pub(super) async fn offer(
+        &self,
+        project: &Project<'_>,
+        search: &mut Search<'_>,
+    ) -> Result<(), Stop> {
+        let draft = search.copy(&project.root)?;
+        match self
+            .carry_out(draft.path(), search.builder, search.sandboxes)
+            .await?
+        {
+            Ok(program) => search
+                .record(&draft, program, TrialOutcome::passed())
+                .map(drop),
+            Err(failure) => search.fail(failure),
+        }
+    }
+
     /// Turns `draft`, a copy of the submission, into the folder that each game copies. `Program::files` is set for it.
-    pub(super) async fn carry_out(
+    async fn carry_out(
         &self,
         draft: &Path,
         builder: &Builder<'_>,
@@ -136,7 +156,7 @@ impl Builder<'_> {
         let files = Submission::in_folder(&self.submissions.path_of(digest))?;
         let plan = super::Plan::make(engine, &files, self.settings, self.runtimes)
             .map_err(io::Error::other)?;
-        let Method::Lisp(plan) = &plan.method else {
+        let Some(plan) = plan.lisp() else {
             return Ok(None);
         };
         let probe = LispProbe {
@@ -255,6 +275,7 @@ impl LispProbe<'_> {
             files: None,
             invocation: self.invocation(lisp, runtime, task),
             dialect: Dialect::Hosted,
+            description: format!("loaded on {lisp}"),
             runtime: Some(
                 runtime
                     .version()
@@ -375,7 +396,7 @@ impl LispProbe<'_> {
             limits: settings.limits,
             cpu_time,
         };
-        let report = self.builder.run(job, copy.path(), sandboxes).await?;
+        let report = job.run(copy.path(), sandboxes).await?;
 
         let outcome = match (Trial::parse(&report.output), report.end) {
             (Some(trial), _) => Outcome::Told(trial),

@@ -4,7 +4,6 @@
 //! run outside a sandbox, nor what is made readable.
 
 use std::collections::HashMap;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
@@ -15,7 +14,7 @@ use referee_sandbox::{SYSTEM_PATH, is_system_path};
 use crate::driver::Invocation;
 
 /// Each runtime's command, and the Debian package that holds it.
-pub(super) const KNOWN: [(&str, &str); 19] = [
+const KNOWN: [(&str, &str); 22] = [
     ("sbcl", "sbcl"),
     ("ecl", "ecl"),
     ("clisp", "clisp"),
@@ -26,6 +25,9 @@ pub(super) const KNOWN: [(&str, &str); 19] = [
     ("cc", "gcc"),
     ("c++", "g++"),
     ("rustc", "rustc"),
+    ("cargo", "cargo"),
+    ("make", "make"),
+    ("cmake", "cmake"),
     ("bash", "bash"),
     ("zsh", "zsh"),
     ("perl", "perl"),
@@ -39,12 +41,15 @@ pub(super) const KNOWN: [(&str, &str); 19] = [
 
 /// A program that this machine lacks. That is the instructor's problem, not the student's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("needs `{name}`, which is not on the PATH; install it{}", hint(name))]
+#[error(
+    "needs `{name}`, which is not on the PATH; install it{}",
+    install_hint(name)
+)]
 pub(crate) struct Missing {
     pub(crate) name: String,
 }
 
-fn hint(name: &str) -> String {
+pub(super) fn install_hint(name: &str) -> String {
     package_of(name).map_or(String::new(), |package| {
         format!(" (on Debian or Ubuntu: apt install {package})")
     })
@@ -97,17 +102,16 @@ impl Runtimes {
 
 impl Runtime {
     fn locate(command: &str) -> Option<Runtime> {
-        let search = std::env::var_os("PATH").unwrap_or_default();
-        let folders = std::env::split_paths(&search)
-            .chain(std::env::split_paths(SYSTEM_PATH))
-            .filter(|folder| folder.is_absolute());
+        let own = std::env::var_os("PATH").unwrap_or_default();
+        // A relative folder could be a student's.
+        let folders = std::env::split_paths(&own).chain(std::env::split_paths(SYSTEM_PATH));
+        let search = std::env::join_paths(folders.filter(|folder| folder.is_absolute())).ok()?;
         let family = Path::new(command)
             .file_name()
             .and_then(|name| family_of(name.to_str()?));
         // A shim with no version behind it is passed over, for the next of its name.
-        folders
-            .map(|folder| folder.join(command))
-            .filter(|path| is_executable(path))
+        which::which_in_all(command, Some(search), "/")
+            .ok()?
             .find_map(|path| Runtime::at(path, family))
     }
 
@@ -132,17 +136,26 @@ impl Runtime {
     pub(crate) fn invocation(&self, limits: &Limits) -> Invocation {
         let mut invocation = Invocation::new(self.path.display().to_string());
         self.lend_to(&mut invocation);
-        // Left alone, these size their heaps by the machine's memory, and collect no garbage until it is too late.
-        let heap_mib = ((limits.memory >> 20) * 7 / 10).max(16);
         match self.family {
-            Some("java") => invocation.with([
-                &format!("-Xmx{heap_mib}m"),
-                "-XX:-UsePerfData",
-                "-Djava.io.tmpdir=../tmp",
+            Some("java") => invocation
+                .with(java_options(limits))
+                .with(["-Djava.io.tmpdir=../tmp"]),
+            Some("node") => invocation.with([
+                node_heap(limits),
+                format!("--stack-size={}", stack_mib(limits) << 10),
             ]),
-            Some("node") => invocation.with([format!("--max-old-space-size={heap_mib}")]),
             _ => invocation,
         }
+    }
+
+    /// Keeps it within the limits when a script starts it.
+    pub(super) fn pass_options_to(&self, invocation: &mut Invocation, limits: &Limits) {
+        let (name, options) = match self.family {
+            Some("java") => ("JAVA_TOOL_OPTIONS", java_options(limits).join(" ")),
+            Some("node") => ("NODE_OPTIONS", node_heap(limits)),
+            _ => return,
+        };
+        invocation.env.push((name.to_owned(), options));
     }
 
     /// Lets another command start this runtime by name.
@@ -179,9 +192,26 @@ impl Runtime {
     }
 }
 
-fn is_executable(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+/// Left alone, Java and Node size their heaps by the machine's memory, and collect garbage too late.
+fn heap_mib(limits: &Limits) -> u64 {
+    ((limits.memory >> 20) * 7 / 10).max(16)
+}
+
+/// Less than the limit, so that endless recursion ends in an error that names the line. Java allows 1 GiB.
+fn stack_mib(limits: &Limits) -> u64 {
+    ((limits.memory >> 20) / 4).clamp(1, 1024)
+}
+
+fn java_options(limits: &Limits) -> [String; 3] {
+    [
+        format!("-Xmx{}m", heap_mib(limits)),
+        format!("-Xss{}m", stack_mib(limits)),
+        "-XX:-UsePerfData".to_owned(),
+    ]
+}
+
+fn node_heap(limits: &Limits) -> String {
+    format!("--max-old-space-size={}", heap_mib(limits))
 }
 
 /// Version managers put a stand-in on the `PATH`, which needs the home folder. The runtime itself knows where it is.
@@ -190,6 +220,11 @@ fn behind_shim(named: PathBuf, family: Option<&str>) -> Option<PathBuf> {
     let answer = |arguments: &[&str]| Some(PathBuf::from(ask(&named, arguments)?.lines().next()?));
     match family {
         Some("rustc") => Some(answer(&["--print", "sysroot"])?.join("bin/rustc")),
+        Some("cargo") => {
+            let beside_rustc = behind_shim(named.with_file_name("rustc"), Some("rustc"))
+                .map(|rustc| rustc.with_file_name("cargo"));
+            Some(beside_rustc.filter(|cargo| cargo.exists()).unwrap_or(named))
+        }
         _ if is_system_path(&named) && is_system_path(&real) => Some(named),
         Some("python3") => answer(&["-c", "import sys; print(sys.executable)"]),
         Some("node") => answer(&["-p", "process.execPath"]),

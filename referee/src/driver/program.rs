@@ -15,6 +15,9 @@ pub(crate) struct Program {
     pub(crate) files: Option<PathBuf>,
     pub(crate) invocation: Invocation,
     pub(crate) dialect: Dialect,
+    /// How it was built and is started, in words that follow "it was". Empty for a built-in engine.
+    #[serde(default)]
+    pub(crate) description: String,
     /// What runs it, such as "SBCL 2.2.9". Recorded with each game.
     pub(crate) runtime: Option<String>,
     /// What the instructor should know about how it is run. Each follows the engine's name.

@@ -34,13 +34,17 @@ impl Store {
         self.folder.join(digest.to_string())
     }
 
-    /// An empty folder to fill and then [`finish`](Store::finish).
-    pub(crate) fn draft(&self) -> io::Result<TempDir> {
+    pub(crate) fn create(&self) -> io::Result<()> {
         // Students' code is for the instructor's eyes alone, even on a shared machine.
         DirBuilder::new()
             .recursive(true)
             .mode(0o700)
-            .create(&self.folder)?;
+            .create(&self.folder)
+    }
+
+    /// An empty folder to fill and then [`finish`](Store::finish).
+    pub(crate) fn draft(&self) -> io::Result<TempDir> {
+        self.create()?;
         tempfile::Builder::new()
             .prefix(DRAFT)
             .tempdir_in(&self.folder)

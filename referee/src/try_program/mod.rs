@@ -96,6 +96,7 @@ async fn prepare(
     let draft = builds.draft()?.keep();
     let builder = Builder {
         settings,
+        grants: &Default::default(),
         runtimes: &Runtimes::default(),
         submissions,
         builds,

@@ -207,6 +207,7 @@ fn tell(failure: &StartFailure) -> String {
         StartFailure::Build(words)
         | StartFailure::Load(words)
         | StartFailure::Launch(words)
+        | StartFailure::Unsupported(words)
         | StartFailure::Ended {
             last_words: Some(words),
             ..

@@ -1,5 +1,10 @@
 //! Programs in each language, as students hand them in.
 
+mod choice;
+mod layouts;
+mod missing;
+mod submissions;
+
 use std::fs;
 
 use crate::class::{Class, ONE_MOVE, assert_verdict};
@@ -65,9 +70,9 @@ fn a_build_runs_once_for_all_games_and_runs() {
         "{log}"
     );
 
-    for build in fs::read_dir(class.results().join("builds")).unwrap() {
-        fs::write(build.unwrap().path().join("files/engine"), "").unwrap();
-    }
+    let builds = fs::read_dir(class.results().join("builds")).unwrap();
+    let mut engines = builds.map(|build| build.unwrap().path().join("files/engine"));
+    fs::write(engines.find(|engine| engine.exists()).unwrap(), "").unwrap();
     class.script("c", RESIGNS).run();
     assert_verdict(&class.game("built", "c"), "1-0", "resigned", "");
 }

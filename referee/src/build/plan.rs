@@ -1,0 +1,272 @@
+//! The candidates for a submission, in the order in which they are tried.
+
+use std::path::Path;
+
+use referee_protocols::{Quote, StartFailure};
+use referee_text::words::one_of;
+use referee_tournaments::roster::{Engine, Recipe, Settings, Source};
+
+use super::draft::Draft;
+use super::languages::{self, BuildFile, roster_command};
+use super::lisp;
+use super::project::Project;
+use super::runtimes::{Missing, Runtimes};
+use super::search::{Search, Stop};
+use super::source::{self, Language, MAX_TEXT_BYTES, SourceFile};
+use super::trial::Stage;
+use crate::submission::Submission;
+
+const MAX_MAIN_FILES: usize = 10;
+const KINDS: &str = "an executable, a script with a #! line, or Lisp, Python, Java, JavaScript, C, C++ or Rust source";
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    candidates: Vec<Candidate>,
+    /// The main files that are as likely as the first, which is among them.
+    equals: Vec<String>,
+}
+
+/// Something that offers ways to build and start a program.
+enum Candidate {
+    /// The roster's `command`.
+    Command(Vec<String>),
+    Lisp(lisp::Plan),
+    /// The student's own way to build, and the likeliest main file.
+    BuildFile(BuildFile, String),
+    Main(SourceFile),
+    /// Java with no source.
+    Classes,
+    /// Why there is nothing to try.
+    Nothing(String),
+}
+
+impl Plan {
+    /// Fails if the machine lacks the runtime of the likeliest candidate.
+    pub(crate) fn make(
+        engine: &Engine,
+        files: &Submission,
+        settings: &Settings,
+        runtimes: &Runtimes,
+    ) -> Result<Plan, Missing> {
+        if let Source::Builtin(_) = engine.source {
+            return Ok(Plan::default());
+        }
+        let project = Project::new(files, Draft::default(), runtimes, settings.limits);
+        let Recipe {
+            build: Some(build),
+            command,
+            ..
+        } = &engine.recipe
+        else {
+            return Plan::of(&engine.recipe, &project);
+        };
+        // The candidates are not known until the build has run.
+        roster_command::check(build, &project, false)?;
+        command
+            .iter()
+            .try_for_each(|command| roster_command::check(command, &project, true))?;
+        Ok(Plan::default())
+    }
+
+    /// The plan for a project that the roster's `build`, if any, has been run on.
+    pub(super) fn of(recipe: &Recipe, project: &Project) -> Result<Plan, Missing> {
+        let only = |candidate| Plan {
+            candidates: vec![candidate],
+            equals: Vec::new(),
+        };
+        if let Some(why) = project.submission.refusal() {
+            return Ok(only(Candidate::Nothing(why)));
+        }
+        if let Some(command) = &recipe.command {
+            roster_command::check(command, project, project.is_built())?;
+            return Ok(only(Candidate::Command(command.clone())));
+        }
+        let only_file = project
+            .submission
+            .files()
+            .next()
+            .filter(|_| project.submission.files().count() == 1);
+        let entry = recipe.entry.as_deref().or(only_file);
+
+        let plan = match (
+            lisp::Plan::make(recipe, project.submission, project.runtimes)?,
+            entry,
+        ) {
+            (Some(lisp), Some(_)) => only(Candidate::Lisp(lisp)),
+            (Some(lisp), None) => {
+                let mut candidates = Plan::by_main_files(project).candidates;
+                candidates.retain(|candidate| !matches!(candidate, Candidate::Nothing(_)));
+                candidates.insert(0, Candidate::Lisp(lisp));
+                Plan {
+                    candidates,
+                    equals: Vec::new(),
+                }
+            }
+            (None, Some(entry)) => only(Candidate::of_entry(entry, project)),
+            (None, None) => Plan::by_main_files(project),
+        };
+        let first = plan
+            .candidates
+            .iter()
+            .find(|candidate| !matches!(candidate, Candidate::BuildFile(..)));
+        if let Some(Candidate::Main(main)) = first {
+            languages::check_runtimes(main, project)?;
+        }
+        Ok(plan)
+    }
+
+    fn by_main_files(project: &Project) -> Plan {
+        let (mut mains, equals) = source::rank(&project.sources, project.is_built());
+        let equals = mains[..equals]
+            .iter()
+            .map(|main| main.path.clone())
+            .collect();
+        // Only the compiled classes show for certain where Java's `main` is, so one candidate serves for all.
+        mains.extend(project.sources_in(Language::Java).next());
+        let first_java = mains
+            .iter()
+            .position(|main| main.language == Language::Java);
+        let is_wanted = |(index, main): &(usize, &SourceFile)| {
+            main.language != Language::Java || Some(*index) == first_java
+        };
+        let mains: Vec<&SourceFile> = mains
+            .into_iter()
+            .enumerate()
+            .filter(is_wanted)
+            .map(|(_, main)| main)
+            .take(MAX_MAIN_FILES)
+            .collect();
+        let mut candidates: Vec<Candidate> = mains
+            .iter()
+            .map(|&main| Candidate::Main(main.clone()))
+            .collect();
+
+        if !project.is_built() {
+            // In C the build file holds flags that matter. Elsewhere it mostly wraps what we would do.
+            let is_built_by_them = |main: &&SourceFile| {
+                main.language.is_c() || (main.language == Language::Script && project.has_c())
+            };
+            let place = mains.iter().position(is_built_by_them);
+            let entry = mains.get(place.unwrap_or(0)).map(|main| main.path.clone());
+            let build_files = BuildFile::all_in(project).into_iter();
+            let build_files = build_files
+                .map(|file| Candidate::BuildFile(file, entry.clone().unwrap_or_default()));
+            let place = place.unwrap_or(mains.len());
+            candidates.splice(place..place, build_files);
+        }
+        if first_java.is_none() && project.paths.iter().any(|path| path.ends_with(".class")) {
+            candidates.push(Candidate::Classes);
+        }
+        if candidates.is_empty() {
+            candidates.push(Candidate::Nothing(format!(
+                "none of its files is a main program, which must be {KINDS}"
+            )));
+        }
+        Plan { candidates, equals }
+    }
+
+    /// The Lisp host's plan, if that is the first to be tried.
+    pub(super) fn lisp(&self) -> Option<&lisp::Plan> {
+        match self.candidates.first() {
+            Some(Candidate::Lisp(plan)) => Some(plan),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_lisp(&self) -> bool {
+        self.lisp().is_some()
+    }
+
+    /// Lets each candidate offer its ways.
+    pub(super) async fn offer(
+        &self,
+        project: &Project<'_>,
+        search: &mut Search<'_>,
+    ) -> Result<(), Stop> {
+        let is_plain = |file: &SourceFile| {
+            file.language == Language::Native || languages::is_shell_script(file)
+        };
+        search.skips_trial = self.candidates.len() == 1
+            && matches!(
+                self.candidates[0],
+                Candidate::Command(_) | Candidate::Main(_)
+            )
+            && project.submission.files().count() <= 1
+            && project.sources.iter().all(is_plain);
+
+        for candidate in &self.candidates {
+            // A test's stand-in opponent must not play in the place of a program that fails.
+            let has_program = search
+                .best()
+                .is_some_and(|best| best.outcome.stage != Stage::DidNothing);
+            if has_program && matches!(candidate, Candidate::Main(main) if main.is_tool()) {
+                continue;
+            }
+            search.entry = candidate.entry().to_owned();
+            match candidate.offer(project, search).await {
+                Err(Stop::Missing(missing)) => search.fail(StartFailure::Unsupported(
+                    Quote::new(format!("it {missing}")),
+                ))?,
+                offered => offered?,
+            }
+        }
+        Ok(())
+    }
+
+    /// A warning, if `entry` was chosen over other files that look just as likely and were not tried.
+    pub(super) fn ambiguity(&self, entry: &str) -> Option<String> {
+        let rivals = self
+            .equals
+            .iter()
+            .skip_while(|path| *path != entry)
+            .skip(1)
+            .take(5);
+        let rivals: Vec<&String> = rivals.collect();
+        (!rivals.is_empty()).then(|| {
+            format!(
+                "is run from `{entry}`; set `entry` if {} is its main file",
+                one_of(rivals)
+            )
+        })
+    }
+}
+
+impl Candidate {
+    fn of_entry(entry: &Path, project: &Project) -> Candidate {
+        match entry
+            .to_str()
+            .and_then(|path| SourceFile::read(project.submission, path, MAX_TEXT_BYTES))
+        {
+            Some(main) => Candidate::Main(main),
+            None if entry
+                .extension()
+                .is_some_and(|extension| extension == "class") =>
+            {
+                Candidate::Classes
+            }
+            None => Candidate::Nothing(format!("{} is not {KINDS}", entry.display())),
+        }
+    }
+
+    fn entry(&self) -> &str {
+        match self {
+            Candidate::BuildFile(_, entry) => entry,
+            Candidate::Main(main) => &main.path,
+            Candidate::Command(_)
+            | Candidate::Lisp(_)
+            | Candidate::Classes
+            | Candidate::Nothing(_) => "",
+        }
+    }
+
+    async fn offer(&self, project: &Project<'_>, search: &mut Search<'_>) -> Result<(), Stop> {
+        match self {
+            Candidate::Command(words) => roster_command::offer(words, project, search).await,
+            Candidate::Lisp(plan) => plan.offer(project, search).await,
+            Candidate::BuildFile(file, _) => file.offer(project, search).await,
+            Candidate::Main(main) => languages::offer(main, project, search).await,
+            Candidate::Classes => languages::offer_classes(project, search).await,
+            Candidate::Nothing(why) => search.fail_to_launch(why),
+        }
+    }
+}
