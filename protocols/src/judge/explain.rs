@@ -196,7 +196,7 @@ impl Fault {
                     format!("could not be started{}", after_colon(message))
                 }
                 StartFailure::Unsupported(message) => {
-                    format!("cannot run on this machine: {}", unstopped(message))
+                    format!("cannot run on this machine{}", after_colon(message))
                 }
                 StartFailure::Ended { exit, last_words } => {
                     format!(

@@ -135,17 +135,23 @@ async fn play_moves(
     wanted: u32,
 ) -> Result<Outcome, RetryableError> {
     let Settings { rules, clocks, .. } = settings;
-    let mut judge = Judge::new(rules.clone(), *clocks);
-    let (mut opponent, mut random) = (ProtocolClient::new(rules), ChaCha8Rng::seed_from_u64(0));
+    let mut judge = Judge::new(rules.start()?, *clocks);
+    let (mut opponent, mut random) = (
+        ProtocolClient::new(rules.start()?),
+        ChaCha8Rng::seed_from_u64(0),
+    );
     let (mut moves, mut time_left) = (0, THINKING_TIME);
 
     while let Some(prompt) = judge.prompt() {
         if prompt.side == Side::Second {
-            let reply = opponent.hear(prompt.question).or_else(|| {
-                let chosen = *opponent.position().legal_moves().choose(&mut random)?;
-                Some(opponent.play(chosen))
-            });
-            judge.hear(&reply.unwrap_or(Reply::Loss).into(), Duration::ZERO);
+            let reply = match opponent.hear(&prompt.question)? {
+                Some(reply) => reply,
+                None => match opponent.position().legal_moves().choose(&mut random) {
+                    Some(chosen) => opponent.play(chosen.clone())?,
+                    None => Reply::Loss,
+                },
+            };
+            judge.hear(&reply.into(), Duration::ZERO)?;
             continue;
         }
         moves = judge
@@ -173,7 +179,7 @@ async fn play_moves(
                 ));
             }
             // Whether it keeps to the time limits is for its games to show.
-            reply => judge.hear(&reply, Duration::ZERO),
+            reply => judge.hear(&reply, Duration::ZERO)?,
         }
     }
     Ok(match judge.verdict() {

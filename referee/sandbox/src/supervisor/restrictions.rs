@@ -3,7 +3,7 @@
 use std::io;
 
 use referee_protocols::{Limits, Tier};
-use rustix::process::Resource;
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::message::SandboxConfig;
 use crate::system::lower_limit;
@@ -23,6 +23,7 @@ impl Restrictions {
         if !cfg!(target_os = "linux") && config.tier > Tier::Basic {
             return Err(io::Error::other("it needs Linux"));
         }
+        allow_stack(config.limits.memory)?;
         Ok(Restrictions {
             tier: config.tier,
             limits: config.limits,
@@ -38,4 +39,12 @@ impl Restrictions {
         linux::lock_down(self.lockdown.as_ref())?;
         Ok(())
     }
+}
+
+/// Lets the stack of each program that inherits this process's limits use all its memory.
+/// With no limit at all, glibc would give each thread only 2 MiB.
+fn allow_stack(memory: u64) -> io::Result<()> {
+    let maximum = getrlimit(Resource::Stack).maximum;
+    let current = Some(maximum.map_or(memory, |maximum| maximum.min(memory)));
+    Ok(setrlimit(Resource::Stack, Rlimit { current, maximum })?)
 }

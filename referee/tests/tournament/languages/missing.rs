@@ -3,10 +3,12 @@
 use super::submissions::*;
 use crate::class::{Class, assert_verdict};
 
+type Files<'a> = [(&'a str, &'a str)];
+
 /// Each submission, and what must be said of it.
 fn submit_all(class: &Class) -> Vec<(&'static str, &'static str)> {
     let rust = "[package]\nname = 'five'\nversion = '0.1.0'\n[dependencies]\nabsent = '1'";
-    let cases: [(&str, &[(&str, &str)], &str); 8] = [
+    let cases: [(&str, &Files, &str); 8] = [
         (
             "go",
             &[("main.go", ""), ("board.go", ""), ("plot.py", "")],
