@@ -34,10 +34,15 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> CommandResult {
     let folder = &args.folder;
     let history = History::read(folder)?;
+    let with_aliases = || {
+        Report::with_aliases(&history, folder).inspect(|report| {
+            (report.alias_warning().iter()).for_each(|warning| tracing::warn!("{warning}"));
+        })
+    };
     let written = match (&args.public, &args.students) {
-        (Some(out), _) => Report::with_aliases(&history, folder)?.write(out)?,
+        (Some(out), _) => with_aliases()?.write(out)?,
         (_, Some(out)) => {
-            let files = Report::with_aliases(&history, folder)?.write_for_students(out)?;
+            let files = with_aliases()?.write_for_students(out)?;
             tracing::info!(
                 "Wrote {}. Send each to its own student alone.",
                 count(files, "file")

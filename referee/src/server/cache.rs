@@ -9,28 +9,27 @@ use std::time::{Duration, Instant, SystemTime};
 
 use axum::body::Bytes;
 use axum::http::StatusCode;
-use parking_lot::Mutex;
-use referee_report::Report;
+use referee_report::{LiveRevision, Report};
 use referee_tournaments::journal::{self, Follower, JournalError};
 use tokio::sync::oneshot;
 
 use super::in_the_background;
+use super::viewers::Viewers;
 use crate::runner::live::{self, InPlay};
 
-const LONGEST_QUEUE: usize = 256;
+const MAX_QUEUE: usize = 256;
 /// The report is made again no sooner than this, nor than ten times as long as it last took.
-const SHORTEST_EDITION: Duration = Duration::from_millis(500);
+const MIN_SNAPSHOT_AGE: Duration = Duration::from_millis(500);
 /// All who ask within this time get the same boards.
-const PULSE_LIFE: Duration = Duration::from_millis(100);
-/// A live page asks more often than this.
-const VIEWERS_PATIENCE: Duration = Duration::from_secs(3);
+const MAX_LIVE_STATE_AGE: Duration = Duration::from_millis(100);
 /// In bytes: far more than a runner's games in progress.
-const LARGEST_LIVE_FILE: u64 = 64 << 20;
+const MAX_LIVE_FILE_BYTES: u64 = 64 << 20;
 
 pub(super) enum Resource {
     Page,
     LiveState,
     Data(String),
+    AllData,
 }
 
 struct Request {
@@ -41,24 +40,32 @@ struct Request {
 #[derive(Clone)]
 pub(super) struct ReportCache {
     requests: SyncSender<Request>,
-    last_asked: Arc<Mutex<Option<Instant>>>,
 }
 
 struct CacheThread {
     folder: PathBuf,
     is_public: bool,
     requests: Receiver<Request>,
-    last_complaint: String,
+    viewers: Arc<Viewers>,
+    last_warning: String,
+}
+
+/// All that a report is made from. While it stays the same, so does the report.
+#[derive(PartialEq)]
+struct Inputs {
+    /// The length of each file, and when it was last changed.
+    files: Vec<Option<(u64, SystemTime)>>,
+    is_closing: bool,
 }
 
 /// The report as the journal stood at one moment.
 struct Snapshot<'h> {
     report: Report<'h>,
-    /// The journal's length, which grows with every change.
-    revision: u64,
+    revision: LiveRevision,
     good_until: Instant,
     page: Option<Bytes>,
-    pulse: Option<(Instant, Bytes)>,
+    all_data: Option<Bytes>,
+    live_state: Option<(Instant, Bytes)>,
 }
 
 impl ReportCache {
@@ -66,25 +73,21 @@ impl ReportCache {
         folder: &Path,
         follower: Follower,
         is_public: bool,
+        viewers: Arc<Viewers>,
     ) -> io::Result<ReportCache> {
-        let (sender, requests) = mpsc::sync_channel(LONGEST_QUEUE);
-        let editor = CacheThread {
+        let (sender, requests) = mpsc::sync_channel(MAX_QUEUE);
+        let thread = CacheThread {
             folder: folder.to_owned(),
             is_public,
             requests,
-            last_complaint: String::new(),
+            viewers,
+            last_warning: String::new(),
         };
-        in_the_background(move || editor.work(follower))?;
-        Ok(ReportCache {
-            requests: sender,
-            last_asked: Arc::default(),
-        })
+        in_the_background(move || thread.work(follower))?;
+        Ok(ReportCache { requests: sender })
     }
 
     pub(super) async fn ask(&self, resource: Resource) -> Result<Bytes, StatusCode> {
-        if let Resource::LiveState = resource {
-            *self.last_asked.lock() = Some(Instant::now());
-        }
         let (reply, answer) = oneshot::channel();
         self.requests
             .try_send(Request { resource, reply })
@@ -94,42 +97,38 @@ impl ReportCache {
             .map_err(|_| StatusCode::SERVICE_UNAVAILABLE)?
             .ok_or(StatusCode::NOT_FOUND)
     }
-
-    /// If anyone is watching, waits long enough for their pages to catch up.
-    pub(super) fn wait_for_viewers(&self) {
-        let last_asked = *self.last_asked.lock();
-        if last_asked.is_some_and(|asked| asked.elapsed() < VIEWERS_PATIENCE) {
-            std::thread::sleep(VIEWERS_PATIENCE);
-        }
-    }
 }
 
 impl CacheThread {
     fn work(mut self, mut follower: Follower) -> Option<()> {
         let mut request = self.requests.recv().ok()?;
         loop {
-            let revision = self.revision();
+            let inputs = self.inputs();
             match follower.catch_up() {
                 Ok(_) | Err(JournalError::Missing(_) | JournalError::Nearby(..)) => {}
-                Err(error) => self.complain(error.to_string()),
+                Err(error) => self.warn(&error.to_string()),
             }
             let started = Instant::now();
             let report = match self.is_public {
                 true => Report::with_aliases(follower.history(), &self.folder),
                 false => Ok(Report::with_names(follower.history(), &self.folder)),
             };
-            let Ok(report) = report.map_err(|error| self.complain(error.to_string())) else {
+            let Ok(report) = report.map_err(|error| self.warn(&error.to_string())) else {
                 drop(request);
                 request = self.requests.recv().ok()?;
                 continue;
             };
-            let good_until = Instant::now() + SHORTEST_EDITION.max(started.elapsed() * 10);
+            if let Some(warning) = report.alias_warning() {
+                self.warn(warning);
+            }
+            let good_until = Instant::now() + MIN_SNAPSHOT_AGE.max(started.elapsed() * 10);
             let mut snapshot = Snapshot {
                 report,
-                revision,
+                revision: revision(inputs.is_closing),
                 good_until,
                 page: None,
-                pulse: None,
+                all_data: None,
+                live_state: None,
             };
             loop {
                 // A viewer that has gone needs no answer.
@@ -137,22 +136,47 @@ impl CacheThread {
                     .reply
                     .send(snapshot.write(&request.resource, &self.folder));
                 request = self.requests.recv().ok()?;
-                if Instant::now() >= snapshot.good_until && self.revision() != revision {
+                let is_due = Instant::now() >= snapshot.good_until || self.viewers.is_closing();
+                if is_due && self.inputs() != inputs {
                     break;
                 }
             }
         }
     }
 
-    fn revision(&self) -> u64 {
-        fs::metadata(self.folder.join(journal::FILE_NAME)).map_or(0, |journal| journal.len())
+    fn inputs(&self) -> Inputs {
+        // Read first: by the time that it is set, the journal is whole.
+        let is_closing = self.viewers.is_closing();
+        let aliases = self
+            .is_public
+            .then(|| referee_report::alias_sources(&self.folder));
+        let paths = [self.folder.join(journal::FILE_NAME)]
+            .into_iter()
+            .chain(aliases.into_iter().flatten());
+        let stamp = |path: PathBuf| {
+            let metadata = fs::metadata(path).ok()?;
+            Some((metadata.len(), metadata.modified().ok()?))
+        };
+        Inputs {
+            files: paths.map(stamp).collect(),
+            is_closing,
+        }
     }
 
-    fn complain(&mut self, complaint: String) {
-        if complaint != self.last_complaint {
-            tracing::warn!("the live report is out of date: {complaint}");
-            self.last_complaint = complaint;
+    fn warn(&mut self, warning: &str) {
+        if warning != self.last_warning {
+            tracing::warn!("the live report is out of date: {warning}");
+            warning.clone_into(&mut self.last_warning);
         }
+    }
+}
+
+/// Numbered by the time, so that a page also sees a change when another server takes over the address.
+fn revision(is_last: bool) -> LiveRevision {
+    let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    LiveRevision {
+        number: now.as_micros() as u64,
+        is_last,
     }
 }
 
@@ -160,24 +184,30 @@ impl Snapshot<'_> {
     fn write(&mut self, resource: &Resource, folder: &Path) -> Option<Bytes> {
         match resource {
             Resource::Data(name) => self.report.live_data(name).map(Bytes::from),
+            Resource::AllData => Some(
+                self.all_data
+                    .get_or_insert_with(|| self.report.all_live_data().into())
+                    .clone(),
+            ),
             Resource::Page => Some(
                 self.page
                     .get_or_insert_with(|| self.report.live_page(self.revision).into())
                     .clone(),
             ),
             Resource::LiveState => {
-                self.pulse.take_if(|(made, _)| made.elapsed() > PULSE_LIFE);
-                let (_, pulse) = self.pulse.get_or_insert_with(|| {
+                self.live_state
+                    .take_if(|(made, _)| made.elapsed() > MAX_LIVE_STATE_AGE);
+                let (_, state) = self.live_state.get_or_insert_with(|| {
                     let games = in_play(folder);
                     let games = games
                         .iter()
                         .map(|game| (&game.fixture, game.exchanges.as_slice()));
                     (
                         Instant::now(),
-                        self.report.live_state(self.revision, games).into(),
+                        self.report.live_state(self.revision.number, games).into(),
                     )
                 });
-                Some(pulse.clone())
+                Some(state.clone())
             }
         }
     }
@@ -186,13 +216,15 @@ impl Snapshot<'_> {
 /// The games of every runner that is still alive.
 fn in_play(results: &Path) -> Vec<InPlay> {
     let games_in = |path: PathBuf| -> Option<Vec<InPlay>> {
-        let facts = fs::metadata(&path).ok().filter(|facts| facts.is_file())?;
+        let metadata = fs::metadata(&path)
+            .ok()
+            .filter(|metadata| metadata.is_file())?;
         let age = SystemTime::now()
-            .duration_since(facts.modified().ok()?)
+            .duration_since(metadata.modified().ok()?)
             .unwrap_or_default();
         let is_current = age < live::HEARTBEAT * 5 && path.extension()? == "json";
         let file = File::open(&path).ok().filter(|_| is_current)?;
-        serde_json::from_reader(BufReader::new(file.take(LARGEST_LIVE_FILE))).ok()
+        serde_json::from_reader(BufReader::new(file.take(MAX_LIVE_FILE_BYTES))).ok()
     };
     let files = fs::read_dir(results.join(live::FOLDER))
         .into_iter()

@@ -18,19 +18,19 @@ use tokio::time::{Instant, Sleep, sleep};
 /// A connection carries one request, so this is room for a large class.
 const MAX_CONNECTIONS: usize = 64;
 /// Browsers open connections in case they need them.
-const LONGEST_SILENCE: Duration = Duration::from_secs(2);
-const LONGEST_VISIT: Duration = Duration::from_secs(30);
+const MAX_SILENCE: Duration = Duration::from_secs(2);
+const MAX_DURATION: Duration = Duration::from_secs(30);
 
 pub(super) struct LimitedListener {
     listener: TcpListener,
-    seats: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
 }
 
 pub(super) struct Connection {
     stream: TcpStream,
-    end: Pin<Box<Sleep>>,
-    has_spoken: bool,
-    _seat: OwnedSemaphorePermit,
+    deadline: Pin<Box<Sleep>>,
+    has_sent_data: bool,
+    _permit: OwnedSemaphorePermit,
 }
 
 impl LimitedListener {
@@ -38,7 +38,7 @@ impl LimitedListener {
         listener.set_nonblocking(true)?;
         Ok(LimitedListener {
             listener: TcpListener::from_std(listener)?,
-            seats: Arc::new(Semaphore::new(MAX_CONNECTIONS)),
+            permits: Arc::new(Semaphore::new(MAX_CONNECTIONS)),
         })
     }
 }
@@ -48,7 +48,7 @@ impl Listener for LimitedListener {
     type Addr = SocketAddr;
 
     async fn accept(&mut self) -> (Connection, SocketAddr) {
-        let seat = Arc::clone(&self.seats)
+        let permit = Arc::clone(&self.permits)
             .acquire_owned()
             .await
             .expect("the semaphore is never closed");
@@ -56,9 +56,9 @@ impl Listener for LimitedListener {
         (
             Connection {
                 stream,
-                end: Box::pin(sleep(LONGEST_SILENCE)),
-                has_spoken: false,
-                _seat: seat,
+                deadline: Box::pin(sleep(MAX_SILENCE)),
+                has_sent_data: false,
+                _permit: permit,
             },
             address,
         )
@@ -71,7 +71,7 @@ impl Listener for LimitedListener {
 
 impl Connection {
     fn stream(&mut self, context: &mut Context<'_>) -> io::Result<Pin<&mut TcpStream>> {
-        match self.end.as_mut().poll(context) {
+        match self.deadline.as_mut().poll(context) {
             Poll::Ready(()) => Err(ErrorKind::TimedOut.into()),
             Poll::Pending => Ok(Pin::new(&mut self.stream)),
         }
@@ -86,11 +86,11 @@ impl AsyncRead for Connection {
     ) -> Poll<io::Result<()>> {
         let connection = self.get_mut();
         ready!(connection.stream(context)?.poll_read(context, buffer))?;
-        if !std::mem::replace(&mut connection.has_spoken, true) {
+        if !std::mem::replace(&mut connection.has_sent_data, true) {
             connection
-                .end
+                .deadline
                 .as_mut()
-                .reset(Instant::now() + LONGEST_VISIT);
+                .reset(Instant::now() + MAX_DURATION);
         }
         Poll::Ready(Ok(()))
     }

@@ -6,10 +6,12 @@ mod cache;
 mod connection_limit;
 mod hosts;
 mod routes;
+mod viewers;
 
 use std::io::{self, ErrorKind};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
+use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use referee_report::Report;
@@ -17,9 +19,11 @@ use referee_sandbox::machine;
 use referee_tournaments::journal::{Follower, JournalError};
 
 use crate::error::{CliError, Context};
-use crate::server::cache::ReportCache;
-use crate::server::connection_limit::LimitedListener;
+use cache::ReportCache;
+use connection_limit::LimitedListener;
 use hosts::Hosts;
+use routes::Site;
+use viewers::Viewers;
 
 const DEFAULT_PORT: u16 = 8055;
 
@@ -33,7 +37,7 @@ pub(crate) struct Options {
 
 pub(crate) struct Server {
     address: SocketAddr,
-    cache: ReportCache,
+    viewers: Arc<Viewers>,
     thread: JoinHandle<io::Result<()>>,
 }
 
@@ -59,7 +63,7 @@ impl Server {
             return Err(JournalError::Empty(folder.to_owned()).into());
         }
         if options.public {
-            // A key that cannot be read or written is told now, and not to the first viewer.
+            // A key that cannot be read or written is reported now, and not to the first viewer.
             Report::with_aliases(follower.history(), folder)?;
         }
         Server::start(folder, follower, options)
@@ -82,16 +86,31 @@ impl Server {
                 "anyone who can reach this machine can read the names and logs; --public hides them"
             );
         }
-        let cache =
-            ReportCache::open(folder, follower, options.public).context("start the server")?;
-        let routes = routes::routes(cache.clone(), Hosts::new(address.ip(), &options.allow_host));
+        let viewers = Arc::<Viewers>::default();
+        let cache = |follower, is_public| {
+            ReportCache::open(folder, follower, is_public, Arc::clone(&viewers))
+                .context("start the server")
+        };
+        let (with_names, with_aliases) = match options.public {
+            true => (None, cache(follower, true)?),
+            false => (
+                Some(cache(follower, false)?),
+                cache(Follower::new(folder), true)?,
+            ),
+        };
+        let site = Site {
+            with_names,
+            with_aliases,
+            viewers: Arc::clone(&viewers),
+        };
+        let routes = routes::routes(site, Hosts::new(address.ip(), &options.allow_host));
         let runtime = machine::async_runtime()?;
         let thread = in_the_background(move || {
             runtime.block_on(async { axum::serve(LimitedListener::new(listener)?, routes).await })
         });
         Ok(Server {
             address,
-            cache,
+            viewers,
             thread: thread.context("start the server")?,
         })
     }
@@ -106,7 +125,7 @@ impl Server {
 
 impl Drop for BesideARun {
     fn drop(&mut self) {
-        self.0.cache.wait_for_viewers();
+        self.0.viewers.close();
     }
 }
 

@@ -19,7 +19,7 @@ const TWO_ENGINES: &str = "sandbox = 'off'\n[[engine]]\nname = 'adalind'\nbuilti
 
 /// Runs the tests in `browser/`, first installing what they need.
 #[test]
-#[ignore = "needs chromium, node and npm"]
+#[ignore = "needs chromium, firefox-esr, pdftotext, node and npm"]
 fn the_report_works_in_a_browser() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/report/browser");
     let npm = |words: &[&str]| {
@@ -29,7 +29,7 @@ fn the_report_works_in_a_browser() {
             .env("REFEREE", REFEREE)
             .status()
     };
-    if !folder.join("node_modules/playwright-core").exists() {
+    if !folder.join("node_modules/puppeteer-core").exists() {
         assert!(
             npm(&["ci", "--omit=dev"])
                 .expect("npm is installed")

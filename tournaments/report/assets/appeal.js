@@ -9,7 +9,7 @@ export function gradePanel() {
   const grade = appeal()?.grade;
   if (!grade) return null;
   const title = `${grade.provisional ? "Your grade so far" : "Your grade"}: ${grade.points} of ${grade.outOf}`;
-  return html("section", { id: "grade" }, html("h2", {}, title), html("p", {}, grade.explanation));
+  return html("section", { id: "grade" }, html("h2", {}, title), html("p", { class: "panel" }, grade.explanation));
 }
 
 export function rulingsPanel() {
@@ -17,7 +17,7 @@ export function rulingsPanel() {
     html("li", {}, sentence, " ", html("a", { class: "id", href: `#game/${id}` }, id)),
   );
   const title = html("h2", {}, "Rulings on your games");
-  return items.length > 0 && html("section", { id: "rulings" }, title, html("ul", {}, items));
+  return items.length > 0 && html("section", { id: "rulings" }, title, html("ul", { class: "concern" }, items));
 }
 
 /** @param {string} opponent */

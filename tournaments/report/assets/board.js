@@ -1,7 +1,7 @@
 // Draws a frame. It knows pieces and marks, and no rules.
 
 import { contents } from "./data.js";
-import { fill, prefersStillness, svg } from "./dom.js";
+import { fill, prefersReducedMotion, svg } from "./dom.js";
 
 const SQUARE = 100;
 const CROSS = "M-24-24 24 24M24-24-24 24";
@@ -114,7 +114,7 @@ function highlights(frame) {
  */
 function animateArrival(frame, layer) {
   const [[from], [last]] = [squaresMarked(frame, "from"), squaresMarked(frame, "last")];
-  if (last === undefined || frame.turn?.number === undefined || prefersStillness()) return;
+  if (last === undefined || frame.turn?.number === undefined || prefersReducedMotion()) return;
   const [start, end] = [centreOf(from ?? last), centreOf(last)];
   const slide = { transform: `translate(${start.x - end.x}px, ${start.y - end.y}px)` };
   const first = from === undefined ? { transform: "scale(1.35)", opacity: 0 } : slide;

@@ -1,7 +1,7 @@
 // A game at a glance: its players, its board and how it stands.
 
 import { makeBoard } from "./board.js";
-import { fill, html, prose, stone } from "./dom.js";
+import { fill, html, nameOf, prose, stone } from "./dom.js";
 import { framesOf } from "./frames.js";
 
 /** @type {Side[]} */
@@ -9,18 +9,34 @@ export const SIDES = [0, 1];
 
 /**
  * A side's half of the result, such as "1" or "½".
- * @param {Game} game
+ * @param {Pick<Game, "result">} game
  * @param {Side} side
  */
 export function scoreOf({ result }, side) {
   return result?.split("-")[side].replace("1/2", "½") ?? "";
 }
 
+/**
+ * @param {Game} game
+ * @param {Side} side
+ * @param {boolean} isAtEnd
+ */
+function playerRow(game, side, isAtEnd) {
+  return html(
+    "span",
+    game.toMove === side ? { class: "player thinking", title: "Thinking" } : { class: "player" },
+    stone(side),
+    nameOf(game.players[side].name),
+    isAtEnd && html("b", {}, scoreOf(game, side)),
+  );
+}
+
 export function makeCard() {
   const board = makeBoard();
-  const [players, caption] = [html("div", { class: "players" }), html("p", { class: "caption" })];
-  const element = html("a", { class: "card" }, players, board.element, caption);
-  /** @type {{ id?: string, index: number, result?: Game["result"] }} */
+  const [place, caption] = [html("p", { class: "eyebrow place" }), html("p", { class: "caption" })];
+  const players = html("div", { class: "players" });
+  const element = html("a", { class: "card" }, place, players, board.element, caption);
+  /** @type {{ game?: Game, index: number }} */
   let shown = { index: -1 };
 
   /**
@@ -28,24 +44,21 @@ export function makeCard() {
    * @param {Game} game
    */
   function show(game, index = game.steps.length) {
-    if (shown.id === game.id && shown.index === index && shown.result === game.result) return;
+    const isSameGame = shown.game?.id === game.id;
+    if (isSameGame && shown.index === index && shown.game?.explanation === game.explanation) return;
     const frame = framesOf(game)[index];
     const isAtEnd = index === game.steps.length;
-    const player = (/** @type {Side} */ side) =>
-      html(
-        "span",
-        game.toMove === side ? { class: "player thinking", title: "Thinking" } : { class: "player" },
-        stone(side),
-        html("span", { class: "name" }, game.players[side].name),
-        isAtEnd && html("b", {}, scoreOf(game, side)),
-      );
     const { turn } = frame;
     const move = turn?.number ? `Move ${turn.number}: ${game.players[turn.side].name} played ${turn.said}` : "";
     element.href = `#game/${game.id}`;
-    fill(players, SIDES.map(player));
-    fill(caption, isAtEnd && (game.result || !move) ? prose(game.explanation) : move);
-    board.draw(frame, shown.id === game.id && shown.index < index);
-    shown = { id: game.id, index, result: game.result };
+    place.textContent = game.place;
+    fill(
+      players,
+      SIDES.map((side) => playerRow(game, side, isAtEnd)),
+    );
+    fill(caption, isAtEnd && (game.toMove === undefined || !move) ? prose(game.explanation) : move);
+    board.draw(frame, isSameGame && shown.index < index);
+    shown = { game, index };
   }
   return { element, show };
 }

@@ -5,7 +5,7 @@ import { duration, html, svg } from "./dom.js";
 
 /** @typedef {{ label: string, times: Times, href?: string, timedOut?: boolean }} Column */
 
-const CHART = { width: 440, height: 230, left: 52, right: 6, top: 22, bottom: 24 };
+const CHART = { width: 440, height: 230, left: 58, right: 6, top: 22, bottom: 24 };
 
 /** @param {Column[]} columns */
 function timeScale(columns) {
@@ -33,14 +33,14 @@ function ruleAt(y, className) {
  * @param {Column} column
  * @param {{ x: number, y: (us: number) => number, radius: number }} place
  */
-function lollipop({ label, times, href, timedOut }, { x, y, radius }) {
+function timeMarker({ label, times, href, timedOut }, { x, y, radius }) {
   const mean = times.total / times.moves;
-  const told = times.moves ? `mean ${duration(mean)}, longest ${duration(times.longest)}` : "no moves";
+  const figures = times.moves ? `mean ${duration(mean)}, longest ${duration(times.longest)}` : "no moves";
   const top = y(contents.clocks.move_ms * 1e3);
   return svg(
     href ? "a" : "g",
     { href, tabindex: href && -1 },
-    svg("title", {}, `${label}: ${told}${timedOut ? ", and then out of time" : ""}`),
+    svg("title", {}, `${label}: ${figures}${timedOut ? ", and then out of time" : ""}`),
     times.moves > 0 && [
       svg("path", { class: "stem", d: `M${x} ${y(mean)}V${y(times.longest)}m${-radius} 0h${2 * radius}` }),
       svg("circle", { cx: x, cy: y(mean), r: radius }),
@@ -78,7 +78,7 @@ export function timeChart(title, columns) {
     ),
     limit("move", moveLimit, moveShift),
     limit("average", averageLimit, averageShift),
-    columns.map((column, index) => lollipop(column, { x: x(index), y, radius })),
+    columns.map((column, index) => timeMarker(column, { x: x(index), y, radius })),
   );
   return html("figure", { class: "panel" }, html("h3", {}, title), chart);
 }

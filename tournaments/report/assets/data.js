@@ -1,31 +1,67 @@
 // Where games and engines come from: files beside the page, a server, or the page itself.
 
-import { html } from "./dom.js";
+import { html, nameOf } from "./dom.js";
+
+export let contents = readContents(document);
+
+/** A page that was opened under aliases asks for nothing else, whichever server comes to have its address. */
+export const isPublic = contents.source.kind === "server" && contents.source.public;
 
 /** @type {Map<string, Promise<unknown>>} */
 const loadedFiles = new Map();
+/** @type {Bundle | undefined} */
+let bundle = contents.source.kind === "bundle" ? contents.source : undefined;
 
-export let contents = readContents();
+/** A file that should be there could not be had. */
+export class LoadError extends Error {}
 
-/** @returns {Contents} */
-function readContents() {
-  return JSON.parse(document.getElementById("contents")?.textContent ?? "");
+/**
+ * @param {Document} page
+ * @returns {Contents}
+ */
+export function readContents(page) {
+  return JSON.parse(page.getElementById("contents")?.textContent ?? "");
 }
 
 /** To be called once the page's sections have been replaced by newer ones. */
 export function forgetData() {
-  const { board } = contents;
-  contents = readContents();
-  // The page may have been opened before the run had written its roster.
-  if (contents.board !== board) location.reload();
+  contents = readContents(document);
   loadedFiles.clear();
+  bundle = undefined;
+}
+
+/**
+ * @param {string} path
+ * @param {string[]} parameters
+ */
+export function serverUrl(path, ...parameters) {
+  const query = [...parameters, ...(isPublic ? ["public"] : [])].join("&");
+  return query ? `${path}?${query}` : path;
+}
+
+/** How to get at the games once the server has stopped. */
+export function serverHint() {
+  const flags = `${isPublic ? " --public" : ""}${location.port && ` --port ${location.port}`}`;
+  const onDisk = isPublic ? "" : " The whole report is also in the results folder, as `report/index.html`.";
+  return `\`referee serve DIR${flags}\` starts it again.${onDisk}`;
+}
+
+/** Loads every game and engine from a server that is about to stop. A very large tournament gives none. */
+export async function loadEverything() {
+  const everything = /** @type {Bundle} */ (await loadFile("all"));
+  if (everything.engines.length > 0) bundle = everything;
+  return bundle !== undefined;
 }
 
 /** @param {string} name */
 function loadFile(name) {
   const { source } = contents;
-  const path = `${source.kind === "folder" ? source.folder : "data"}/${encodeURIComponent(name)}.js`;
-  const loading = loadedFiles.get(path) ?? runDataScript(path);
+  const file = `${encodeURIComponent(name)}.js`;
+  const [path, problem] =
+    source.kind === "folder"
+      ? [`${source.folder}/${file}`, "Reload the page. If the report came as a zip, unpack all of it first."]
+      : [serverUrl(`data/${file}`), `The server does not answer. ${serverHint()}`];
+  const loading = loadedFiles.get(path) ?? runDataScript(path, problem);
   loadedFiles.set(path, loading);
   loading.catch(() => loadedFiles.delete(path));
   return loading;
@@ -33,36 +69,47 @@ function loadFile(name) {
 
 /**
  * @param {string} path
+ * @param {string} problem what to say if it fails
  * @returns {Promise<unknown>}
  */
-function runDataScript(path) {
-  const advice = "Reload the page. If the report came as a zip, unpack all of it first.";
+function runDataScript(path, problem) {
   return new Promise((resolve, reject) => {
     const script = html("script", { src: path });
     script.onload = () => resolve(Reflect.get(script, "data"));
-    script.onerror = () => reject(new Error(`${path} could not be loaded. ${advice}`));
+    script.onerror = () => reject(new LoadError(problem));
     document.head.append(script);
     script.remove();
   });
 }
 
-/** @param {string} id */
-export async function loadGame(id) {
+/**
+ * The files that hold the games whose ids start so, or enough of them to hold two.
+ * @param {string} start
+ */
+function gameFiles(start) {
   const { source } = contents;
-  const file = `games-${source.kind === "folder" ? id.slice(0, source.prefix) : id}`;
-  const games = source.kind === "bundle" ? source.games : /** @type {Game[]} */ (await loadFile(file));
-  const game = games.find((candidate) => candidate.id === id);
+  const overlaps = (/** @type {string} */ prefix) => start.startsWith(prefix) || prefix.startsWith(start);
+  const prefixes = source.kind === "folder" ? source.prefixes.filter(overlaps).slice(0, 2) : [start];
+  return prefixes.map((prefix) => /** @type {Promise<Game[]>} */ (loadFile(`games-${prefix}`)));
+}
+
+/** @param {string} id the id, or a start of it that no other has */
+export async function loadGame(id) {
+  const start = id.trim().toLowerCase();
+  const games = bundle?.games ?? (await Promise.all(gameFiles(start))).flat();
+  const [game, other] = games.filter((candidate) => candidate.id.startsWith(start));
   if (!game) throw new Error(`No game here has the id ${id}.`);
+  if (other) throw new Error(`Several games have an id that starts so, such as ${game.id} and ${other.id}.`);
   return game;
 }
 
 /** @param {string} name */
 export async function loadEngine(name) {
-  const { source, engines } = contents;
-  if (source.kind === "bundle" && source.engine.name === name) return source.engine;
-  const listing = engines.find((engine) => engine.name === name);
+  const bundled = bundle?.engines.find((engine) => engine.name === name);
+  if (bundled) return bundled;
+  const listing = contents.engines.find((engine) => engine.name === name);
   if (!listing) throw new Error(`No engine here is called ${name}.`);
-  return /** @type {Dossier} */ (await loadFile(listing.file));
+  return /** @type {EnginePage} */ (await loadFile(listing.file));
 }
 
 /**
@@ -70,7 +117,6 @@ export async function loadEngine(name) {
  * @param {string} name
  */
 export function engineName(name) {
-  const { source } = contents;
-  if (source.kind === "bundle" && source.engine.name !== name) return html("span", { class: "name" }, name);
-  return html("a", { class: "name", href: `#engine/${encodeURIComponent(name)}` }, name);
+  const hasPage = [...contents.engines, ...(bundle?.engines ?? [])].some((engine) => engine.name === name);
+  return nameOf(name, hasPage ? `#engine/${encodeURIComponent(name)}` : undefined);
 }

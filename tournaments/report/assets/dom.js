@@ -9,7 +9,7 @@
  * @param {Attributes} attributes
  * @param {(Child | Child[])[]} children
  */
-function furnish(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : String(value));
   }
@@ -26,7 +26,7 @@ function furnish(element, attributes, children) {
  * @param {(Child | Child[])[]} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return furnish(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -35,7 +35,7 @@ export function html(tag, attributes = {}, ...children) {
  * @param {(Child | Child[])[]} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return furnish(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /**
@@ -45,7 +45,7 @@ export function svg(tag, attributes = {}, ...children) {
  */
 export function fill(element, ...children) {
   element.replaceChildren();
-  furnish(element, {}, children);
+  populate(element, {}, children);
 }
 
 /**
@@ -63,10 +63,19 @@ export function stone(side) {
   return svg("svg", attributes, svg("use", { href: `#piece-${side + 1}` }));
 }
 
+/**
+ * A student's name, which may be written from right to left.
+ * @param {string} name
+ * @param {string} [href]
+ */
+export function nameOf(name, href) {
+  return html(href ? "a" : "span", { class: "name", dir: "auto", href }, name);
+}
+
 /** @param {number} us */
-export function duration(us) {
-  const [amount, unit] = us < 999_500 ? [us / 1e3, "ms"] : [us / 1e6, "s"];
-  return `${Number(amount.toPrecision(amount < 1 ? 2 : 3))}\u00a0${unit}`;
+export function duration(us, digits = 3) {
+  const [amount, unit] = us < 100 ? [us, "µs"] : us < 999_500 ? [us / 1e3, "ms"] : [us / 1e6, "s"];
+  return `${Number(amount.toPrecision(amount < 1 ? digits - 1 : digits))}\u00a0${unit}`;
 }
 
 /**
@@ -77,11 +86,6 @@ export function count(number, noun) {
   return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
-/** @param {number} ms */
-export function pause(ms) {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
-export function prefersStillness() {
+export function prefersReducedMotion() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }

@@ -2,19 +2,45 @@
 
 import { gradePanel, rulingsPanel, staffTag } from "./appeal.js";
 import { timeChart } from "./chart.js";
-import { engineName, loadEngine } from "./data.js";
-import { count, duration, html, prose, stone } from "./dom.js";
+import { contents, engineName, loadEngine } from "./data.js";
+import { count, duration, html, nameOf, prose, stone } from "./dom.js";
 import { eyebrow } from "./game.js";
-import { makeSortable } from "./tables.js";
 
-/** @param {Dossier} engine */
-function keyFigures({ rank, rivals, points, total, rating, byMove }) {
+/** @param {StageRecord} record */
+function resultsOf({ wins, draws, losses }) {
+  return `${wins}–${draws}–${losses}`;
+}
+
+/** @param {EnginePage} engine */
+function stagesTable({ stages, total }) {
+  if (!total) return null;
+  const figure = (/** @type {"th" | "td"} */ tag, /** @type {string} */ text) => html(tag, { class: "figure" }, text);
+  const row = (/** @type {StageRecord} */ record) =>
+    html(
+      "tr",
+      {},
+      html("th", { scope: "row" }, record.title),
+      figure("td", record.place),
+      figure("td", record.score),
+      figure("td", resultsOf(record) + (record.byes > 0 ? `, ${count(record.byes, "bye")}` : "")),
+    );
+  const headings = ["Place", "Points", "Won–drawn–lost"].map((title) => figure("th", title));
+  const head = html("thead", {}, html("tr", {}, html("th", {}, "Stage"), headings));
+  const table = html("table", {}, head, html("tbody", {}, [...stages, total].map(row)));
+  return html("div", { class: "sheet stages" }, table);
+}
+
+/** @param {EnginePage} engine */
+function keyFigures({ rank, engines, stages, total, rating, byMove }) {
+  const last = stages[stages.length - 1];
+  // Ranks go by the last stage alone. The table of stages has the rest.
+  const scope = total ? " in its last stage" : "";
   const sum = (/** @type {keyof Times} */ key) => byMove.reduce((sofar, times) => sofar + times[key], 0);
   const longest = Math.max(...byMove.map((times) => times.longest));
   const figures = [
-    ["Rank", rank, `of ${rivals}`],
-    ["Points", points, ""],
-    ["Won–drawn–lost", `${total.wins}–${total.draws}–${total.losses}`, ""],
+    ["Rank", rank, `of ${engines}${contents.isComplete ? "" : ", so far"}`],
+    [`Points${scope}`, last.score, ""],
+    [`Won–drawn–lost${scope}`, resultsOf(last), last.byes > 0 ? `and ${count(last.byes, "bye")}` : ""],
     rating && ["Rating", `${rating.elo < 0 ? "" : "+"}${rating.elo}`, `±${rating.high - rating.elo}`],
     byMove.length > 0 && ["Mean move", duration(sum("total") / sum("moves")), ""],
     byMove.length > 0 && ["Longest move", duration(longest), ""],
@@ -28,32 +54,32 @@ function keyFigures({ rank, rivals, points, total, rating, byMove }) {
 }
 
 /**
- * @param {Habit} habit
+ * @param {Finding} finding
  * @param {string} className
  */
-function habitPanel({ title, games, mend, examples }, className) {
-  const example = (/** @type {Habit["examples"][0]} */ { id, sentence }) =>
+function findingPanel({ title, games, hint, examples }, className) {
+  const example = (/** @type {Finding["examples"][0]} */ { id, sentence }) =>
     html("li", {}, prose(sentence), " ", html("a", { class: "id", href: `#game/${id}` }, id));
   return html(
     "div",
     { class: className },
     html("h3", {}, title, " ", html("span", { class: "extent" }, count(games, "game"))),
     html("ul", {}, examples.map(example)),
-    mend && html("p", { class: "mend" }, prose(mend)),
+    hint && html("p", { class: "hint" }, prose(hint)),
   );
 }
 
 /**
  * @param {string} title
- * @param {Habit[]} habits
+ * @param {Finding[]} findings
  * @param {string} className
  */
-function habitsOf(title, habits, className) {
-  const panels = habits.map((habit) => habitPanel(habit, className));
-  return panels.length > 0 && [html("h2", {}, title), html("div", { class: "habits" }, panels)];
+function findingsOf(title, findings, className) {
+  const panels = findings.map((finding) => findingPanel(finding, className));
+  return panels.length > 0 && [html("h2", {}, title), html("div", { class: "findings" }, panels)];
 }
 
-/** @param {Dossier} engine */
+/** @param {EnginePage} engine */
 function timeCharts({ games, byMove }) {
   const timed = games.filter(({ times, fault }) => times.moves > 0 || fault === "move-time");
   if (timed.length === 0) return [];
@@ -81,7 +107,7 @@ function timeCharts({ games, byMove }) {
 }
 
 /**
- * @param {GameLine} line
+ * @param {GameRow} line
  * @param {boolean} hasPlaces
  */
 function gameRow({ id, place, opponent, side, outcome, reason, fault, times }, hasPlaces) {
@@ -106,7 +132,7 @@ function gameRow({ id, place, opponent, side, outcome, reason, fault, times }, h
   );
 }
 
-/** @param {GameLine[]} games */
+/** @param {GameRow[]} games */
 function gamesTable(games) {
   const hasPlaces = games.some(({ place }) => place);
   const heading = (/** @type {string} */ title, className = "") => html("th", { class: className }, title);
@@ -120,8 +146,13 @@ function gamesTable(games) {
     heading("Replay", "minor"),
   ];
   const rows = games.map((line) => gameRow(line, hasPlaces));
-  const table = html("table", { class: "games" }, html("thead", {}, html("tr", {}, headings)), html("tbody", {}, rows));
-  return html("div", { class: "sheet" }, makeSortable(table));
+  const table = html(
+    "table",
+    { class: "games sortable" },
+    html("thead", {}, html("tr", {}, headings)),
+    html("tbody", {}, rows),
+  );
+  return html("div", { class: "sheet" }, table);
 }
 
 /**
@@ -133,13 +164,16 @@ export async function engineView([name]) {
   const element = html(
     "div",
     {},
-    eyebrow(engine.baseline ? "Baseline engine" : "Engine", engine.reached),
-    html("h2", { class: "title name" }, name),
+    eyebrow(engine.baseline ? "Baseline engine" : "Engine", engine.stages.at(-1)?.title ?? ""),
+    html("h2", { class: "title" }, nameOf(name)),
     keyFigures(engine),
+    engine.byeNote && html("p", { class: "note" }, engine.byeNote),
+    stagesTable(engine),
     gradePanel(),
     rulingsPanel(),
-    habitsOf("Faults", engine.faults, "concern habit fault"),
-    habitsOf("Remarks, which changed no result", engine.remarks, "concern habit"),
+    findingsOf("Faults", engine.faults, "concern finding fault"),
+    findingsOf("Resignations", engine.resignations ? [engine.resignations] : [], "concern finding fault"),
+    findingsOf("Remarks, which changed no result", engine.remarks, "concern finding"),
     timeCharts(engine),
     html("h2", {}, "Games"),
     gamesTable(engine.games),

@@ -3,14 +3,14 @@
 import { contents } from "./data.js";
 
 /** @type {Turn["kind"][]} */
-const TURN_KINDS = ["legal", "illegal", "opening", "no move", "after the end"];
+const TURN_KINDS = ["legal", "illegal", "opening", "no move", "after the end", "correct"];
 /** @type {Mark[]} */
 const MARKS = ["winning", "captured", "from", "last", "illegal"];
 const KINDS_OF_PIECE = 3;
 
 /** @returns {Frame} */
 export function firstFrame() {
-  const idle = { moves: 0, total: 0, longest: 0, last: null };
+  const idle = { moves: 0, total: 0, longest: 0, last: null, isUnanswered: false };
   return { pieces: contents.start, before: contents.start, marks: [], strays: [], clocks: [idle, idle] };
 }
 
@@ -49,10 +49,13 @@ function squaresOffTheBoard(move) {
  * @param {Turn} turn
  * @returns {Frame["clocks"]}
  */
-function clocksAfter(clocks, { side, kind, us }) {
+function clocksAfter(clocks, { side, kind, said, us }) {
   if (kind === "opening" || kind === "after the end") return clocks;
   const { moves, total, longest } = clocks[side];
-  const counted = kind === "no move" ? {} : { moves: moves + 1, total: total + us, longest: Math.max(longest, us) };
-  const clock = { ...clocks[side], ...counted, last: us };
+  const counted =
+    kind === "no move" || kind === "correct"
+      ? {}
+      : { moves: moves + 1, total: total + us, longest: Math.max(longest, us) };
+  const clock = { ...clocks[side], ...counted, last: us, isUnanswered: said === "no reply" };
   return side ? [clocks[0], clock] : [clock, clocks[1]];
 }

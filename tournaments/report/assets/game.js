@@ -1,19 +1,37 @@
 // The pages of one game and of one match.
 
 import { SIDES, cardOf, scoreOf } from "./card.js";
-import { engineName, loadEngine, loadGame } from "./data.js";
-import { count, fill, html, prose, stone } from "./dom.js";
+import { contents, engineName, loadEngine, loadGame } from "./data.js";
+import { count, fill, html, nameOf, prose, stone } from "./dom.js";
 import { Replay } from "./replay.js";
+import { afterPlay } from "./server.js";
 
 /** @param {Game} game */
 function verdictOf(game) {
-  const state = game.toMove === undefined ? "No result" : "In play";
+  const state = game.isSetAside ? "Set aside" : game.toMove === undefined ? "No result" : "In play";
   const result = game.result ? SIDES.map((side) => scoreOf(game, side)).join("–") : state;
   return [
     html("p", { class: "result" }, html("b", {}, result), game.reason && html("span", { class: "tag" }, game.reason)),
     html("p", { class: "explanation" }, prose(game.explanation)),
     ...game.notes.map((note) => html("p", { class: "note" }, prose(note))),
+    ...earlierResults(game),
   ];
+}
+
+/** @param {Game} game */
+function earlierResults({ earlier }) {
+  const item = (/** @type {Game["earlier"][0]} */ old) =>
+    html(
+      "li",
+      {},
+      html("b", {}, SIDES.map((side) => scoreOf(old, side)).join("–")),
+      " ",
+      html("span", { class: "tag" }, old.reason),
+      " ",
+      prose(old.sentence),
+    );
+  const heading = html("h3", {}, "Earlier results, which no longer count");
+  return earlier.length > 0 ? [html("div", { class: "earlier" }, heading, html("ul", {}, earlier.map(item)))] : [];
 }
 
 /**
@@ -23,17 +41,16 @@ function verdictOf(game) {
 function logOf(game, side) {
   const { name, private: own } = game.players[side];
   if (!own) return null;
-  const { facts, view, log } = own;
+  const { facts, view, log, silence } = own;
   return html(
     "div",
     { class: "log" },
-    html("h3", { class: "player" }, stone(side), html("span", { class: "name" }, `${name}’s log`)),
+    html("h3", { class: "player" }, stone(side), html("span", {}, nameOf(name), "’s log")),
     html("p", { class: "note" }, facts),
     view && html("p", { class: "note" }, view),
-    log
-      ? html("pre", { tabindex: 0 }, log.text)
-      : html("p", { class: "panel quiet" }, "It printed nothing but its replies."),
-    log?.whole &&
+    log ? html("pre", { tabindex: 0 }, log.text) : html("p", { class: "panel quiet" }, silence),
+    contents.source.kind === "folder" &&
+      log?.whole &&
       html("a", { href: `../logs/${encodeURIComponent(log.whole)}` }, "The whole log, in the results folder"),
   );
 }
@@ -49,31 +66,36 @@ export function eyebrow(...parts) {
 }
 
 /**
- * @param {string[]} words the game's id, and how many steps into it to start
+ * @param {string[]} words the game's id or its start, and how many steps into it to start
  * @param {AbortSignal} signal
  * @returns {Promise<View>}
  */
-export async function gameView([id, step], signal) {
-  let game = await loadGame(id);
+export async function gameView([start = "", step], signal) {
+  let game = await loadGame(start);
+  const { id } = game;
   const replay = new Replay(game, /^\d+$/.test(step) ? Number(step) : Infinity, signal);
   const [verdict, logs] = [html("div", { class: "verdict panel" }), html("div", { class: "logs" })];
-  const tell = () => {
+  const draw = () => {
     fill(verdict, verdictOf(game));
     fill(
       logs,
       SIDES.map((side) => logOf(game, side)),
     );
   };
-  tell();
+  draw();
 
-  /** @param {News} news */
-  async function hear({ games, isRevised }) {
-    const inPlay = games.find((other) => other.id === id);
-    const fresh = inPlay ?? (isRevised ? await loadGame(id).catch(() => game) : game);
-    // Between its last move and its verdict, a game is neither in play nor played.
-    if ((!inPlay && !fresh.result) || JSON.stringify(fresh) === JSON.stringify(game)) return;
+  /** When it was last in play, if it has been. @type {number | undefined} */
+  let seenAt;
+
+  /** @param {Update} update */
+  async function onUpdate({ games, isRevised }) {
+    let fresh = games.find((other) => other.id === id);
+    if (fresh) seenAt = performance.now();
+    else if (seenAt !== undefined && !game.result) fresh = await afterPlay(game, seenAt);
+    else if (isRevised) fresh = await loadGame(id).catch(() => game);
+    if (!fresh || JSON.stringify(fresh) === JSON.stringify(game)) return;
     replay.update((game = fresh));
-    tell();
+    draw();
   }
 
   const names = game.players.map(({ name }) => name);
@@ -97,7 +119,7 @@ export async function gameView([id, step], signal) {
     ),
     logs,
   );
-  return { title: names.join(" v "), element, hear };
+  return { title: names.join(" v "), element, onUpdate };
 }
 
 /**

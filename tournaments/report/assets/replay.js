@@ -3,7 +3,7 @@
 import { makeBoard } from "./board.js";
 import { SIDES } from "./card.js";
 import { contents } from "./data.js";
-import { duration, fill, html, stone, svg } from "./dom.js";
+import { duration, fill, html, nameOf, stone, svg } from "./dom.js";
 import { framesOf } from "./frames.js";
 
 const AUTOPLAY_MS = 700;
@@ -20,7 +20,7 @@ const ICONS = {
  * @param {HTMLButtonElement} button
  * @param {keyof typeof ICONS} name
  */
-function dress(button, name) {
+function setIcon(button, name) {
   button.ariaLabel = button.title = name;
   fill(button, svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] })));
   return button;
@@ -33,7 +33,17 @@ function dress(button, name) {
 function control(name, act) {
   const button = html("button", { type: "button", class: name.toLowerCase() });
   button.addEventListener("click", act);
-  return dress(button, name);
+  return setIcon(button, name);
+}
+
+/**
+ * A time against its limit, with as many digits as it takes to tell them apart.
+ * @param {number} us
+ * @param {number} limit
+ */
+function againstLimit(us, limit) {
+  const digits = [3, 4, 5, 6, 7, 8].find((enough) => duration(us, enough) !== duration(limit, enough));
+  return [html("b", {}, duration(us, digits)), us > limit ? ", over " : " of ", duration(limit, digits)];
 }
 
 /**
@@ -41,19 +51,18 @@ function control(name, act) {
  * @param {number | null} us
  * @param {number} limitMs
  */
-function gauge(name, us, limitMs) {
-  const share = (us ?? 0) / (limitMs * 1e3);
+function gauge(name, us, limitMs, isUnanswered = false) {
+  const limit = limitMs * 1e3;
+  const share = (us ?? 0) / limit;
+  const figure =
+    us === null || (isUnanswered && share >= 1)
+      ? [html("b", {}, us === null ? "–" : "no reply"), us === null ? " of " : " within ", duration(limit)]
+      : againstLimit(us, limit);
   return html(
     "div",
     { class: share >= 1 ? "gauge over" : "gauge" },
     html("span", {}, name),
-    html(
-      "span",
-      {},
-      html("b", {}, us === null ? "–" : duration(us)),
-      share > 1 ? " over " : " of ",
-      duration(limitMs * 1e3),
-    ),
+    html("span", {}, figure),
     html("i", { style: `--share:${Math.min(100, share * 100).toFixed(1)}%` }),
   );
 }
@@ -64,18 +73,18 @@ function gauge(name, us, limitMs) {
  * @param {Side} side
  */
 function clockFace(game, frame, side) {
-  const { moves, total, last } = frame.clocks[side];
+  const { moves, total, last, isUnanswered } = frame.clocks[side];
   return html(
     "div",
     { class: frame.turn?.side === side ? "clock panel moved" : "clock panel" },
-    html("h3", { class: "player" }, stone(side), html("span", { class: "name" }, game.players[side].name)),
-    gauge("Last move", last, contents.clocks.move_ms),
+    html("h3", { class: "player" }, stone(side), nameOf(game.players[side].name)),
+    gauge("Last move", last, contents.clocks.move_ms, isUnanswered),
     gauge("Average", moves ? total / moves : null, contents.clocks.average_ms),
   );
 }
 
 /** @param {Turn} turn */
-function tellTime({ kind, us, cpuUs }) {
+function describeTime({ kind, us, cpuUs }) {
   return kind === "opening" ? "" : ` in ${duration(us)}, with ${duration(cpuUs)} of CPU`;
 }
 
@@ -83,10 +92,10 @@ function tellTime({ kind, us, cpuUs }) {
  * @param {Game} game
  * @param {Frame} frame
  */
-function tellTurn(game, { turn }) {
+function describeTurn(game, { turn }) {
   if (!turn) return "The start";
-  const what = `${game.players[turn.side].name}: ${turn.said}${turn.kind === "legal" ? "" : `, ${turn.kind},`}`;
-  return `${turn.number ? `Move ${turn.number}, ` : ""}${what}${tellTime(turn)}`.replace(/,$/, "");
+  const what = `${game.players[turn.side].name}: ${turn.said}${turn.kind === "legal" || turn.kind === "no move" ? "" : `, ${turn.kind},`}`;
+  return `${turn.number ? `Move ${turn.number}, ` : ""}${what}${describeTime(turn)}`.replace(/,$/, "");
 }
 
 /**
@@ -174,7 +183,7 @@ export class Replay {
     const frame = this.#frames[index];
     this.#board.draw(frame, index === this.#index + 1);
     this.#index = this.#slider.valueAsNumber = index;
-    this.#caption.textContent = this.#slider.ariaValueText = tellTurn(this.#game, frame);
+    this.#caption.textContent = this.#slider.ariaValueText = describeTurn(this.#game, frame);
     fill(
       this.clocks,
       SIDES.map((side) => clockFace(this.#game, frame, side)),
@@ -186,13 +195,13 @@ export class Replay {
   }
 
   /**
-   * Goes where the reader asks, and keeps the place in the address so that it can be shared.
+   * Goes where the reader asks, and keeps the place in the adsetIcon so that it can be shared.
    * @param {number} wanted
    */
   #seek(wanted) {
     this.#stop();
     this.#show(wanted);
-    history.replaceState(null, "", `#game/${this.#game.id}/${this.#index}`);
+    history.replaceState(history.state, "", `#game/${this.#game.id}/${this.#index}`);
   }
 
   #toggle() {
@@ -200,13 +209,13 @@ export class Replay {
     const advance = () => (this.#index < this.#frames.length - 1 ? this.#show(this.#index + 1) : this.#stop());
     this.#show(this.#index === this.#frames.length - 1 ? 0 : this.#index + 1);
     this.#timer = setInterval(advance, AUTOPLAY_MS);
-    dress(this.#play, "Pause");
+    setIcon(this.#play, "Pause");
   }
 
   #stop() {
     clearInterval(this.#timer);
     this.#timer = 0;
-    dress(this.#play, "Play");
+    setIcon(this.#play, "Play");
   }
 
   /** @param {KeyboardEvent} event */
@@ -215,7 +224,7 @@ export class Replay {
     if (event.altKey || event.ctrlKey || event.metaKey || isOn("pre")) return;
     const wanted = { ArrowLeft: this.#index - 1, ArrowRight: this.#index + 1, Home: 0, End: Infinity }[event.key];
     if (wanted !== undefined) this.#seek(wanted);
-    else if (event.key === " " && !isOn("button")) this.#toggle();
+    else if (event.key === " ") this.#toggle();
     else return;
     event.preventDefault();
   }

@@ -1,4 +1,4 @@
-// The data that the referee hands to the page. Its Rust side is in `src/report/`.
+// The data that the referee hands to the page. Its Rust side is in `../src/`.
 
 /** 0 for the first player, and 1 for the second. */
 type Side = 0 | 1;
@@ -6,9 +6,11 @@ type Side = 0 | 1;
 /** The side, the kind, the move or words, wall and CPU microseconds, the squares that changed, and the marks. */
 type Step = [Side, number, number[] | string, number, number, number[], number[]];
 
+type Outcome = "1-0" | "0-1" | "1/2-1/2" | "0-0";
+
 interface Player {
   name: string;
-  private?: { facts: string; view?: string; log: { text: string; whole?: string } | null };
+  private?: { facts: string; view?: string; log: { text: string; whole?: string } | null; silence?: string };
 }
 
 interface Game {
@@ -17,10 +19,12 @@ interface Game {
   place: string;
   number: number;
   players: [Player, Player];
-  result: "1-0" | "0-1" | "1/2-1/2" | "0-0" | null;
+  result: Outcome | null;
   reason: string | null;
   explanation: string;
   notes: string[];
+  isSetAside: boolean;
+  earlier: { result: Outcome; reason: string; sentence: string }[];
   steps: Step[];
   toMove?: Side;
 }
@@ -32,14 +36,14 @@ interface Times {
   longest: number;
 }
 
-interface Habit {
+interface Finding {
   title: string;
   games: number;
-  mend: string;
+  hint: string;
   examples: { id: string; sentence: string }[];
 }
 
-interface GameLine {
+interface GameRow {
   id: string;
   stage: number;
   place: string;
@@ -51,18 +55,29 @@ interface GameLine {
   times: Times;
 }
 
-interface Dossier {
+interface StageRecord {
+  title: string;
+  place: string;
+  score: string;
+  wins: number;
+  draws: number;
+  losses: number;
+  byes: number;
+}
+
+interface EnginePage {
   name: string;
   baseline: boolean;
-  rank: number;
-  rivals: number;
-  reached: string;
-  points: string;
-  total: { games: number; wins: number; draws: number; losses: number };
+  rank: string;
+  engines: number;
+  stages: StageRecord[];
+  total: StageRecord | null;
+  byeNote: string | null;
   rating: { elo: number; low: number; high: number } | null;
-  faults: Habit[];
-  remarks: Habit[];
-  games: GameLine[];
+  faults: Finding[];
+  resignations: Finding | null;
+  remarks: Finding[];
+  games: GameRow[];
   byMove: Times[];
 }
 
@@ -73,16 +88,33 @@ interface Appeal {
   staff: { alias: string; name: string | null }[];
 }
 
+interface Bundle {
+  engines: EnginePage[];
+  games: Game[];
+}
+
+interface Listing {
+  name: string;
+  rank: string;
+  medal: number | null;
+  reached: string | null;
+  leadsGroup: boolean;
+  points: string;
+  file: string;
+}
+
 interface Contents {
   board: number;
   start: number[];
   clocks: { move_ms: number; average_ms: number };
   source:
-    | { kind: "folder"; folder: string; prefix: number }
-    | { kind: "server"; revision: number }
-    | { kind: "bundle"; engine: Dossier; appeal: Appeal; games: Game[] };
-  engines: { name: string; rank: number; group: string | null; points: string; file: string }[];
-  onShow: Game[];
+    | { kind: "folder"; folder: string; prefixes: string[] }
+    | { kind: "server"; revision: { number: number; isLast: boolean }; public: boolean }
+    | ({ kind: "bundle"; appeal: Appeal } & Bundle);
+  stage: string;
+  isComplete: boolean;
+  engines: Listing[];
+  featured: Game[];
 }
 
 type Mark = "winning" | "captured" | "from" | "last" | "illegal";
@@ -103,11 +135,12 @@ interface Frame {
 
 interface Clock extends Times {
   last: number | null;
+  isUnanswered: boolean;
 }
 
 interface Turn {
   side: Side;
-  kind: "legal" | "illegal" | "opening" | "no move" | "after the end";
+  kind: "legal" | "illegal" | "opening" | "no move" | "after the end" | "correct";
   /** Only moves have one. */
   number?: number;
   said: string;
@@ -115,8 +148,9 @@ interface Turn {
   cpuUs: number;
 }
 
-/** What the feed last heard from the server. */
-interface News {
+/** What the server last said. */
+interface Update {
+  /** Those in play. */
   games: Game[];
   /** The standings, and all else that follows from finished games, have just been replaced. */
   isRevised: boolean;
@@ -126,5 +160,6 @@ interface News {
 interface View {
   title: string;
   element: Element;
-  hear?: (news: News) => void;
+  /** A view without it is made again whenever the results change. */
+  onUpdate?: (update: Update) => void;
 }

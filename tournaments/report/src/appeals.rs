@@ -54,8 +54,8 @@ impl Report<'_> {
         });
         let rulings = self.games_of(alias).filter_map(|game| {
             let what = match game.ruling {
-                Some(_) => game.explanation(&self.voice),
-                None => game.rerun_note(&self.voice),
+                Some(_) => game.explanation(&self.redaction),
+                None => game.rerun_note(&self.redaction),
             }?;
             let reason = self.reason_for_student(game, Reader::Student(alias))?;
             Some(ShownRuling {

@@ -5,24 +5,29 @@ pub(super) const STYLES: &str = concat!(
     include_str!("../assets/tables.css"),
     include_str!("../assets/board.css"),
     include_str!("../assets/views.css"),
+    include_str!("../assets/live.css"),
     include_str!("../assets/print.css"),
 );
 
 /// Each after those that it imports.
-const MODULES: [&str; 14] = [
+const MODULES: &[&str] = &[
     include_str!("../assets/dom.js"),
     include_str!("../assets/data.js"),
     include_str!("../assets/frames.js"),
     include_str!("../assets/board.js"),
     include_str!("../assets/tables.js"),
+    include_str!("../assets/state.js"),
     include_str!("../assets/chart.js"),
     include_str!("../assets/card.js"),
-    include_str!("../assets/feed.js"),
+    include_str!("../assets/server.js"),
     include_str!("../assets/replay.js"),
     include_str!("../assets/game.js"),
     include_str!("../assets/appeal.js"),
     include_str!("../assets/engine.js"),
-    include_str!("../assets/arena.js"),
+    include_str!("../assets/in-play.js"),
+    include_str!("../assets/leaderboard.js"),
+    include_str!("../assets/live.js"),
+    include_str!("../assets/projector.js"),
     include_str!("../assets/main.js"),
 ];
 
@@ -31,8 +36,8 @@ const MODULES: [&str; 14] = [
 /// So each `import` must be one line, and no two modules may have a top-level name in common.
 pub(super) fn script() -> String {
     let lines = MODULES
-        .into_iter()
-        .flat_map(str::lines)
+        .iter()
+        .flat_map(|module| module.lines())
         .filter(|line| !line.starts_with("import "));
     lines.flat_map(|line| [line, "\n"]).collect()
 }

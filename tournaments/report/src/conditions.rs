@@ -6,7 +6,7 @@ use referee_protocols::Tier;
 use referee_text::escape::printable;
 use referee_text::units::{exact_time, size};
 use referee_text::words::count;
-use referee_tournaments::roster::Stage;
+use referee_tournaments::roster::{Format, Stage};
 
 use crate::{Reader, Report, wording};
 
@@ -59,9 +59,12 @@ impl Report<'_> {
 
     fn format(&self) -> Vec<(String, String)> {
         let roster = self.tournament.roster;
-        let stages = (1..)
-            .zip(&roster.stages)
-            .map(|(number, stage): (u32, _)| (format!("Stage {number}"), tell(stage)));
+        let stages = (1..).zip(&roster.stages).map(|(number, stage): (u32, _)| {
+            (
+                format!("Stage {number}"),
+                self.describe_stage(number, stage),
+            )
+        });
         let [win, draw, loss] =
             [roster.scoring.win, roster.scoring.draw, roster.scoring.loss].map(wording::points);
         stages
@@ -70,6 +73,35 @@ impl Report<'_> {
                 format!("{win} for a win, {draw} for a draw, {loss} for a loss"),
             )])
             .collect()
+    }
+
+    fn describe_stage(&self, number: u32, stage: &Stage) -> String {
+        let size = match stage.format {
+            Format::Groups { size } => format!(" of about {size}"),
+            _ => String::new(),
+        };
+        let parts = [
+            Some(format!("{}{size}", wording::format_title(stage.format))),
+            self.describe_rounds(number, stage),
+            Some(format!("{} a match", count(stage.games, "game"))),
+            (stage.opponents).map(|opponents| format!("{} each", count(opponents, "opponent"))),
+            (stage.advance).map(|places| format!("for the best {}", count(places, "place"))),
+            stage.symmetries.then(|| "with turned boards".to_owned()),
+            stage.openings.then(|| "from openings".to_owned()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+
+    fn describe_rounds(&self, number: u32, stage: &Stage) -> Option<String> {
+        let Format::Swiss { rounds: asked } = stage.format else {
+            return None;
+        };
+        let table = self.standings.stages.get(number as usize - 1);
+        let played = (table.filter(|table| table.complete)).and_then(|_| self.last_round(number));
+        Some(match played.or(asked) {
+            Some(rounds) => count(rounds, "round"),
+            None => "enough rounds to leave one leader".to_owned(),
+        })
     }
 
     /// A host's name may be a person's, so the public sees only the processors.
@@ -100,7 +132,7 @@ impl Report<'_> {
             .map(|(tier, games)| {
                 (
                     tier.name().to_owned(),
-                    format!("{games}. {}", promise(tier)),
+                    format!("{games}. {}", describe_tier(tier)),
                 )
             })
             .collect()
@@ -116,21 +148,7 @@ fn tally<T: Ord>(things: impl Iterator<Item = T>) -> impl Iterator<Item = (T, St
         .map(|(thing, games)| (thing, count(games, "game")))
 }
 
-fn tell(stage: &Stage) -> String {
-    let parts = [
-        Some(wording::format_title(stage.format).to_owned()),
-        Some(format!("{} a match", count(stage.games, "game"))),
-        (stage.opponents).map(|opponents| format!("{} each", count(opponents, "opponent"))),
-        stage
-            .advance
-            .map(|places| format!("for the best {}", count(places, "place"))),
-        stage.symmetries.then(|| "with turned boards".to_owned()),
-        stage.openings.then(|| "from openings".to_owned()),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
-}
-
-fn promise(tier: Tier) -> &'static str {
+fn describe_tier(tier: Tier) -> &'static str {
     match tier {
         Tier::Full => {
             "Each engine saw only its own files and the system's programs, and had no network."

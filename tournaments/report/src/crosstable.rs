@@ -1,13 +1,14 @@
 //! Each stage's groups, with every engine's score against every other.
 
+use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use referee_protocols::Side;
-use referee_text::words::capitalised;
+use referee_text::words::{capitalised, count};
 use referee_tournaments::formats::{GroupTable, Row, StageTable, Tally};
 use referee_tournaments::roster::Format;
 
-use crate::{Report, league, wording};
+use crate::{Report, ranking, wording};
 
 /// A wider table would take the first page past 2 MB.
 const MAX_COLUMNS: usize = 220;
@@ -23,25 +24,35 @@ pub(super) struct Crosstable<'a> {
     pub(super) title: Option<String>,
     /// Each opponent's number and name. Empty where there would be too many.
     pub(super) columns: Vec<(usize, &'a str)>,
+    /// A gauntlet has few columns, and names them.
+    pub(super) names_columns: bool,
     pub(super) lines: Vec<Line<'a>>,
     pub(super) has_tie_breaks: bool,
 }
 
 pub(super) struct Line<'a> {
     pub(super) row: &'a Row,
+    pub(super) place: String,
+    pub(super) byes: String,
     pub(super) points: String,
     pub(super) tie_break: String,
     pub(super) cells: Vec<Cell>,
 }
 
 pub(super) struct Cell {
-    /// One letter, as there may be 40,000: `w`on, `l`ost, `e`ven, `p`ending, `s`elf or `n`o match.
+    /// One letter, as there may be 40,000: `w`on, `l`ost, `e`ven, `u`nfinished, `p`ending, `s`elf or `n`o match.
     pub(super) class: char,
     pub(super) text: String,
 }
 
-/// What each engine has scored against each that it is paired with.
-type Meetings<'a> = HashMap<(&'a str, &'a str), Tally>;
+/// One engine's side of a match.
+#[derive(Default)]
+struct Meeting {
+    tally: Tally,
+    games_left: u32,
+}
+
+type Meetings<'a> = HashMap<(&'a str, &'a str), Meeting>;
 
 impl Report<'_> {
     pub(super) fn stages(&self) -> Vec<Stage<'_>> {
@@ -70,11 +81,16 @@ impl Report<'_> {
             .filter(|game| game.fixture.stage == stage)
         {
             for side in Side::BOTH {
-                let tally = meetings
+                let meeting = meetings
                     .entry((&game.fixture.names[side], &game.fixture.names[side.other()]))
                     .or_default();
-                if let Some(result) = game.result() {
-                    tally.add_game(result, side, &self.tournament.roster.scoring);
+                match game.result() {
+                    Some(result) => {
+                        meeting
+                            .tally
+                            .add_game(result, side, &self.tournament.roster.scoring)
+                    }
+                    None => meeting.games_left += 1,
                 }
             }
         }
@@ -87,12 +103,7 @@ impl Report<'_> {
         group: &'a GroupTable,
         meetings: &Meetings,
     ) -> Crosstable<'a> {
-        let is_baseline = |name: &str| {
-            self.standings
-                .entries
-                .iter()
-                .any(|entry| entry.baseline && entry.name == name)
-        };
+        let is_baseline = |name: &str| self.entry(name).is_some_and(|entry| entry.baseline);
         let mut columns: Vec<(usize, &str)> = (1..)
             .zip(group.rows.iter().map(|row| row.name.as_str()))
             .collect();
@@ -102,8 +113,10 @@ impl Report<'_> {
         }
         let line = |row: &'a Row| Line {
             row,
+            place: wording::place_in(group, row),
+            byes: count(row.tally.byes, "bye"),
             points: wording::points(row.tally.points),
-            tie_break: league::tie_break(row.tie_break),
+            tie_break: ranking::tie_break(row.tie_break),
             cells: columns
                 .iter()
                 .map(|(_, opponent)| cell(&row.name, opponent, meetings))
@@ -116,18 +129,26 @@ impl Report<'_> {
                 .map(|name| capitalised(&stage.format.group_title(name))),
             lines: group.rows.iter().map(line).collect(),
             has_tie_breaks: group.rows.iter().any(|row| row.tie_break.is_some()),
+            names_columns: stage.format == Format::Gauntlet,
             columns,
         }
     }
 }
 
 fn cell(engine: &str, opponent: &str, meetings: &Meetings) -> Cell {
-    let (class, text) = match meetings.get(&(engine, opponent)) {
-        None => (if engine == opponent { 's' } else { 'n' }, String::new()),
-        Some(tally) if tally.games == 0 => ('p', "·".to_owned()),
-        Some(tally) if tally.wins > tally.losses => ('w', wording::points(tally.points)),
-        Some(tally) if tally.wins < tally.losses => ('l', wording::points(tally.points)),
-        Some(tally) => ('e', wording::points(tally.points)),
+    let Some(Meeting { tally, games_left }) = meetings.get(&(engine, opponent)) else {
+        return Cell {
+            class: if engine == opponent { 's' } else { 'n' },
+            text: String::new(),
+        };
+    };
+    let points = wording::points(tally.points);
+    let (class, text) = match tally.wins.cmp(&tally.losses) {
+        _ if tally.games == 0 => ('p', "·".to_owned()),
+        _ if *games_left > 0 => ('u', points + "*"),
+        Ordering::Greater => ('w', points),
+        Ordering::Less => ('l', points),
+        Ordering::Equal => ('e', points),
     };
     Cell { class, text }
 }

@@ -6,38 +6,67 @@ use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::{Exchange, Fixture};
 use serde::Serialize;
 
-use crate::{Report, disguise, logs};
+use crate::engine::EnginePage;
+use crate::replay::Replay;
+use crate::{Report, anonymize, logs};
 
 /// A file of games holds those whose ids start alike, and no more than about this many.
 const GAMES_IN_A_FILE: usize = 250;
+
+/// A server that is about to stop hands its viewers every game, unless there are more than this.
+const MAX_GAMES_HANDED_OVER: usize = 5000;
+const MAX_LOG_BYTES_HANDED_OVER: u64 = 4 << 20;
+
+/// Pages that need no further file.
+#[derive(Default, Serialize)]
+pub(super) struct Bundle<'a> {
+    pub(super) engines: Vec<EnginePage<'a>>,
+    pub(super) games: Vec<Replay<'a>>,
+}
 
 /// What a live page asks for, a few times a second.
 #[derive(Serialize)]
 struct LiveState<T> {
     revision: u64,
+    /// Under aliases.
+    public: bool,
     games: Vec<T>,
 }
 
 impl Report<'_> {
-    /// The data file that a live page asks for by this name, if there is one. Each holds one game or one engine.
+    /// The data file that a live page asks for by this name, if there is one.
     pub fn live_data(&self, name: &str) -> Option<Vec<u8>> {
         let mut file = Vec::new();
         let stem = name.strip_suffix(".js")?;
-        match stem.strip_prefix("games-") {
-            Some(id) if self.games_starting(id).nth(1).is_none() => {
-                self.write_games(id, logs::WHOLE, &mut file).ok()?
-            }
-            Some(_) => return None,
-            None => {
-                let entry = self
-                    .standings
-                    .entries
-                    .iter()
-                    .find(|entry| engine_file(&entry.name) == stem)?;
-                write_script(&self.dossier(entry, self.reader()), &mut file).ok()?;
-            }
+        if let Some(start) = stem.strip_prefix("games-") {
+            // Two are enough to show that the start of an id is too short.
+            let games = self.games_starting(start).take(2);
+            let games = games.map(|game| self.replay(game, self.reader(), logs::MAX_BYTES));
+            write_script(&games.collect::<Vec<_>>(), &mut file).ok()?;
+        } else {
+            let mut entries = self.standings.entries.iter();
+            let entry = entries.find(|entry| engine_file(&entry.name) == stem)?;
+            write_script(&self.engine_page(entry, self.reader()), &mut file).ok()?;
         }
         Some(file)
+    }
+
+    /// One data file with every engine and game, with which a live page outlasts its server.
+    pub fn all_live_data(&self) -> Vec<u8> {
+        let mut bundle = Bundle::default();
+        if self.by_id.len() <= MAX_GAMES_HANDED_OVER {
+            let (reader, log_share) = (self.reader(), self.log_share(MAX_LOG_BYTES_HANDED_OVER));
+            let (entries, games) = (self.standings.entries.iter(), self.games_starting(""));
+            bundle.engines = entries
+                .map(|entry| self.engine_page(entry, reader))
+                .collect();
+            bundle.games = games
+                .map(|game| self.replay(game, reader, log_share))
+                .collect();
+        }
+        let mut file = Vec::new();
+        write_script(&bundle, &mut file).expect("a report holds nothing that JSON cannot");
+        file
     }
 
     /// The games in play as JSON. `revision` tells the page whether its standings are stale.
@@ -48,7 +77,7 @@ impl Report<'_> {
     ) -> Vec<u8> {
         let shown_id = |fixture: &Fixture| match self.aliases.are_real() {
             true => fixture.id.clone(),
-            false => disguise::fixture(fixture, &self.aliases).id,
+            false => anonymize::fixture(fixture, &self.aliases).id,
         };
         let mut in_play: Vec<_> = in_play
             .map(|(fixture, exchanges)| (shown_id(fixture), exchanges))
@@ -63,17 +92,32 @@ impl Report<'_> {
         });
         serde_json::to_vec(&LiveState {
             revision,
+            public: !self.aliases.are_real(),
             games: games.collect(),
         })
         .expect("a game holds nothing that JSON cannot")
     }
 
-    /// How many characters of a game's id name its file.
-    pub(super) fn prefix_length(&self) -> usize {
+    /// The starts of ids that name the files of games.
+    pub(super) fn prefixes(&self) -> Vec<&str> {
         // Each character splits the games at least 16 ways.
-        (self.by_id.len() / GAMES_IN_A_FILE)
+        let length = (self.by_id.len() / GAMES_IN_A_FILE)
             .checked_ilog(16)
-            .map_or(0, |more| more as usize + 1)
+            .map_or(0, |more| more as usize + 1);
+        let ids = self.games_starting("").map(|game| &game.fixture.id);
+        // The id of a game that was set aside comes from the journal, which may have been edited.
+        let mut prefixes: Vec<&str> = ids
+            .filter_map(|id| id.get(..length))
+            .filter(|prefix| prefix.chars().all(|c| c.is_ascii_alphanumeric()))
+            .collect();
+        prefixes.dedup();
+        prefixes
+    }
+
+    fn log_share(&self, total: u64) -> u64 {
+        let records = self.tournament.games.iter().filter_map(|game| game.record);
+        let players = records.flat_map(|record| [&record.players.first, &record.players.second]);
+        logs::share(players.filter(|player| player.has_log).count(), total)
     }
 
     /// Makes each file in turn, so that only one is ever in memory.
@@ -81,39 +125,21 @@ impl Report<'_> {
         &self,
         mut keep: impl FnMut(&str, &[u8]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let games = &self.tournament.games;
-        let players = games
-            .iter()
-            .filter_map(|game| game.record)
-            .flat_map(|record| [&record.players.first, &record.players.second]);
-        let log_share = logs::share(players.filter(|player| player.has_log).count());
-        let length = self.prefix_length();
-        let mut prefixes: Vec<&str> = self
-            .by_id
-            .iter()
-            .map(|&index| &games[index].fixture.id[..length])
-            .collect();
-        prefixes.dedup();
-
+        let log_share = self.log_share(logs::MAX_BYTES_ON_DISK);
         let mut file = Vec::new();
-        for prefix in prefixes {
+        for prefix in self.prefixes() {
             file.clear();
-            self.write_games(prefix, log_share, &mut file)?;
+            let games = self.games_starting(prefix);
+            let games = games.map(|game| self.replay(game, self.reader(), log_share));
+            write_script(&games.collect::<Vec<_>>(), &mut file)?;
             keep(&format!("games-{prefix}.js"), &file)?;
         }
         for entry in &self.standings.entries {
             file.clear();
-            write_script(&self.dossier(entry, self.reader()), &mut file)?;
+            write_script(&self.engine_page(entry, self.reader()), &mut file)?;
             keep(&format!("{}.js", engine_file(&entry.name)), &file)?;
         }
         Ok(())
-    }
-
-    fn write_games(&self, prefix: &str, log_share: u64, file: &mut Vec<u8>) -> io::Result<()> {
-        let games = self
-            .games_starting(prefix)
-            .map(|game| self.replay(game, self.reader(), log_share));
-        write_script(&games.collect::<Vec<_>>(), file)
     }
 }
 

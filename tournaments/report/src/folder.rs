@@ -1,23 +1,24 @@
 //! Writing a report to disk, so that a crash leaves the old one or the new one.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs::{self, DirBuilder, File};
-use std::io::{self, Read};
 use std::os::unix::fs::DirBuilderExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
 use referee_tournaments::grades::Grades;
+use referee_tournaments::journal::History;
 use referee_tournaments::schedule::Tournament;
+use walkdir::WalkDir;
 
-use crate::{FOLDER, Reader, Report, ReportError, unwritable};
+use crate::{FOLDER, KEY_FILE, Reader, Report, ReportError, unwritable};
 
 const PAGE: &str = "index.html";
 /// Followed by a number, which rises each time that the report is written.
 const DATA: &str = "data-";
 /// In characters, each of up to four bytes.
-const LONGEST_FILE_STEM: usize = 50;
+const MAX_FILE_STEM: usize = 50;
 
 impl Report<'_> {
     /// Writes the report into `folder`, and gives the page's path.
@@ -25,10 +26,10 @@ impl Report<'_> {
     /// The data goes into a new folder, and the page that names it then replaces the old page in one step.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         if self.reader() != Reader::Instructor {
-            self.claim(folder, self.reader())?;
+            self.check_folder(folder, self.reader())?;
         }
         fs::create_dir_all(folder).map_err(unwritable(folder))?;
-        let _turn = take_turn(folder);
+        let _lock = lock(folder);
         let old: Vec<(u32, PathBuf)> = entries(folder)
             .filter_map(|path| Some((data_number(&path)?, path)))
             .collect();
@@ -58,8 +59,10 @@ impl Report<'_> {
     }
 
     /// Writes a page for each engine but the baselines into `folder`, and says how many.
+    ///
+    /// Any other student's page there is out of date, and is removed.
     pub fn write_for_students(&self, folder: &Path) -> Result<usize, ReportError> {
-        self.claim(folder, Reader::Student(""))?;
+        self.check_folder(folder, Reader::Student(""))?;
         DirBuilder::new()
             .recursive(true)
             .mode(0o700)
@@ -67,68 +70,100 @@ impl Report<'_> {
             .map_err(unwritable(folder))?;
         // `referee grades` says why a tournament cannot be graded. Its games are still worth handing back.
         let grades = Grades::of(&Tournament::of(self.history)).ok();
-        let mut stems = HashSet::new();
-        for engine in self
-            .tournament
-            .roster
-            .engines
-            .iter()
-            .filter(|engine| !engine.baseline)
-        {
-            let alias = self.aliases.of(&engine.name);
-            let Some(entry) = self
-                .standings
-                .entries
-                .iter()
-                .find(|entry| entry.name == alias)
-            else {
+        let stems = file_stems(self.history);
+        let mut written = HashSet::new();
+        let engines = self.tournament.roster.engines.iter();
+        for engine in engines.filter(|engine| !engine.baseline) {
+            let Some(entry) = self.entry(self.aliases.of(&engine.name)) else {
                 continue;
             };
-            let mut stem = file_stem(&engine.name);
-            // Some file systems do not tell `Ada` from `ada`.
-            while !stems.insert(stem.to_lowercase()) {
-                stem = format!("{stem}-{}", Digest::of([&engine.name]));
-            }
-            let path = folder.join(stem + ".html");
+            let path = folder.join(format!("{}.html", stems[engine.name.as_str()]));
             files::replace(
                 &path,
                 self.student_page(&engine.name, entry, grades.as_ref())
                     .as_bytes(),
             )
             .map_err(unwritable(&path))?;
+            written.insert(path);
         }
-        Ok(stems.len())
+        entries(folder)
+            .filter(|path| !written.contains(path) && was_written_for(Reader::Student(""), path))
+            .try_for_each(|path| fs::remove_file(&path).map_err(unwritable(&path)))?;
+        Ok(written.len())
     }
 
-    /// Refuses a folder that holds anything but pages for the same readers, which could be lost or given away.
-    fn claim(&self, folder: &Path, reader: Reader) -> Result<(), ReportError> {
+    /// Refuses a folder in which something could be lost, or something private be published.
+    fn check_folder(&self, folder: &Path, reader: Reader) -> Result<(), ReportError> {
         let is_hidden = |path: &Path| {
             path.file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
         };
-        let real = |path: &Path| fs::canonicalize(Path::new(".").join(path)).ok();
-        let is_own_report =
-            folder.ends_with(FOLDER) && folder.parent().and_then(real) == real(&self.results);
+        let real = resolved(folder);
         let objection = if folder.exists() && !folder.is_dir() {
-            "is a file"
-        } else if is_own_report {
-            "is where every run writes the report with real names"
+            "is a file".to_owned()
+        } else if real == resolved(&self.results.join(FOLDER)) {
+            "is where every run writes the report with real names".to_owned()
         } else if entries(folder).any(|path| !is_hidden(&path) && !is_data(&path))
-            && !entries(folder).any(|path| was_written_for(reader, &path).unwrap_or(false))
+            && !entries(folder).any(|path| was_written_for(reader, &path))
         {
-            "already holds other files"
+            "already holds other files".to_owned()
+        } else if reader == Reader::Public
+            && let Some(private) = private_file_in(folder)
+        {
+            return Err(ReportError::Refused(format!(
+                "{} is private, and would be published with the rest of {}; move it out first",
+                private.display(),
+                folder.display()
+            )));
+        } else if reader != Reader::Public
+            && let Some(public) = public_copy_around(&real)
+        {
+            format!(
+                "is inside the public copy {}, so its private files would be published",
+                public.display()
+            )
         } else {
             return Ok(());
         };
         Err(ReportError::Refused(format!(
-            "{} {objection}; name a new or empty folder",
+            "{} {objection}; name a new or empty folder elsewhere",
             folder.display()
         )))
     }
 }
 
+/// The absolute path, with no links, of a folder that may not exist yet.
+fn resolved(folder: &Path) -> PathBuf {
+    let mut path = std::env::current_dir().unwrap_or_default();
+    for part in folder.components() {
+        match part {
+            Component::ParentDir => _ = path.pop(),
+            _ => path.push(part),
+        }
+        path = fs::canonicalize(&path).unwrap_or(path);
+    }
+    path
+}
+
+fn public_copy_around(folder: &Path) -> Option<&Path> {
+    (folder.ancestors()).find(|outer| was_written_for(Reader::Public, &outer.join(PAGE)))
+}
+
+/// A page with real names, or the key to the aliases, at any depth.
+fn private_file_in(folder: &Path) -> Option<PathBuf> {
+    let is_private = |path: &PathBuf| {
+        let readers = [Reader::Instructor, Reader::Student("")];
+        path.ends_with(KEY_FILE) || readers.iter().any(|&reader| was_written_for(reader, path))
+    };
+    let files = WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .flatten();
+    files.map(walkdir::DirEntry::into_path).find(is_private)
+}
+
 /// Waits until no other referee is writing to `folder`. Where folders cannot be locked, it goes ahead.
-pub(super) fn take_turn(folder: &Path) -> Option<File> {
+pub(super) fn lock(folder: &Path) -> Option<File> {
     File::open(folder)
         .ok()
         .filter(|folder| folder.lock().is_ok())
@@ -158,15 +193,28 @@ fn is_data(path: &Path) -> bool {
     data_number(path).is_some() && path.is_dir() && entries(path).all(is_ours)
 }
 
-fn was_written_for(reader: Reader, path: &Path) -> io::Result<bool> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        File::open(path)?.take(256).read_to_end(&mut start)?;
+fn was_written_for(reader: Reader, path: &Path) -> bool {
+    let mark = format!("name=\"generator\" content=\"{}\"", reader.generator());
+    path.is_file()
+        && files::read_at_most(path, 256)
+            .is_ok_and(|start| String::from_utf8_lossy(&start).contains(&mark))
+}
+
+/// A file name for every student who was ever in the roster. The first to want one keeps it for good.
+fn file_stems(history: &History) -> HashMap<&str, String> {
+    let (mut stems, mut taken) = (HashMap::new(), HashSet::new());
+    let engines = history.rosters().iter().flat_map(|roster| &roster.engines);
+    for engine in engines.filter(|engine| !engine.baseline) {
+        stems.entry(engine.name.as_str()).or_insert_with(|| {
+            let mut stem = file_stem(&engine.name);
+            // Some file systems do not tell `Ada` from `ada`.
+            while !taken.insert(stem.to_lowercase()) {
+                stem = format!("{stem}-{}", Digest::of([&engine.name]));
+            }
+            stem
+        });
     }
-    Ok(String::from_utf8_lossy(&start).contains(&format!(
-        "name=\"generator\" content=\"{}\"",
-        reader.generator()
-    )))
+    stems
 }
 
 fn file_stem(name: &str) -> String {
@@ -177,7 +225,7 @@ fn file_stem(name: &str) -> String {
         .collect::<Vec<_>>()
         .join("-")
         .chars()
-        .take(LONGEST_FILE_STEM)
+        .take(MAX_FILE_STEM)
         .collect();
     if stem.is_empty() {
         "student".to_owned()

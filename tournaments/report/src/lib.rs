@@ -6,19 +6,21 @@
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
 mod aliases;
+mod anonymize;
 mod appeals;
 mod assets;
 mod attention;
 mod conditions;
 mod crosstable;
 mod data;
-mod disguise;
-mod dossier;
+mod engine;
 mod faults;
 mod folder;
-mod league;
+mod leaders;
 mod logs;
+mod outdated;
 mod page;
+mod ranking;
 mod replay;
 mod steps;
 mod wording;
@@ -31,9 +33,11 @@ use referee_protocols::{Side, Verdict};
 use referee_text::escape::printable;
 use referee_tournaments::journal::History;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
-use referee_tournaments::standings::Standings;
+use referee_tournaments::standings::{Entry, Standings};
 
-pub use aliases::KEY_FILE;
+pub use aliases::{KEY_FILE, alias_sources, check_aliases};
+use outdated::Outdated;
+pub use page::LiveRevision;
 
 /// In a results folder.
 pub const FOLDER: &str = "report";
@@ -41,21 +45,23 @@ pub const FOLDER: &str = "report";
 pub struct Report<'h> {
     history: &'h History,
     results: PathBuf,
-    /// Under aliases its games have been disguised, so that whatever is made from them is too.
+    /// Under aliases its games have been anonymized, so that whatever is made from them is too.
     tournament: Tournament<'h>,
     standings: Standings,
     /// From the roster's names to those shown.
     aliases: Names,
     /// Leaves the games' names as they are, and under aliases withholds what people and engines wrote.
-    voice: Names,
-    /// Places in `tournament.games`, in order of id.
+    redaction: Names,
+    alias_warning: Option<String>,
+    outdated: Outdated<'h>,
+    /// The number of every [`game`](Report::game), in order of id.
     by_id: Vec<usize>,
     by_engine: HashMap<String, Vec<usize>>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
-    /// The message names the cause and the mend.
+    /// The message names the cause and the fix.
     #[error("{0}")]
     Refused(String),
     #[error("could not write {}: {source}", path.display())]
@@ -79,24 +85,29 @@ impl<'h> Report<'h> {
 
     /// Fit to publish. An engine with no alias yet is given one, which is kept in `results`.
     pub fn with_aliases(history: &'h History, results: &Path) -> Result<Report<'h>, ReportError> {
-        let aliases = aliases::settle(history.roster(), results)?;
-        Ok(Report::under(Names::Aliases(aliases), history, results))
+        let aliases = aliases::assign(history, results)?;
+        Ok(Report {
+            alias_warning: aliases.warning,
+            ..Report::under(Names::Aliases(aliases.by_name), history, results)
+        })
     }
 
     fn under(aliases: Names, history: &'h History, results: &Path) -> Report<'h> {
         let mut tournament = Tournament::of(history);
         let mut standings = Standings::under(&tournament, &aliases);
-        let mut voice = Names::Real;
+        let mut redaction = Names::Real;
         if let Names::Aliases(key) = &aliases {
-            disguise::tournament(&mut tournament, &mut standings, &aliases);
-            voice = Names::Aliases(
+            anonymize::tournament(&mut tournament, &mut standings, &aliases);
+            redaction = Names::Aliases(
                 key.values()
                     .map(|alias| (alias.clone(), alias.clone()))
                     .collect(),
             );
         }
-        let mut by_id: Vec<usize> = (0..tournament.games.len()).collect();
-        by_id.sort_unstable_by_key(|&index| &tournament.games[index].fixture.id);
+        let outdated = Outdated::of(history, &tournament, &aliases);
+        let games: Vec<&GameView> = tournament.games.iter().chain(&outdated.games).collect();
+        let mut by_id: Vec<usize> = (0..games.len()).collect();
+        by_id.sort_unstable_by_key(|&index| &games[index].fixture.id);
         let mut by_engine: HashMap<String, Vec<usize>> = standings
             .entries
             .iter()
@@ -116,7 +127,9 @@ impl<'h> Report<'h> {
             tournament,
             standings,
             aliases,
-            voice,
+            redaction,
+            alias_warning: None,
+            outdated,
             by_id,
             by_engine,
         }
@@ -130,6 +143,11 @@ impl<'h> Report<'h> {
         &self.standings
     }
 
+    /// Why the aliases may be out of date.
+    pub fn alias_warning(&self) -> Option<&str> {
+        self.alias_warning.as_deref()
+    }
+
     /// Who reads the whole report.
     fn reader(&self) -> Reader<'static> {
         if self.aliases.are_real() {
@@ -137,6 +155,17 @@ impl<'h> Report<'h> {
         } else {
             Reader::Public
         }
+    }
+
+    fn entry(&self, name: &str) -> Option<&Entry> {
+        let mut entries = self.standings.entries.iter();
+        entries.find(|entry| entry.name == name)
+    }
+
+    /// The tournament's games come first, and then those that were set aside.
+    fn game(&self, number: usize) -> &GameView<'h> {
+        let games = &self.tournament.games;
+        (games.get(number)).unwrap_or_else(|| &self.outdated.games[number - games.len()])
     }
 
     fn games_of(&self, engine: &str) -> impl Iterator<Item = &GameView<'h>> {
@@ -148,7 +177,7 @@ impl<'h> Report<'h> {
     }
 
     fn games_starting(&self, prefix: &str) -> impl Iterator<Item = &GameView<'h>> {
-        let game = |&index: &usize| &self.tournament.games[index];
+        let game = |&index: &usize| self.game(index);
         let start = self
             .by_id
             .partition_point(|index| game(index).fixture.id.as_str() < prefix);
@@ -163,7 +192,7 @@ impl<'h> Report<'h> {
         match game.verdict() {
             Some(verdict) => Some(reader.explain(game, verdict)),
             None => game
-                .explanation(&self.voice)
+                .explanation(&self.redaction)
                 .map(|sentence| printable(&sentence).into_owned()),
         }
     }
@@ -176,8 +205,8 @@ impl Reader<'_> {
     }
 
     fn explain(self, game: &GameView, verdict: &Verdict) -> String {
-        let told = verdict.quoting(|side| self.may_quote(game, side));
-        printable(&game.explain(&told, &Names::Real)).into_owned()
+        let quoted = verdict.quoting(|side| self.may_quote(game, side));
+        printable(&game.explain(&quoted, &Names::Real)).into_owned()
     }
 }
 

@@ -9,10 +9,10 @@ use referee_text::units::size;
 use serde::Serialize;
 
 /// In bytes, as are the rest. Logs are capped below this, unless somebody has replaced one.
-pub(super) const WHOLE: u64 = 128 << 10;
+pub(super) const MAX_BYTES: u64 = 128 << 10;
 /// For all of a report's logs together, so that the biggest class's can still be zipped and sent.
-const ROOM: u64 = 64 << 20;
-const LEAST_SHARE: u64 = 1 << 10;
+pub(super) const MAX_BYTES_ON_DISK: u64 = 64 << 20;
+const MIN_SHARE: u64 = 1 << 10;
 
 #[derive(Serialize)]
 pub(super) struct Log {
@@ -22,9 +22,9 @@ pub(super) struct Log {
     whole: Option<String>,
 }
 
-/// How much of each of this many logs is shown.
-pub(super) fn share(logs: usize) -> u64 {
-    (ROOM / logs.max(1) as u64).clamp(LEAST_SHARE, WHOLE)
+/// How much of each of this many logs is shown, for about `total` in all.
+pub(super) fn share(logs: usize, total: u64) -> u64 {
+    (total / logs.max(1) as u64).clamp(MIN_SHARE, MAX_BYTES)
 }
 
 /// A log that is longer than `share` loses its middle.

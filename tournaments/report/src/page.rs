@@ -1,10 +1,9 @@
 //! The page itself: `index.html`, or a student's own file.
 
 use askama::Template;
-use referee_protocols::{Cause, Clocks};
+use referee_protocols::Clocks;
 use referee_text::escape::printable;
 use referee_tournaments::grades::Grades;
-use referee_tournaments::schedule::GameView;
 use referee_tournaments::standings::Entry;
 use serde::Serialize;
 
@@ -12,14 +11,21 @@ use crate::appeals::Appeal;
 use crate::attention::Concern;
 use crate::conditions::Conditions;
 use crate::crosstable::Stage;
-use crate::dossier::Dossier;
-use crate::league::League;
+use crate::data::Bundle;
+use crate::leaders::Listing;
+use crate::ranking::Ranking;
 use crate::replay::Replay;
-use crate::{Reader, Report, assets, data, logs, steps, wording};
+use crate::{Reader, Report, assets, logs, steps, wording};
 
-/// The games on show are those among this many of the best engines.
-const LEADERS: usize = 4;
-const MAX_ON_SHOW: usize = 6;
+/// Which state of a tournament a server is showing.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct LiveRevision {
+    /// It changes whenever the report does.
+    pub number: u64,
+    /// The server is about to stop.
+    pub is_last: bool,
+}
 
 #[derive(Template)]
 #[template(path = "page.html", whitespace = "minimize")]
@@ -27,10 +33,11 @@ struct Page<'a> {
     /// Tells a later run that it may replace this file.
     generator: &'static str,
     title: &'a str,
-    strapline: String,
+    subtitle: String,
     /// A sentence under the title.
     status: String,
     is_live: bool,
+    is_complete: bool,
     /// A student's file has none.
     class: Option<Class<'a>>,
     conditions: Conditions,
@@ -43,7 +50,7 @@ struct Class<'a> {
     is_for_instructor: bool,
     warnings: &'a [String],
     concerns: Vec<Concern<'a>>,
-    league: League<'a>,
+    ranking: Ranking<'a>,
     stages: Vec<Stage<'a>>,
 }
 
@@ -55,9 +62,12 @@ struct Contents<'a> {
     start: Vec<usize>,
     clocks: Clocks,
     source: Source<'a>,
+    /// "Stage 2 of 2: Divisions".
+    stage: String,
+    is_complete: bool,
     /// The best first.
     engines: Vec<Listing<'a>>,
-    on_show: Vec<Replay<'a>>,
+    featured: Vec<Replay<'a>>,
 }
 
 /// Where the games and the engines' pages come from.
@@ -66,34 +76,27 @@ struct Contents<'a> {
 enum Source<'a> {
     Folder {
         folder: &'a str,
-        prefix: usize,
+        prefixes: Vec<&'a str>,
     },
     Server {
-        revision: u64,
+        revision: LiveRevision,
+        /// Under aliases.
+        public: bool,
     },
     Bundle {
-        engine: Box<Dossier<'a>>,
+        #[serde(flatten)]
+        pages: Bundle<'a>,
         appeal: Appeal<'a>,
-        games: Vec<Replay<'a>>,
     },
-}
-
-#[derive(Serialize)]
-struct Listing<'a> {
-    name: &'a str,
-    rank: u32,
-    /// Each group has a leader, so ranks alone would puzzle.
-    group: Option<String>,
-    points: String,
-    file: String,
 }
 
 impl Report<'_> {
-    /// The page as a server gives it. See [`live_state`](Report::live_state) for `revision`.
-    pub fn live_page(&self, revision: u64) -> String {
+    /// The page as a server gives it.
+    pub fn live_page(&self, revision: LiveRevision) -> String {
+        let public = self.reader() == Reader::Public;
         Page {
             is_live: true,
-            ..self.class_page(Source::Server { revision })
+            ..self.class_page(Source::Server { revision, public })
         }
         .to_string()
     }
@@ -102,7 +105,7 @@ impl Report<'_> {
     pub(super) fn page_beside(&self, folder: &str) -> String {
         self.class_page(Source::Folder {
             folder,
-            prefix: self.prefix_length(),
+            prefixes: self.prefixes(),
         })
         .to_string()
     }
@@ -115,14 +118,19 @@ impl Report<'_> {
         grades: Option<&Grades>,
     ) -> String {
         let reader = Reader::Student(&entry.name);
+        let set_aside =
+            (self.outdated.games.iter()).filter(|game| game.side_of(&entry.name).is_some());
         let games = self
             .games_of(&entry.name)
-            .map(|game| self.replay(game, reader, logs::WHOLE))
+            .chain(set_aside)
+            .map(|game| self.replay(game, reader, logs::MAX_BYTES))
             .collect();
         let source = Source::Bundle {
-            engine: Box::new(self.dossier(entry, reader)),
             appeal: self.appeal(name, grades),
-            games,
+            pages: Bundle {
+                engines: vec![self.engine_page(entry, reader)],
+                games,
+            },
         };
         let status = format!(
             "A private copy for {name}, who appears here and in public as {}.",
@@ -136,18 +144,8 @@ impl Report<'_> {
     }
 
     fn class_page(&self, source: Source) -> Page<'_> {
-        let engines = self.standings.entries.iter().map(|entry| Listing {
-            name: &entry.name,
-            rank: entry.rank,
-            group: entry
-                .group
-                .as_deref()
-                .map(|name| self.group_title(entry.stage, name)),
-            points: wording::points(entry.tally.points),
-            file: data::engine_file(&entry.name),
-        });
-        let on_show = self
-            .best_games()
+        let featured = self
+            .featured_games()
             .into_iter()
             .map(|game| self.replay(game, Reader::Public, 0))
             .collect();
@@ -155,12 +153,12 @@ impl Report<'_> {
             is_for_instructor: self.reader() == Reader::Instructor,
             warnings: &self.tournament.warnings,
             concerns: self.concerns(),
-            league: self.league(),
+            ranking: self.ranking(),
             stages: self.stages(),
         };
         let contents = Contents {
-            engines: engines.collect(),
-            on_show,
+            engines: self.listings(),
+            featured,
             ..self.contents(source)
         };
         Page {
@@ -169,21 +167,16 @@ impl Report<'_> {
         }
     }
 
-    fn group_title(&self, stage: u32, name: &str) -> String {
-        self.tournament.roster.stages[stage as usize - 1]
-            .format
-            .group_title(name)
-    }
-
     fn bare_page(&self, reader: Reader, contents: Contents) -> Page<'_> {
         let json =
             serde_json::to_string(&contents).expect("a report holds nothing that JSON cannot");
         Page {
             generator: reader.generator(),
             title: &self.standings.name,
-            strapline: wording::strapline(self.tournament.roster, self.standings.entries.len()),
+            subtitle: wording::subtitle(self.tournament.roster, self.standings.entries.len()),
             status: self.standings.tell_progress(),
             is_live: false,
+            is_complete: self.standings.complete,
             class: None,
             conditions: self.conditions(),
             contents: json.replace('<', "\\u003c"),
@@ -202,29 +195,11 @@ impl Report<'_> {
             start,
             clocks,
             source,
+            stage: self.stage_title(),
+            is_complete: self.standings.complete,
             engines: Vec::new(),
-            on_show: Vec::new(),
+            featured: Vec::new(),
         }
-    }
-
-    /// The leaders' games against each other that ended on the board: wins first, and then by the engines' ranks.
-    fn best_games(&self) -> Vec<&GameView<'_>> {
-        let leaders = &self.standings.entries[..LEADERS.min(self.standings.entries.len())];
-        let pairs = (0..leaders.len())
-            .flat_map(|lower| (0..lower).map(move |upper| (&leaders[upper], &leaders[lower])));
-        let mut games: Vec<&GameView> = pairs
-            .flat_map(|(upper, lower)| {
-                self.games_of(&upper.name)
-                    .filter(|game| game.side_of(&lower.name).is_some())
-            })
-            .filter(|game| {
-                game.verdict()
-                    .is_some_and(|verdict| matches!(verdict.cause, Cause::Board(_)))
-            })
-            .collect();
-        games.sort_by_key(|game| game.result().and_then(|result| result.winner()).is_none());
-        games.truncate(MAX_ON_SHOW);
-        games
     }
 }
 

@@ -1,6 +1,6 @@
 //! All that a game's page shows.
 
-use referee_protocols::{Outcome, Side};
+use referee_protocols::{Answer, Outcome, Side};
 use referee_text::escape::printable;
 use referee_text::units::size;
 use referee_tournaments::journal::{Exchange, GameRecord};
@@ -8,6 +8,7 @@ use referee_tournaments::schedule::GameView;
 use serde::Serialize;
 
 use crate::logs::{self, Log};
+use crate::outdated::EarlierResult;
 use crate::steps::{self, Step};
 use crate::{Reader, Report, wording};
 
@@ -23,6 +24,8 @@ pub(super) struct Replay<'a> {
     reason: Option<&'a str>,
     explanation: String,
     notes: Vec<String>,
+    is_set_aside: bool,
+    earlier: Vec<EarlierResult<'a>>,
     steps: Vec<Step>,
     /// In a game that is being played, the side that is thinking.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,12 +46,15 @@ struct Private {
     #[serde(skip_serializing_if = "Option::is_none")]
     view: Option<String>,
     log: Option<Log>,
+    /// What to say in place of a log.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    silence: Option<&'static str>,
 }
 
 impl Report<'_> {
     /// Shows up to `log_share` bytes of each log that `reader` may see.
     pub(super) fn replay<'a>(
-        &self,
+        &'a self,
         game: &'a GameView,
         reader: Reader,
         log_share: u64,
@@ -66,6 +72,7 @@ impl Report<'_> {
         } else {
             "It has not been played yet."
         };
+        let set_aside = self.why_set_aside(game);
         let exchanges = game.record.map_or(&[][..], |record| &record.exchanges);
         Replay {
             id: &game.fixture.id,
@@ -75,8 +82,10 @@ impl Report<'_> {
             players: Side::BOTH.map(player),
             result: game.result(),
             reason: game.reason(),
-            explanation: self
-                .explanation(game, reader)
+            is_set_aside: set_aside.is_some(),
+            earlier: self.earlier_results(game, reader),
+            explanation: set_aside
+                .or_else(|| self.explanation(game, reader))
                 .unwrap_or_else(|| unplayed.to_owned()),
             notes: self.notes(game, reader),
             steps: steps::of(game, exchanges).0,
@@ -86,7 +95,7 @@ impl Report<'_> {
 
     /// A game with no result yet, as far as it has got.
     pub(super) fn replay_in_play<'a>(
-        &self,
+        &'a self,
         game: &'a GameView,
         exchanges: &[Exchange],
     ) -> Replay<'a> {
@@ -115,10 +124,21 @@ impl Report<'_> {
                 remark.kind.describe()
             )
         });
+        let is_starved = |&side: &Side| {
+            game.record
+                .is_some_and(|record| record.players[side].starved)
+        };
+        let starved = Side::BOTH.into_iter().filter(is_starved).map(|side| {
+            format!(
+                "Other work on the machine left {} short of its core. Its waiting was not charged.",
+                game.fixture.names[side]
+            )
+        });
         let notes = overruled
             .into_iter()
-            .chain(game.rerun_note(&self.voice))
+            .chain(game.rerun_note(&self.redaction))
             .chain(self.reason_for_student(game, reader))
+            .chain(starved)
             .chain(remarks);
         notes.map(|note| printable(&note).into_owned()).collect()
     }
@@ -152,6 +172,22 @@ impl Report<'_> {
             log: player
                 .has_log
                 .then(|| logs::read(&record.log_path(&self.results, side), log_share)),
+            silence: (!player.has_log).then(|| silence(record, side)),
         }
+    }
+}
+
+/// Why a side has no log.
+fn silence(record: &GameRecord, side: Side) -> &'static str {
+    let mut exchanges = record.exchanges.iter();
+    match exchanges.find(|exchange| exchange.side == side) {
+        None => "The game ended before it was asked anything.",
+        Some(first) => match &first.answer {
+            Answer::Reply(_) => "It printed nothing but its replies.",
+            Answer::Fault(fault) if fault.reason() == "no-start" => {
+                "It never started, so it has no log."
+            }
+            Answer::Fault(_) => "It printed nothing.",
+        },
     }
 }

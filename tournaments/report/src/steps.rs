@@ -1,6 +1,6 @@
 //! A game as a list of changes to the board's picture, which is all that the page needs to replay it.
 
-use referee_protocols::{Answer, Mark, Move, Picture, PlayError, Revision, Side};
+use referee_protocols::{Answer, Judge, Mark, Move, Picture, PlayError, Reply, Revision, Side};
 use referee_tournaments::journal::{Exchange, Replay};
 use referee_tournaments::roster::Settings;
 use referee_tournaments::schedule::GameView;
@@ -19,6 +19,8 @@ enum Kind {
     /// A word or a fault, where a move was wanted.
     NoMove,
     AfterTheEnd,
+    /// `forfeit`, after a move that was indeed illegal.
+    CorrectCall,
 }
 
 #[derive(Serialize)]
@@ -75,6 +77,9 @@ fn try_steps(
             Some(turn) if turn.is_legal => (Kind::Legal, Said::Move(turn.played)),
             Some(turn) => (Kind::Illegal, Said::Move(turn.played)),
             None if step.is_after_the_end() => (Kind::AfterTheEnd, words(exchange)),
+            None if is_correct_call(exchange, replay.judge()) => {
+                (Kind::CorrectCall, words(exchange))
+            }
             None => (Kind::NoMove, words(exchange)),
         };
         list.add(
@@ -90,6 +95,11 @@ fn try_steps(
         .prompt()
         .filter(|prompt| !prompt.is_last_word);
     Ok((list.steps, prompt.map(|prompt| prompt.side)))
+}
+
+fn is_correct_call(exchange: &Exchange, judge: &Judge) -> bool {
+    exchange.answer == Answer::Reply(Reply::Forfeit)
+        && judge.turns().last().is_some_and(|turn| !turn.is_legal)
 }
 
 fn words(exchange: &Exchange) -> Said {

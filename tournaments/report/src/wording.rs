@@ -1,6 +1,7 @@
 //! Figures and places as the page words them.
 
 use referee_text::words::{capitalised, count};
+use referee_tournaments::formats::{GroupTable, Row};
 use referee_tournaments::roster::{Format, Roster};
 use referee_tournaments::schedule::{self, GameView};
 
@@ -11,6 +12,16 @@ pub(super) fn points(points: f64) -> String {
         (whole, 0.5) => format!("{whole}½"),
         _ => points.to_string(),
     }
+}
+
+/// "3", or "=3" where `all` holds it more than once.
+pub(super) fn rank(rank: u32, all: impl Iterator<Item = u32>) -> String {
+    let is_shared = all.filter(|&other| other == rank).nth(1).is_some();
+    format!("{}{rank}", if is_shared { "=" } else { "" })
+}
+
+pub(super) fn place_in(group: &GroupTable, row: &Row) -> String {
+    rank(row.place, group.rows.iter().map(|other| other.place))
 }
 
 pub(super) fn format_title(format: Format) -> &'static str {
@@ -44,7 +55,7 @@ pub(super) fn place_of(roster: &Roster, game: &GameView) -> String {
 }
 
 /// "Five-in-a-row · 8×8 · 7 engines".
-pub(super) fn strapline(roster: &Roster, engines: usize) -> String {
+pub(super) fn subtitle(roster: &Roster, engines: usize) -> String {
     let rules = &roster.settings.rules;
     format!(
         "{} · {1}×{1} · {2}",

@@ -2,6 +2,7 @@
 
 mod field;
 mod file;
+mod location;
 mod written;
 
 use std::path::PathBuf;
@@ -14,6 +15,7 @@ pub use file::{
     FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load, load_class_settings,
     load_draft, parse_duration, schema, shell_word, template,
 };
+pub use location::{file_of_results, remember_file};
 pub use written::{ClassSettings, Resolved, WrittenRoster};
 
 use crate::digest::Digest;

@@ -61,7 +61,13 @@ fn a_large_class_has_few_files_and_each_game_is_in_the_one_that_its_id_names() {
         &names.iter().map(String::as_str).collect::<Vec<_>>(),
     ))
     .report();
-    assert_eq!(contents(&report["index.html"])["source"]["prefix"], 1);
+    assert_eq!(
+        contents(&report["index.html"])["source"]["prefixes"][0]
+            .as_str()
+            .unwrap()
+            .len(),
+        1
+    );
     assert_eq!(games(&report).len(), 18 * 17);
     assert!(report.len() < 40, "{} files", report.len());
     for (path, script) in report.iter().filter(|(path, _)| path.contains("/games-")) {
@@ -102,7 +108,7 @@ fn what_needs_the_instructor_comes_before_the_standings() {
         "1 engine, 6 games",
         "/home/dead-dorotea/main.lisp is broken",
         "Crashed",
-        "crashes-cyrano (4)",
+        "crashes-cyrano</bdi>&nbsp;(4)",
         "Waiting for a result",
         "8 games",
         "Overruled",

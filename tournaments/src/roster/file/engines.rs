@@ -16,6 +16,7 @@ pub struct ListedEngine {
     pub path: Option<PathBuf>,
     pub ids: Vec<String>,
     pub excused: bool,
+    pub alias: Option<String>,
 }
 
 pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
@@ -27,6 +28,7 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
             .map(|path| paths::tidy(&path)),
         ids: ids(table),
         excused: table.is_on("excused"),
+        alias: table.get("alias").and_then(Field::label),
     };
     top.tables("engine", keys::ENGINE)
         .iter()

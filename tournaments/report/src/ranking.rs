@@ -3,14 +3,17 @@
 use std::time::Duration;
 
 use referee_text::units::exact_time;
-use referee_tournaments::formats::TieBreak;
+use referee_text::words::count;
+use referee_tournaments::formats::{StageTable, TieBreak};
 use referee_tournaments::standings::{Entry, Rating};
 
 use crate::{Report, wording};
 
-pub(super) struct League<'a> {
+pub(super) struct Ranking<'a> {
     pub(super) rows: Vec<Row<'a>>,
     pub(super) has_tie_breaks: bool,
+    pub(super) has_byes: bool,
+    pub(super) has_ratings: bool,
     pub(super) notes: Vec<String>,
     /// The lowest and highest rating on the axis.
     axis: (i32, i32),
@@ -18,7 +21,9 @@ pub(super) struct League<'a> {
 
 pub(super) struct Row<'a> {
     pub(super) entry: &'a Entry,
-    pub(super) shares_rank: bool,
+    /// "3", or "=3" where it is shared.
+    pub(super) rank: String,
+    pub(super) medal: Option<u32>,
     pub(super) reached: String,
     pub(super) points: String,
     pub(super) tie_break: String,
@@ -27,12 +32,14 @@ pub(super) struct Row<'a> {
 }
 
 impl Report<'_> {
-    pub(super) fn league(&self) -> League<'_> {
+    pub(super) fn ranking(&self) -> Ranking<'_> {
         let standings = &self.standings;
-        let ranks = standings.entries.chunk_by(|a, b| a.rank == b.rank);
-        let rows: Vec<Row> = ranks
-            .flat_map(|alike| alike.iter().map(|entry| self.row(entry, alike.len() > 1)))
+        let rows: Vec<Row> = standings
+            .entries
+            .iter()
+            .map(|entry| self.row(entry))
             .collect();
+        let has_byes = rows.iter().any(|row| row.entry.tally.byes > 0);
         let mut ratings: Vec<Rating> = standings
             .entries
             .iter()
@@ -41,21 +48,45 @@ impl Report<'_> {
         ratings.sort_by_key(|rating| rating.elo);
         // A class's few broken programs lie so far below that they would squeeze every other interval to a dot.
         let ratings = ratings.iter().skip(ratings.len() / 10);
-        League {
+        Ranking {
             has_tie_breaks: rows.iter().any(|row| !row.tie_break.is_empty()),
+            has_byes,
+            has_ratings: standings.ratings.is_some(),
             rows,
-            notes: standings.notes().collect(),
+            notes: (self.bye_note().filter(|_| has_byes).into_iter())
+                .chain(standings.notes())
+                .collect(),
             axis: ratings.fold((-1, 1), |(low, high), rating| {
                 (rating.low.min(low), rating.high.max(high))
             }),
         }
     }
 
-    fn row<'a>(&self, entry: &'a Entry, shares_rank: bool) -> Row<'a> {
+    /// "3", or "=3" where it is shared.
+    pub(super) fn rank(&self, entry: &Entry) -> String {
+        let entries = self.standings.entries.iter();
+        wording::rank(entry.rank, entries.map(|other| other.rank))
+    }
+
+    /// What a bye is worth, if anyone had one.
+    pub(super) fn bye_note(&self) -> Option<String> {
+        let mut stages = self.standings.stages.iter();
+        let has_bye = |stage: &&StageTable| stage.places().any(|placed| placed.row.tally.byes > 0);
+        let roster = self.tournament.roster;
+        let games = roster.stages[stages.rfind(has_bye)?.stage as usize - 1].games;
+        let points = wording::points(roster.scoring.win * f64::from(games));
+        Some(format!(
+            "A bye is a round with no opponent. It scores as a match won: {}.",
+            count(points, "point")
+        ))
+    }
+
+    fn row<'a>(&self, entry: &'a Entry) -> Row<'a> {
         let moves = entry.conduct.moves;
         Row {
             entry,
-            shares_rank,
+            rank: self.rank(entry),
+            medal: self.medal(entry),
             reached: wording::place(
                 self.tournament.roster,
                 entry.stage,
@@ -74,7 +105,21 @@ impl Report<'_> {
     }
 }
 
-impl League<'_> {
+impl Row<'_> {
+    /// The columns that a phone has no room for: "3–0–1 · 1 bye · 2 faults · Buchholz 14".
+    pub(super) fn summary(&self) -> String {
+        let tally = self.entry.tally;
+        let parts = [
+            Some(format!("{}–{}–{}", tally.wins, tally.draws, tally.losses)),
+            (tally.byes > 0).then(|| count(tally.byes, "bye")),
+            (self.faults > 0).then(|| count(self.faults, "fault")),
+            Some(self.tie_break.clone()).filter(|words| !words.is_empty()),
+        ];
+        parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
+    }
+}
+
+impl Ranking<'_> {
     /// Where an interval lies on the axis, as CSS variables.
     pub(super) fn interval(&self, rating: &Rating) -> String {
         let (low, high) = (f64::from(self.axis.0), f64::from(self.axis.1));

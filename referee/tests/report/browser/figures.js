@@ -1,0 +1,193 @@
+// What the page says is true, whatever the format and however far the tournament has got.
+
+import assert from "node:assert/strict";
+import { test } from "./browser.js";
+import { Tournament, alongRow, builtin, once, referee, replying, script } from "./referee.js";
+
+const SCORING = { win: 3, draw: 1, loss: 0 };
+const FORMATS = {
+  "a round robin": `[[stage]]\nformat = "round-robin"`,
+  groups: `[[stage]]\nformat = "groups"\nsize = 3`,
+  "groups and divisions": `[[stage]]\nformat = "groups"\nsize = 3\n[[stage]]\nformat = "divisions"`,
+  "a Swiss and a final": `[[stage]]\nformat = "swiss"\nrounds = 3\n[[stage]]\nformat = "round-robin"\nadvance = 2`,
+  "a gauntlet": `[[stage]]\nformat = "gauntlet"`,
+};
+
+/** A finished tournament of five, and copies that are unfinished, overruled and then resubmitted. */
+function inEveryState(stages) {
+  const engines = { ash: builtin("alphabeta:2"), birch: builtin("greedy"), cedar: builtin("random") };
+  const baselines = { elm: `${builtin("greedy")}\nbaseline = true`, fir: `${builtin("random")}\nbaseline = true` };
+  const scoring = `[scoring]\nwin = ${SCORING.win}\ndraw = ${SCORING.draw}`;
+  const finished = new Tournament(`game = "konane"\nboard = 4\n${scoring}\n${stages}`, { ...engines, ...baselines });
+  const overruled = finished.run().copy();
+  const game = finished.games().find(({ first, second }) => [first, second].includes("cedar"));
+  referee("record", overruled.folder, game.id, "draw", "--why", "the lab lost power");
+  const resubmitted = overruled.copy().enter({ cedar: builtin("alphabeta:3") });
+  return { game, states: { unfinished: finished.copy(3), finished, overruled, resubmitted: resubmitted.run() } };
+}
+
+const pointsFrom = (wins, draws, byes) => (wins + 2 * byes) * SCORING.win + draws * SCORING.draw;
+const marked = (place, all) => `${all.filter((other) => other === place).length > 1 ? "=" : ""}${place}`;
+const record = ({ wins, draws, losses }) => `${wins}–${draws}–${losses}`;
+
+async function checkStandings(tab, { standings, stages, complete }) {
+  const rows = await tab.rows(".standings");
+  const ranks = standings.map(({ rank }) => rank);
+  const shown = rows.map((row) => [row.Rank, row.Engine, ...[row.Points, row.Won, row.Drawn, row.Lost].map(Number)]);
+  const wanted = standings.map((one) => [
+    marked(one.rank, ranks),
+    one.name,
+    one.points,
+    one.wins,
+    one.draws,
+    one.losses,
+  ]);
+  assert.deepEqual(shown, wanted);
+  for (const row of rows) assert.equal(Number(row.Points), pointsFrom(+row.Won, +row.Drawn, +(row.Byes ?? 0)));
+
+  const isDecided = complete && stages.at(-1).format !== "groups";
+  const medals = standings.filter(({ rank, total }) => isDecided && rank <= 3 && total.wins + total.draws > 0);
+  assert.equal(await tab.count(".standings [data-medal]"), medals.length);
+}
+
+async function checkCrosstables(tab, { stages }, games) {
+  await tab.go("crosstable", ".cross");
+  const tables = await tab.page.$$eval(".cross", (all) =>
+    all.map((table) =>
+      [...table.tBodies[0].rows].map((row) => ({
+        figures: [0, 2].map((column) => row.cells[column].textContent),
+        matches: [...row.querySelectorAll(".w, .l, .e, .u")].map((cell) => ({
+          opponent: table.rows[0].cells[cell.cellIndex].dataset.engine,
+          points: parseInt(cell.textContent),
+          isOver: !cell.matches(".u"),
+        })),
+      })),
+    ),
+  );
+  const wanted = stages.flatMap(({ stage, groups }) =>
+    groups.map(({ rows }) =>
+      rows.map(({ name, place, points, against }) => {
+        const isOver = (opponent) =>
+          games.filter(
+            (game) =>
+              game.stage === stage &&
+              [name, opponent].every((one) => [game.first, game.second].includes(one)) &&
+              game.result,
+          ).length === 2;
+        const met = rows.map((row) => row.name).filter((opponent) => opponent in against);
+        return {
+          figures: [
+            marked(
+              place,
+              rows.map((row) => row.place),
+            ),
+            String(points),
+          ],
+          matches: met.map((opponent) => ({ opponent, points: against[opponent], isOver: isOver(opponent) })),
+        };
+      }),
+    ),
+  );
+  assert.deepEqual(tables, wanted);
+}
+
+async function checkEnginePage(tab, entry) {
+  await tab.go(`engine/${entry.name}`, ".figures");
+  const [, points, results] = await tab.texts(".figures dd");
+  const byes = entry.byes > 0 ? ` and ${entry.byes} bye` : "";
+  assert.deepEqual([points, results], [String(entry.points), record(entry) + byes]);
+  const [, label] = await tab.texts(".figures dt");
+  assert.equal(label, entry.stage > 1 ? "Points in its last stage" : "Points");
+  if (entry.stage === 1) return;
+  const rows = await tab.rows(".stages table");
+  for (const row of rows) {
+    const [wins, draws, , byesInStage = 0] = row["Won–drawn–lost"].match(/\d+/g).map(Number);
+    assert.equal(Number(row.Points), pointsFrom(wins, draws, byesInStage));
+  }
+  assert.deepEqual([rows.at(-1).Stage, Number(rows.at(-1).Points)], ["All stages", entry.total.points]);
+}
+
+const played = {};
+for (const [format, stages] of Object.entries(FORMATS)) {
+  played[format] = once(() => inEveryState(stages));
+  test(`in ${format}, the figures are those of \`standings\` in every state`, async ({ open }) => {
+    const { game, states } = played[format]();
+    const tab = await open("about:blank");
+    for (const [state, tournament] of Object.entries(states)) {
+      const standings = tournament.standings();
+      assert.equal(standings.complete, state !== "unfinished");
+      await tab.page.goto(tournament.url);
+      await checkStandings(tab, standings);
+      await checkCrosstables(tab, standings, tournament.games());
+      for (const entry of standings.standings) await checkEnginePage(tab, entry);
+    }
+    // The last state is the resubmitted one.
+    await tab.go("standings", ".concerns");
+    await tab.text("summary", /^Ruling set aside/);
+    await tab.go(`game/${game.id}`, ".earlier");
+    const [verdict, ruling] = await tab.texts(".earlier li");
+    assert.ok(verdict.includes(game.explanation), verdict);
+    assert.match(ruling, /^½–½ recorded .*the lab lost power\. That was before cedar's program changed\.$/);
+  });
+}
+
+test("the rules give a Swiss's rounds, and a gauntlet's columns have names", async ({ open }) => {
+  const tab = await open(`${played["a Swiss and a final"]().states.finished.url}#rules`);
+  await tab.text(".terms dd", /^Swiss, 3 rounds, /);
+  await tab.page.goto(`${played["a gauntlet"]().states.finished.url}#crosstable`);
+  await tab.text(".opponent");
+  assert.deepEqual((await tab.texts(".opponent")).sort(), ["elm", "fir"]);
+});
+
+test("a link to a game that --regroup set aside says why it is gone", async ({ open }) => {
+  const tournament = played["groups and divisions"]().states.finished.copy();
+  const before = tournament.games();
+  const { name } = tournament.standings().stages[0].groups.find(({ rows }) => rows.length > 2).rows[0];
+  for (const game of before.filter(({ stage, first, second }) => stage === 1 && [first, second].includes(name))) {
+    referee("record", tournament.folder, game.id, game.first === name ? "0-1" : "1-0", "--why", "late");
+  }
+  const after = tournament.run("--regroup").games();
+  const gone = before.find(({ id }) => after.every((game) => game.id !== id));
+  const tab = await open(`${tournament.url}#game/${gone.id}`);
+  await tab.text(".explanation", /^This game no longer counts: the line-up of stage 2 was made again.*--regroup/);
+  assert.ok((await tab.text(".earlier li")).includes(gone.explanation));
+});
+
+const faulty = once(() =>
+  new Tournament(`[limits]\nmove = "2s"\naverage = "2s"`, {
+    caller: replying("(1 1 nil)", "forfeit"),
+    quitter: script(`read q; [ "$q" = nil ] && { echo "(1 1 nil)"; read q; }; echo loss`),
+    squatter: replying("(1 1 nil)"),
+    unbuilt: `${script("true")}\nbuild = ["false"]`,
+  }).run(),
+);
+
+test("an engine that resigns game after game is on the first page", async ({ open }) => {
+  const tab = await open(faulty().url);
+  await tab.text("summary", /^Resigns often.*quitter \(\d\)$/);
+});
+
+test("a correct forfeit is no fault, and a program that never built printed no replies", async ({ open }) => {
+  const tab = await open(`${faulty().url}#game/${faulty().game("caller", "squatter").id}`);
+  await tab.text(".moves");
+  assert.equal((await tab.texts(".moves button")).at(-1), "forfeitcorrect");
+  await tab.go(`game/${faulty().game("unbuilt", "caller").id}`, ".log");
+  const [unbuilt, caller] = await tab.texts(".log");
+  assert.doesNotMatch(unbuilt, /replies/);
+  assert.match(caller, /It printed nothing but its replies\.$/);
+  // The win is earned by the second player's move.
+  assert.deepEqual(await tab.squares('.piece [href="#piece-2"]', 8), ["1 1"]);
+});
+
+const timedOut = once(() =>
+  new Tournament(`[limits]\nmove = "1s"\naverage = "1s"`, {
+    quick: alongRow(1),
+    silent: script("read q; read q"),
+  }).run(),
+);
+
+test("a loss on time says that no reply came", async ({ open }) => {
+  const tab = await open(`${timedOut().url}#game/${timedOut().game("quick", "silent").id}`);
+  assert.equal(await tab.text(".gauge.over"), "Last moveno reply within 1 s");
+  await tab.text(".log", /^silent.*It printed nothing\.$/);
+});

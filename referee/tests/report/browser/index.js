@@ -1,0 +1,9 @@
+// Runs every test in each browser. One process does it all, so that each tournament is played once.
+
+import "./replays.js";
+import "./figures.js";
+import "./layout.js";
+import "./live.js";
+import { runInBrowsers } from "./browser.js";
+
+runInBrowsers();

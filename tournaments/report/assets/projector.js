@@ -1,0 +1,132 @@
+// The games in play and the leaders on one screen, to be read from the back of a room.
+
+import { contents } from "./data.js";
+import { fill, html, nameOf } from "./dom.js";
+import { makeBoards } from "./in-play.js";
+import { makeLeaderboard } from "./leaderboard.js";
+
+const MAX_PROJECTED_BOARDS = 8;
+/** In each column of the standings. It holds more only so as to leave out no group's leader. */
+const LEADER_ROWS = { min: 8, usual: 12, max: 18 };
+/** Leaders who still do not fit take turns. */
+const LEADER_PAGE_MS = 8000;
+const NEW_STAGE_MS = 12_000;
+const MAX_WINNERS_NAMED = 3;
+/** In rem, which is a share of the screen here. They agree with `live.css`. */
+const LAYOUT = { gap: 1.5, heading: 2.3, leaderColumn: 20, cardText: 4.6, caption: 3.2 };
+
+/**
+ * The number of columns that gives the largest boards, and the side of each.
+ * @param {number} boards
+ * @param {number} width
+ * @param {number} height
+ */
+function largestBoards(boards, width, height) {
+  const arrangements = Array.from({ length: boards }, (_, index) => {
+    const [columns, rows] = [index + 1, Math.ceil(boards / (index + 1))];
+    const text = LAYOUT.cardText + (rows === 1 ? LAYOUT.caption : 0);
+    return { columns, rows, side: Math.min((width + LAYOUT.gap) / columns - LAYOUT.gap, height / rows - text) };
+  });
+  return arrangements.sort((a, b) => b.side - a.side)[0] ?? { columns: 0, rows: 0, side: 0 };
+}
+
+/**
+ * Everyone, if they fit in so many columns. Otherwise the groups' leaders, or the top of the table.
+ * @param {number} columns
+ */
+function chooseLeaders(columns) {
+  const { engines } = contents;
+  const room = columns * LEADER_ROWS.usual;
+  const leaders = engines.filter(({ leadsGroup }) => leadsGroup);
+  if (engines.length <= room) return { title: "Standings", engines };
+  if (leaders.length === 0) return { title: `The top ${room} of ${engines.length}`, engines: engines.slice(0, room) };
+  leaders.sort((a, b) => String(a.reached).localeCompare(String(b.reached), "en", { numeric: true }));
+  const pages = Math.ceil(leaders.length / (columns * LEADER_ROWS.max));
+  const [page, size] = [Math.floor(performance.now() / LEADER_PAGE_MS) % pages, Math.ceil(leaders.length / pages)];
+  const title = `Group ${contents.isComplete ? "winners" : "leaders"}${pages > 1 ? `, ${page + 1} of ${pages}` : ""}`;
+  return { title, engines: leaders.slice(page * size, (page + 1) * size) };
+}
+
+/**
+ * Makes a name's type smaller until the whole name fits in its row.
+ * @param {HTMLElement} name
+ */
+function shrinkToFit(name) {
+  const room = name.parentElement?.clientHeight ?? 0;
+  name.style.fontSize = "";
+  for (let size = 90; name.offsetHeight > room && size >= 30; size -= 10) name.style.fontSize = `${size}%`;
+}
+
+/** What the line across the top says, and whether it stands out. */
+function makeAnnouncer() {
+  const element = html("p", { class: "announcement", role: "status" });
+  let [stage, changedAt, shown] = [contents.stage, -Infinity, ""];
+
+  function show() {
+    if (contents.stage !== stage) [stage, changedAt] = [contents.stage, performance.now()];
+    const winners = contents.engines.filter(({ medal }) => medal === 1).map(({ name }) => name);
+    const isNewStage = !contents.isComplete && performance.now() - changedAt < NEW_STAGE_MS;
+    const state = JSON.stringify([stage, winners, isNewStage, contents.isComplete]);
+    if (state === shown) return;
+    shown = state;
+    element.classList.toggle("loud", winners.length > 0 || isNewStage);
+    if (winners.length > MAX_WINNERS_NAMED) fill(element, `${winners.length} engines share first place`);
+    else if (winners.length > 0) {
+      const label = html("small", {}, winners.length > 1 ? "Joint winners" : "The winner");
+      fill(element, label, ...winners.map((name) => nameOf(name)));
+    } else if (isNewStage) fill(element, html("small", {}, "Now starting"), stage);
+    else fill(element, stage, contents.isComplete && html("small", {}, "Final standings"));
+  }
+  return { element, show };
+}
+
+/**
+ * @param {string[]} _
+ * @param {AbortSignal} signal
+ * @returns {View}
+ */
+export function projectorView(_, signal) {
+  const [announcer, inPlay, leaders] = [makeAnnouncer(), makeBoards(MAX_PROJECTED_BOARDS, signal), makeLeaderboard()];
+  const live = html("div", { class: "live" }, inPlay.element, leaders.element);
+  const element = html("div", { class: "projector" }, announcer.element, live);
+
+  /** The boards are as large as they can be, and the standings have the rest. */
+  function draw() {
+    const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
+    const [width, height] = [live.clientWidth / rem, live.clientHeight / rem - LAYOUT.heading];
+    const column = LAYOUT.leaderColumn + LAYOUT.gap;
+    const boards = largestBoards(inPlay.boards.childElementCount, width - column, height);
+    const room = Math.max(1, Math.floor((width - boards.columns * (boards.side + LAYOUT.gap) + LAYOUT.gap) / column));
+    const { title, engines } = chooseLeaders(room);
+    const columns = Math.max(1, Math.min(room, Math.ceil(engines.length / LEADER_ROWS.usual)));
+    const rows = Math.max(LEADER_ROWS.min, Math.ceil(engines.length / columns));
+    const style = `--board-columns:${boards.columns};--side:${boards.side}rem;--columns:${columns};--rows:${rows}`;
+    const hasChanged = live.getAttribute("style") !== style;
+    live.setAttribute("style", style);
+    live.dataset.boardRows = String(boards.rows);
+    leaders.show(title, engines);
+    announcer.show();
+    if (hasChanged) fitNames(element);
+  }
+
+  const fitNames = (/** @type {Element} */ parent) =>
+    /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(".name")]).forEach(shrinkToFit);
+  const resizes = new ResizeObserver(draw);
+  const redraws = new MutationObserver((changes) => {
+    for (const { target } of changes) if (target instanceof HTMLElement) fitNames(target);
+  });
+  const timer = setInterval(draw, 1000);
+  resizes.observe(live);
+  redraws.observe(element, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => {
+    clearInterval(timer);
+    [resizes, redraws].forEach((observer) => observer.disconnect());
+  });
+
+  /** @param {Update} update */
+  function onUpdate({ games }) {
+    inPlay.show(games);
+    draw();
+  }
+  return { title: "Projector", element, onUpdate };
+}
