@@ -118,10 +118,7 @@ pub(super) async fn play(
         opening: Vec::new(),
     };
     let mut player = Player::seat(seat, sandboxes).await?;
-    let mut outcome = match play_moves(&mut player, &settings, length.moves).await {
-        Err(RetryableError::Overloaded { .. }) => Outcome::passed(),
-        outcome => outcome?,
-    };
+    let mut outcome = play_moves(&mut player, &settings, length.moves).await?;
     if let Some(fault) = &outcome.fault {
         rule_out_the_machine(fault, sandboxes.tier()).await?;
     }
