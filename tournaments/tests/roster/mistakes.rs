@@ -7,20 +7,24 @@ fn all_mistakes_are_listed_at_once_under_their_lines() {
     let expected = "roster.toml has 4 mistakes
 
 roster.toml:2:9: konane cannot be played on a board of 7; choose an even size from 4 to 20
-      2 | board = 7
-        |         ^
+  |
+2 | board = 7
+  |         ^
 
 roster.toml:5:1: unknown key `mvoe`; did you mean `move`?
-      5 | mvoe = 5
-        | ^^^^
+  |
+5 | mvoe = 5
+  | ^^^^
 
 roster.toml:9:8: `submissions/adda` does not exist; did you mean `submissions/ada`?
-      9 | path = 'submissions/adda'
-        |        ^^^^^^^^^^^^^^^^^^
+  |
+9 | path = 'submissions/adda'
+  |        ^^^^^^^^^^^^^^^^^^
 
 roster.toml:12:8: the name `Ada` is used twice, first on line 8; give each engine its own
-     12 | name = 'Ada'
-        |        ^^^^^";
+   |
+12 | name = 'Ada'
+   |        ^^^^^";
     assert_eq!(Class::new().try_load(text).unwrap_err(), expected);
 }
 

@@ -1,21 +1,19 @@
 //! A roster's mistakes, each shown under its line.
 
-use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use referee_text::escape::printable;
 use referee_text::words::count;
 
 const MAX_SHOWN: usize = 200;
-/// How many characters of a line are shown on each side of the start of a mistake.
-const MARGIN: usize = 100;
-const LONGEST_MESSAGE: usize = 600;
+const MAX_MESSAGE_LENGTH: usize = 600;
 
 pub(super) struct Problem {
     /// The bytes at fault, unless the fault is that something is missing from the whole file.
     pub(super) span: Option<Range<usize>>,
-    /// The cause and the mend.
+    /// The cause and the fix.
     pub(super) message: String,
 }
 
@@ -38,11 +36,8 @@ impl RosterErrors {
         let mut report = format!("{file} has {}", count(problems.len(), "mistake"));
         for Problem { span, message } in problems.iter().take(MAX_SHOWN) {
             let message = shortened(&printable(message));
-            report += &match span.clone().map(|span| Excerpt::new(text, span)) {
-                Some(excerpt) => format!(
-                    "\n\n{file}:{}:{}: {message}\n{excerpt}",
-                    excerpt.line, excerpt.column
-                ),
+            report += &match span {
+                Some(span) => format!("\n\n{}", excerpt(&file, text, span, &message)),
                 None => format!("\n\n{file}: {message}"),
             };
         }
@@ -53,15 +48,15 @@ impl RosterErrors {
     }
 }
 
-/// Cuts the middle, which is where a message quotes a value, and keeps the mend at the end.
+/// Cuts the middle, which is where a message quotes a value, and keeps the fix at the end.
 fn shortened(message: &str) -> String {
     let characters: Vec<char> = message.chars().collect();
-    if characters.len() <= LONGEST_MESSAGE {
+    if characters.len() <= MAX_MESSAGE_LENGTH {
         return message.to_owned();
     }
     let (start, end) = (
-        &characters[..LONGEST_MESSAGE / 4],
-        &characters[characters.len() - LONGEST_MESSAGE / 4..],
+        &characters[..MAX_MESSAGE_LENGTH / 4],
+        &characters[characters.len() - MAX_MESSAGE_LENGTH / 4..],
     );
     start.iter().chain(&['…']).chain(end).collect()
 }
@@ -83,46 +78,21 @@ pub(super) fn line_number(text: &str, offset: usize) -> usize {
         + 1
 }
 
-/// A line with its mistake underlined.
-struct Excerpt {
-    line: usize,
-    column: usize,
-    before: String,
-    rest: String,
-    marked: usize,
-}
-
-impl Excerpt {
-    fn new(text: &str, span: Range<usize>) -> Excerpt {
-        let line = line_around(text, span.start);
-        let start = text.floor_char_boundary(span.start);
-        let end = text.floor_char_boundary(span.end).clamp(start, line.end);
-        let show = |part: &str, skip: usize| {
-            let part: String = part.chars().skip(skip).take(MARGIN).collect();
-            printable(&part.replace('\t', " ")).into_owned()
-        };
-        let column = text[line.start..start].chars().count();
-        Excerpt {
-            line: line_number(text, start),
-            column: column + 1,
-            before: show(&text[line.start..start], column.saturating_sub(MARGIN)),
-            rest: show(&text[start..line.end], 0),
-            marked: show(&text[start..end], 0).chars().count().max(1),
-        }
-    }
-}
-
-impl fmt::Display for Excerpt {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{:>7} | {}{}", self.line, self.before, self.rest)?;
-        write!(
-            f,
-            "{:>7} | {}{}",
-            "",
-            " ".repeat(self.before.chars().count()),
-            "^".repeat(self.marked)
-        )
-    }
+/// `FILE:LINE:COLUMN: message`, as editors read it, and then the line with its mistake underlined.
+fn excerpt(file: &str, text: &str, span: &Range<usize>, message: &str) -> String {
+    let line = line_around(text, span.start);
+    let start = text.floor_char_boundary(span.start);
+    let end = text.floor_char_boundary(span.end).clamp(start, line.end);
+    let (number, column) = (
+        line_number(text, start),
+        text[line.start..start].chars().count() + 1,
+    );
+    let snippet = Snippet::source(&text[line.clone()])
+        .line_start(number)
+        .annotation(AnnotationKind::Primary.span(start - line.start..end - line.start));
+    let drawn = Renderer::plain().render(&[Group::with_level(Level::ERROR).element(snippet)]);
+    let lines: Vec<_> = drawn.lines().map(printable).collect();
+    format!("{file}:{number}:{column}: {message}\n{}", lines.join("\n"))
 }
 
 /// The choice that is nearest to `typed`, if one is near.
@@ -131,9 +101,9 @@ pub(super) fn nearest<S: AsRef<str>>(
     choices: impl IntoIterator<Item = S>,
 ) -> Option<S> {
     let typed = typed.chars().take(256).collect::<String>().to_lowercase();
-    let slips = |choice: &S| strsim::osa_distance(&typed, &choice.as_ref().to_lowercase());
+    let typos = |choice: &S| strsim::osa_distance(&typed, &choice.as_ref().to_lowercase());
     let nearest = choices
         .into_iter()
-        .min_by_key(|choice| (slips(choice), choice.as_ref().to_owned()))?;
-    (slips(&nearest) <= (typed.chars().count() / 3).clamp(1, 3)).then_some(nearest)
+        .min_by_key(|choice| (typos(choice), choice.as_ref().to_owned()))?;
+    (typos(&nearest) <= (typed.chars().count() / 3).clamp(1, 3)).then_some(nearest)
 }

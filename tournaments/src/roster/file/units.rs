@@ -66,6 +66,8 @@ fn clock_seconds(text: &str) -> Option<u64> {
 }
 
 /// Reads `512MiB` or `1 GB` as bytes. Memory is sold in powers of two, so a GB is a GiB.
+///
+/// A fraction is rounded down, unlike in the usual crates, and released games' hashes depend on that.
 pub(super) fn parse_size(text: &str) -> Result<u64, String> {
     let lower = text.to_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
