@@ -9,10 +9,9 @@
 #![allow(unsafe_code)]
 
 mod channel;
-#[cfg(target_os = "linux")]
-mod linux;
 pub mod machine;
 mod message;
+mod os;
 mod process_tree;
 mod sandbox;
 mod self_test;
@@ -28,6 +27,9 @@ pub use crate::process_tree::{ProcessTree, Snapshot, ThreadState, ThreadTimes};
 pub use crate::sandbox::{ExitReason, Launch, Sandbox, SandboxPool};
 pub use self_test::Findings;
 pub use view::{SYSTEM_PATH, is_system_path};
+
+/// Names the newest Landlock version to use, so that an older kernel's can be tested on a new one.
+const LANDLOCK_VARIABLE: &str = "REFEREE_LANDLOCK_ABI";
 
 /// How this run confines its programs.
 #[derive(Clone, Debug)]

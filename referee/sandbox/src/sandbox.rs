@@ -17,7 +17,7 @@ use tokio::io::unix::AsyncFd;
 use crate::channel::Channel;
 use crate::message::{Request, Response, SandboxConfig};
 use crate::view::View;
-use crate::{Confinement, ProcessTree, supervisor, system};
+use crate::{Confinement, LANDLOCK_VARIABLE, ProcessTree, os, supervisor};
 
 /// A supervisor answers in microseconds. One that takes this long is lost.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -118,7 +118,7 @@ impl Sandbox {
         // SAFETY: a channel owns its socket, and keeps that one open until it is dropped.
         let channel =
             unsafe { AsyncFd::register_with_interest(Channel::new(ours), Interest::READABLE) }?;
-        let mut command = Command::new(system::own_executable()?);
+        let mut command = Command::new(os::own_executable()?);
         command
             .arg0("referee")
             .arg(supervisor::WORD)
@@ -127,6 +127,7 @@ impl Sandbox {
             .stderr(Stdio::null());
         if *tier != Tier::Off {
             command.env_clear();
+            command.envs(std::env::var_os(LANDLOCK_VARIABLE).map(|abi| (LANDLOCK_VARIABLE, abi)));
         }
         let supervisor = command.spawn()?;
         drop(command);

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use referee_protocols::{Exit, Grants, Limits, SandboxMode, Tier};
 
-use crate::{Confinement, ExitReason, Launch, SandboxPool, SetupError, machine};
+use crate::{Confinement, ExitReason, Launch, SandboxPool, SetupError, machine, os};
 
 /// Names the best tier to try, so that a lesser one can be tested on a machine that has them all.
 const CEILING_VARIABLE: &str = "REFEREE_BEST_TIER";
@@ -36,7 +36,7 @@ impl Findings {
             .copied()
             .find(|tier| Some(tier.name()) == ceiling.as_deref())
             .unwrap_or(Tier::Full);
-        machine::secure_descriptors(1)?;
+        machine::raise_soft_limits()?;
         let runtime = machine::async_runtime()?;
         let mut refusals = Vec::new();
         for &tier in tiers {
@@ -71,7 +71,7 @@ impl Findings {
             .collect();
         let exposure = match self.tier {
             Tier::Full => return "this machine gives the full tier of confinement.".to_owned(),
-            Tier::NoNamespaces if can_contain_signals() => {
+            Tier::NoNamespaces if os::can_contain_signals() => {
                 "can see which files and processes exist, and have no shared memory"
             }
             Tier::NoNamespaces => {
@@ -89,13 +89,6 @@ impl Findings {
             why.join("; "),
         )
     }
-}
-
-fn can_contain_signals() -> bool {
-    #[cfg(target_os = "linux")]
-    return super::linux::can_contain_signals();
-    #[cfg(not(target_os = "linux"))]
-    false
 }
 
 /// The probe must run from its private folder and write there. Behind restrictions, it must fail to read a file outside.

@@ -3,48 +3,17 @@
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::Duration;
 
 use referee_protocols::Exit;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// A path that starts this very program, even if its file has been replaced since.
-pub(super) fn own_executable() -> io::Result<PathBuf> {
-    if cfg!(target_os = "linux") {
-        Ok("/proc/self/exe".into())
-    } else {
-        std::env::current_exe()
-    }
-}
+use crate::os;
 
 /// A time that `/proc` gives in clock ticks.
 pub fn ticks(count: u64) -> Duration {
     Duration::from_micros(count * 1_000_000 / rustix::param::clock_ticks_per_second())
-}
-
-/// The CPU time of all of a process's threads, to the nanosecond.
-#[cfg(target_os = "linux")]
-pub(super) fn cpu_clock(pid: i32) -> Option<Duration> {
-    let (mut clock, mut time) = (
-        0,
-        libc::timespec {
-            tv_sec: 0,
-            tv_nsec: 0,
-        },
-    );
-    // SAFETY: each call only writes to the variable that it is given.
-    let is_read = unsafe {
-        libc::clock_getcpuclockid(pid, &mut clock) == 0
-            && libc::clock_gettime(clock, &mut time) == 0
-    };
-    is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn cpu_clock(_pid: i32) -> Option<Duration> {
-    None
 }
 
 /// Lowers one of this process's limits for good.
@@ -84,7 +53,6 @@ pub(super) fn reap() -> Reaped {
         )
     };
     let status = ExitStatus::from_raw(status);
-    let unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
     match pid {
         0 => Reaped::NoneHasEnded,
         ..0 => Reaped::NoChildren,
@@ -93,7 +61,7 @@ pub(super) fn reap() -> Reaped {
             exit: status
                 .signal()
                 .map_or(Exit::Code(status.code().unwrap_or(0)), Exit::Signal),
-            peak_memory: usage.ru_maxrss as u64 * unit,
+            peak_memory: usage.ru_maxrss as u64 * os::MAX_RSS_UNIT,
         },
     }
 }

@@ -42,14 +42,6 @@ const SYSTEM_SETTINGS: [&str; 20] = [
     "R",
 ];
 
-pub(super) const DEVICES: [&str; 5] = [
-    "/dev/null",
-    "/dev/zero",
-    "/dev/full",
-    "/dev/random",
-    "/dev/urandom",
-];
-
 /// Whether every confined program can read this path anyway.
 pub fn is_system_path(path: &Path) -> bool {
     SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder))
@@ -119,29 +111,5 @@ impl View {
             hidden,
             aliases,
         }
-    }
-
-    /// The same view as a list of paths that are readable whole, for Landlock, which can only allow.
-    #[cfg(target_os = "linux")]
-    pub(super) fn allow_list(&self) -> Vec<PathBuf> {
-        let mut allowed = Vec::new();
-        let mut waiting = self.readable.clone();
-        while let Some(path) = waiting.pop() {
-            if self.hidden.contains(&path) || path.is_symlink() {
-                continue;
-            }
-            if self.hidden.iter().any(|secret| secret.starts_with(&path)) {
-                waiting.extend(
-                    std::fs::read_dir(&path)
-                        .into_iter()
-                        .flatten()
-                        .flatten()
-                        .map(|entry| entry.path()),
-                );
-            } else {
-                allowed.push(path);
-            }
-        }
-        allowed
     }
 }

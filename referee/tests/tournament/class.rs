@@ -133,13 +133,25 @@ impl Class {
             .unwrap()
     }
 
-    /// Every game record in the journal, whether or not it counts.
+    /// The games in the journal, which must be there. Only its last line may be cut short.
+    #[track_caller]
     pub(crate) fn journalled(&self) -> Vec<Value> {
-        let journal = fs::read_to_string(self.results().join("journal.jsonl")).unwrap_or_default();
-        journal
-            .lines()
-            .filter_map(|line| line.parse::<Value>().ok()?.get("game").cloned())
+        let journal = fs::read_to_string(self.results().join("journal.jsonl")).expect("a journal");
+        let lines = journal
+            .split_inclusive('\n')
+            .filter(|line| line.ends_with('\n'));
+        lines
+            .filter_map(|line| line.parse::<Value>().unwrap().get("game").cloned())
             .collect()
+    }
+
+    /// For waiting on a run that may not have begun its journal yet.
+    pub(crate) fn games_so_far(&self) -> usize {
+        if self.results().join("journal.jsonl").exists() {
+            self.journalled().len()
+        } else {
+            0
+        }
     }
 
     /// The logs of the games that an engine started.

@@ -212,15 +212,45 @@ fn a_runtime_that_engines_may_not_run_is_the_machines_fault() {
         .engine("a", &format!("command = [{shell:?}, '-c', 'echo loss']"))
         .script("b", "echo loss");
     let ran = class.referee(&["run", "roster.toml"]);
+    let reasons: Vec<_> = class
+        .journalled()
+        .iter()
+        .map(|game| game["verdict"]["reason"].clone())
+        .collect();
     if rustix::process::geteuid().is_root() {
         ran.assert_stops(3, "under root they run as nobody");
+        assert_eq!(reasons, [""; 0]);
     } else {
         ran.ok();
+        assert_eq!(reasons, ["resigned"; 2]);
     }
-    assert!(
+}
+
+#[test]
+#[ignore = "needs python3, and Linux 6.12"]
+fn no_version_of_landlock_lets_an_engine_empty_a_file() {
+    for_each_at_once(&[1, 2, 3, 4, 5, 6], |abi| {
+        let class = Class::in_tier("no-namespaces", "[grant]\npaths = ['../books']");
+        let files = ["books/granted", "private"].map(|file| class.write(file, "kept"));
+        class.write("class/cutter/targets.json", json!(files).to_string());
+        class.write("class/cutter/main.py", include_str!("engines/truncate.py"));
         class
-            .journalled()
-            .iter()
-            .all(|game| game["verdict"]["reason"] == "resigned")
-    );
+            .engine("cutter", "path = 'cutter'")
+            .script("rival", ONE_MOVE);
+        let mut run = class.command(REFEREE);
+        run.args(["run", "roster.toml", "-j1"])
+            .env("REFEREE_LANDLOCK_ABI", abi.to_string());
+        let ran = Ran::from(run.output().unwrap()).ok();
+        assert_eq!(
+            ran.stderr.contains("can signal your other processes"),
+            *abi < 6
+        );
+        assert_eq!(
+            class.log_of("cutter"),
+            "it can read: kept\nits own file holds: new\n"
+        );
+        for file in files {
+            assert_eq!(fs::read_to_string(file).unwrap(), "kept", "ABI {abi}");
+        }
+    });
 }

@@ -23,7 +23,7 @@ fn thinkers(tier: &str) -> Class {
 fn start_and_wait_for_the_second_game(class: &Class) -> Child {
     let referee = class.start();
     wait_until("the second game is on", || {
-        class.journalled().len() == 1 && class.marked_processes() > 0
+        class.games_so_far() == 1 && class.marked_processes() > 0
     });
     referee
 }
@@ -188,7 +188,7 @@ fn a_lack_of_descriptors_or_of_room_for_the_journal_stops_the_run_with_3() {
             ("-f 20", "journal"),
         ],
         |(limit, words)| {
-            let class = random_players("", 4);
+            let class = random_players("[limits]\ndisk = '4KiB'", 4);
             let script = format!("ulimit {limit}; exec \"$0\" run roster.toml");
             Ran::from(
                 class

@@ -6,6 +6,8 @@ use std::{fs, io};
 
 use referee_protocols::Limits;
 
+use crate::os;
+
 /// A core for one game at a time.
 pub struct Core {
     number: usize,
@@ -48,13 +50,13 @@ pub fn claim_cores(count: usize) -> Vec<Core> {
     // The kernel has put this thread on a core with little else to do.
     let quiet = numbers
         .iter()
-        .position(|&number| Some(number) == platform::current())
+        .position(|&number| Some(number) == os::current_core())
         .unwrap_or(0);
     numbers.rotate_left(quiet);
     let free = numbers.iter().filter_map(|&number| {
         Some(Core {
             number,
-            _claim: Some(platform::claim(number).ok()?),
+            _claim: Some(os::claim_core(number).ok()?),
         })
     });
     let mut cores: Vec<Core> = free.take(count).collect();
@@ -80,69 +82,12 @@ pub fn claim_cores(count: usize) -> Vec<Core> {
 impl Core {
     /// Keeps the calling thread, and every process that it starts, on this core.
     pub fn pin_this_thread(&self) -> io::Result<()> {
-        platform::pin(self.number)
+        os::pin_to_core(self.number)
     }
 }
 
 pub(super) fn allowed() -> Vec<usize> {
-    platform::allowed().unwrap_or_else(|| {
+    os::allowed_cores().unwrap_or_else(|| {
         (0..std::thread::available_parallelism().map_or(1, usize::from)).collect()
     })
-}
-
-#[cfg(target_os = "linux")]
-mod platform {
-    use std::io;
-    use std::os::linux::net::SocketAddrExt;
-    use std::os::unix::net::{SocketAddr, UnixDatagram};
-
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-
-    pub(super) fn allowed() -> Option<Vec<usize>> {
-        let set = sched_getaffinity(None).ok()?;
-        Some(
-            (0..CpuSet::MAX_CPU)
-                .filter(|&core| set.is_set(core))
-                .collect(),
-        )
-    }
-
-    pub(super) fn current() -> Option<usize> {
-        Some(sched_getcpu())
-    }
-
-    /// An abstract socket's name is a lock that needs no file and ends with its process.
-    pub(super) fn claim(core: usize) -> io::Result<UnixDatagram> {
-        UnixDatagram::bind_addr(&SocketAddr::from_abstract_name(format!(
-            "referee-core-{core}"
-        ))?)
-    }
-
-    pub(super) fn pin(core: usize) -> io::Result<()> {
-        let mut set = CpuSet::new();
-        set.set(core);
-        Ok(sched_setaffinity(None, &set)?)
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-mod platform {
-    use std::io;
-    use std::os::unix::net::UnixDatagram;
-
-    pub(super) fn allowed() -> Option<Vec<usize>> {
-        None
-    }
-
-    pub(super) fn current() -> Option<usize> {
-        None
-    }
-
-    pub(super) fn claim(_core: usize) -> io::Result<UnixDatagram> {
-        Err(io::ErrorKind::Unsupported.into())
-    }
-
-    pub(super) fn pin(_core: usize) -> io::Result<()> {
-        Ok(())
-    }
 }

@@ -5,11 +5,11 @@ mod files;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use files::{NewestPid, threads_of};
 pub(crate) use files::{ProcessStat, numbered_entries};
 pub use files::{ThreadState, ThreadTimes};
 
-use crate::system;
+use crate::{os, system};
+use files::{NewestPid, threads_of};
 
 /// The list of members is kept until a process is born, but never longer than this.
 const MAX_LIST_AGE: Duration = Duration::from_millis(100);
@@ -167,7 +167,7 @@ impl ProcessTree {
     fn cpu_time_of_members(&self) -> Option<Duration> {
         self.members
             .iter()
-            .map(|member| Some(system::cpu_clock(member.pid)? + member.reaped_time))
+            .map(|member| Some(os::cpu_clock(member.pid)? + member.reaped_time))
             .sum()
     }
 

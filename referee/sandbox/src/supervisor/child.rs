@@ -16,12 +16,10 @@ use super::folder::PrivateFolder;
 use super::restrictions::Restrictions;
 use super::watchdog::Watchdog;
 use crate::message::Response;
+use crate::os;
 use crate::process_tree::ProcessTree;
 use crate::system::{self, Reaped};
 use crate::view::SYSTEM_PATH;
-
-#[cfg(target_os = "linux")]
-use crate::linux;
 
 /// Errors from `exec` that the program's own file explains. Any other is the machine's.
 const FAULTS_OF_THE_FILE: [i32; 8] = [
@@ -205,7 +203,7 @@ impl Child {
             }
         }
         // Only Linux hands orphans to the supervisor. Elsewhere they may live on in the group.
-        if !cfg!(target_os = "linux") {
+        if !os::ADOPTS_ORPHANS {
             self.signal_all(Signal::KILL);
         }
         self.is_gone = true;
@@ -216,9 +214,8 @@ impl Child {
         if self.is_gone {
             return;
         }
-        #[cfg(target_os = "linux")]
         if self.tier == Tier::Full {
-            return linux::signal_namespace(signal);
+            return os::signal_namespace(signal);
         }
         let _ = kill_process_group(self.pid, signal);
         // Seccomp keeps everyone in the group. Without it, some may have left.

@@ -10,9 +10,7 @@ use std::{fs, io};
 use referee_protocols::Tier;
 
 use crate::message::SandboxConfig;
-
-#[cfg(target_os = "linux")]
-use crate::linux;
+use crate::os;
 
 /// Room past the limit, so that a program is seen to pass it rather than just refused.
 const HEADROOM: u64 = 1 << 20;
@@ -39,9 +37,8 @@ impl PrivateFolder {
             allowance: u64::MAX,
             next_walk: Instant::now(),
         };
-        #[cfg(target_os = "linux")]
         if folder.is_tmpfs {
-            folder.path = linux::PRIVATE_FOLDER.into();
+            folder.path = os::PRIVATE_FOLDER.into();
         }
         folder.wipe()?;
         Ok(folder)
@@ -65,9 +62,8 @@ impl PrivateFolder {
 
     /// Leaves nothing of the last program's.
     pub(super) fn wipe(&mut self) -> io::Result<()> {
-        #[cfg(target_os = "linux")]
         if self.is_tmpfs {
-            return linux::mount_private_folder();
+            return os::mount_private_folder();
         }
         // The two folders are emptied rather than made again, which is a tenth of what a quick game costs.
         let kept = [self.work(), self.temporary()];
@@ -80,9 +76,8 @@ impl PrivateFolder {
         self.allowance = u64::MAX;
         self.allowance = self.usage().saturating_add(self.limit);
         let cap = self.allowance.saturating_add(HEADROOM);
-        #[cfg(target_os = "linux")]
         if self.is_tmpfs {
-            linux::hand_over_private_folder(cap, cap / BYTES_A_FILE, streams)?;
+            os::hand_over_private_folder(cap, cap / BYTES_A_FILE, streams)?;
         }
         Ok(cap)
     }

@@ -18,10 +18,10 @@ use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1};
 
 use crate::channel::Channel;
 use crate::message::{Request, Response, SandboxConfig};
-use crate::supervisor::child::Child;
-use crate::supervisor::restrictions::Restrictions;
-use crate::system;
+use crate::{os, system};
+use child::Child;
 use folder::PrivateFolder;
+use restrictions::Restrictions;
 
 /// The argument that makes this executable a supervisor. It is no command for users.
 pub const WORD: &str = "--supervise";
@@ -64,9 +64,8 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
 }
 
 fn build_and_obey(channel: &mut Channel, config: &SandboxConfig) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
     if config.tier == Tier::Full {
-        return super::linux::in_namespaces(|outer_pid| {
+        return os::in_namespaces(|outer_pid| {
             let outcome = Supervisor::build(config, outer_pid)
                 .and_then(|supervisor| supervisor.obey(channel));
             if let Err(error) = outcome {

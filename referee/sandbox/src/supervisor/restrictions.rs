@@ -6,37 +6,29 @@ use referee_protocols::{Limits, Tier};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 use crate::message::SandboxConfig;
+use crate::os;
 use crate::system::lower_limit;
-
-#[cfg(target_os = "linux")]
-use crate::linux;
 
 pub(super) struct Restrictions {
     pub(super) tier: Tier,
     pub(super) limits: Limits,
-    #[cfg(target_os = "linux")]
-    lockdown: Option<linux::Lockdown>,
+    lockdown: Option<os::Lockdown>,
 }
 
 impl Restrictions {
     pub(super) fn build(config: &SandboxConfig) -> io::Result<Restrictions> {
-        if !cfg!(target_os = "linux") && config.tier > Tier::Basic {
-            return Err(io::Error::other("it needs Linux"));
-        }
         allow_stack(config.limits.memory)?;
         Ok(Restrictions {
             tier: config.tier,
             limits: config.limits,
-            #[cfg(target_os = "linux")]
-            lockdown: linux::prepare_supervisor(config)?,
+            lockdown: os::prepare_supervisor(config)?,
         })
     }
 
     pub(super) fn close(&self, largest_file: u64) -> io::Result<()> {
         lower_limit(Resource::Core, 0)?;
         lower_limit(Resource::Fsize, largest_file)?;
-        #[cfg(target_os = "linux")]
-        linux::lock_down(self.lockdown.as_ref())?;
+        os::lock_down(self.lockdown.as_ref())?;
         Ok(())
     }
 }

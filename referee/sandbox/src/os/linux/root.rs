@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{FileType, StatVfsMountFlags};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
+use super::DEVICES;
 use super::namespaces::stand_in_for_root;
-use crate::view::{DEVICES, View};
+use crate::view::View;
 
 /// Holds the private folder. Landlock's rule is on this, because it outlasts each game's mount.
 pub(super) const WRITABLE_AREA: &str = "/game";

@@ -1,28 +1,50 @@
-//! The restrictions of the full and no-namespaces tiers.
+//! Linux: namespaces, Landlock and seccomp for the two upper tiers, and what `/proc` knows.
 
+mod facts;
 mod landlock;
 mod namespaces;
 mod root;
+mod scheduling;
 mod seccomp;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use referee_protocols::Tier;
 use rustix::process::{Gid, Resource, Signal, Uid};
 use rustix::thread::{self, CapabilitySet, CapabilitySets};
 
-pub(super) use landlock::can_contain_signals;
-pub(super) use namespaces::{in_namespaces, signal_namespace};
-pub(super) use root::{PRIVATE_FOLDER, hand_over_private_folder, mount_private_folder};
+pub(crate) use facts::{available_memory, cpu_name, oom_kills, threads_of_this_user};
+pub(crate) use landlock::can_contain_signals;
+pub(crate) use namespaces::{in_namespaces, signal_namespace};
+pub(crate) use root::{PRIVATE_FOLDER, hand_over_private_folder, mount_private_folder};
+pub use scheduling::lower_this_threads_priority;
+pub(crate) use scheduling::{allowed_cores, claim_core, cpu_clock, current_core, pin_to_core};
 
 use crate::message::SandboxConfig;
 use crate::system::lower_limit;
 
+/// Orphans come to the supervisor, so it can end them.
+pub(crate) const ADOPTS_ORPHANS: bool = true;
+const DEVICES: [&str; 5] = [
+    "/dev/null",
+    "/dev/zero",
+    "/dev/full",
+    "/dev/random",
+    "/dev/urandom",
+];
+/// The bytes in one unit of `ru_maxrss`.
+pub(crate) const MAX_RSS_UNIT: u64 = 1024;
+
+/// A path that starts this very program, even if its file has been replaced since.
+pub(crate) fn own_executable() -> io::Result<PathBuf> {
+    Ok("/proc/self/exe".into())
+}
+
 /// The part of the restrictions that each program puts round itself, made ready once.
-pub(super) struct Lockdown {
+pub(crate) struct Lockdown {
     files: ::landlock::RulesetCreated,
-    pretences: seccompiler::BpfProgram,
+    no_ops: seccompiler::BpfProgram,
     /// The kernel's own cap on processes, behind the watchdog's.
     process_cap: Option<u64>,
     /// Root's programs run as this user.
@@ -30,7 +52,7 @@ pub(super) struct Lockdown {
 }
 
 /// Puts up the restrictions that the supervisor shares with its programs, and readies the rest.
-pub(super) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lockdown>> {
+pub(crate) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lockdown>> {
     // Orphans come to the supervisor, so none can get away.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
     if config.tier == Tier::Off {
@@ -47,14 +69,14 @@ pub(super) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lo
         root::enter(&config.scratch, &config.view)?;
         landlock::ruleset(&["/".into()], Path::new(root::WRITABLE_AREA))?
     } else if landlock::is_present() {
-        landlock::ruleset(&config.view.allow_list(), &config.scratch)?
+        landlock::ruleset(&landlock::allow_list(&config.view), &config.scratch)?
     } else {
         return Err(io::Error::other("this kernel has no Landlock"));
     };
     seccomp::forbid(has_namespaces)?;
     Ok(Some(Lockdown {
         files,
-        pretences: seccomp::pretences(has_namespaces)?,
+        no_ops: seccomp::no_ops(has_namespaces)?,
         process_cap: (has_namespaces && namespaces::count_processes_apart())
             .then_some(2 * u64::from(config.limits.processes) + 8),
         user: namespaces::stand_in_for_root().filter(|_| has_namespaces),
@@ -62,7 +84,7 @@ pub(super) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lo
 }
 
 /// Runs in a program's process, between `fork` and `exec`.
-pub(super) fn lock_down(lockdown: Option<&Lockdown>) -> io::Result<()> {
+pub(crate) fn lock_down(lockdown: Option<&Lockdown>) -> io::Result<()> {
     if let Some(lockdown) = lockdown {
         lockdown.apply()?;
     }
@@ -95,6 +117,6 @@ impl Lockdown {
             .try_clone()?
             .restrict_self()
             .map_err(io::Error::other)?;
-        seccompiler::apply_filter(&self.pretences).map_err(io::Error::other)
+        seccompiler::apply_filter(&self.no_ops).map_err(io::Error::other)
     }
 }

@@ -12,14 +12,15 @@ use seccompiler::{
 /// A test of one argument: its place, a comparison and a value.
 type Test = (u8, SeccompCmpOp, c_int);
 
-/// A system call, and the tests that must all hold for it to be caught.
-type Catch = (c_long, Vec<Test>);
+/// A system call, and the tests that must all hold for it to be filtered.
+type Rule = (c_long, Vec<Test>);
 
 /// Calls that seem not to exist, so that libraries fall back on plainer ones.
 const ABSENT: &[c_long] = &[
     // Seccomp cannot see what these are asked to do.
     SYS_clone3,
     SYS_io_uring_setup,
+    SYS_openat2,
     // Memory that belongs to no process, or outlasts the game.
     SYS_memfd_create,
     SYS_memfd_secret,
@@ -93,7 +94,7 @@ const OLDER_METADATA: &[c_long] = &[];
 
 /// Installs the refusals in the supervisor, once for all its programs.
 pub(super) fn forbid(has_namespaces: bool) -> io::Result<()> {
-    let mut refused: Vec<Catch> = vec![
+    let mut refused: Vec<Rule> = vec![
         (
             SYS_clone,
             vec![(0, MaskedEq(CLONE_NEWUSER as u64), CLONE_NEWUSER)],
@@ -113,6 +114,7 @@ pub(super) fn forbid(has_namespaces: bool) -> io::Result<()> {
             [(SYS_socket, vec![]), (SYS_truncate, vec![])]
                 .into_iter()
                 .chain(pairs)
+                .chain(truncating_opens())
                 .chain(signals_to_the_referee()),
         );
     }
@@ -127,7 +129,7 @@ pub(super) fn forbid(has_namespaces: bool) -> io::Result<()> {
 }
 
 /// Calls that seem to work and do nothing, since ordinary programs give up when they fail.
-pub(super) fn pretences(has_namespaces: bool) -> io::Result<BpfProgram> {
+pub(super) fn no_ops(has_namespaces: bool) -> io::Result<BpfProgram> {
     let mut calls = SCHEDULING.to_vec();
     if !has_namespaces {
         // With no pid namespace, the process group is what freezes a program whole.
@@ -144,8 +146,27 @@ pub(super) fn pretences(has_namespaces: bool) -> io::Result<BpfProgram> {
     compile(always(&calls), 0)
 }
 
+/// Before Linux 6.2, Landlock lets a program empty a file by opening it with `O_TRUNC` but not for
+/// writing. Access mode 3 opens for neither reading nor writing, and so needs no right at all.
+fn truncating_opens() -> Vec<Rule> {
+    let flags = |place, mode| {
+        vec![(
+            place,
+            MaskedEq((O_ACCMODE | O_TRUNC) as u64),
+            mode | O_TRUNC,
+        )]
+    };
+    let mut filtered = Vec::new();
+    for mode in [O_RDONLY, 3] {
+        filtered.push((SYS_openat, flags(2, mode)));
+        #[cfg(target_arch = "x86_64")]
+        filtered.push((SYS_open, flags(1, mode)));
+    }
+    filtered
+}
+
 /// For kernels whose Landlock lets signals out. Refusing all other targets would break runtimes that signal their threads.
-fn signals_to_the_referee() -> Vec<Catch> {
+fn signals_to_the_referee() -> Vec<Rule> {
     let pids = [Some(rustix::process::getpid()), rustix::process::getppid()]
         .map(rustix::process::Pid::as_raw);
     let targets = pids.into_iter().flat_map(|pid| [pid, -pid]).chain([-1]);
@@ -160,14 +181,14 @@ fn signals_to_the_referee() -> Vec<Catch> {
     by_number.chain([(SYS_pidfd_send_signal, vec![])]).collect()
 }
 
-fn always(calls: &[c_long]) -> Vec<Catch> {
+fn always(calls: &[c_long]) -> Vec<Rule> {
     calls.iter().map(|&call| (call, Vec::new())).collect()
 }
 
-fn compile(catches: Vec<Catch>, error_code: c_int) -> io::Result<BpfProgram> {
+fn compile(filtered: Vec<Rule>, error_code: c_int) -> io::Result<BpfProgram> {
     let build = || {
         let mut rules: BTreeMap<i64, Vec<SeccompRule>> = BTreeMap::new();
-        for (call, tests) in catches {
+        for (call, tests) in filtered {
             let condition = |(place, comparison, value): Test| {
                 SeccompCondition::new(
                     place,
@@ -180,17 +201,17 @@ fn compile(catches: Vec<Catch>, error_code: c_int) -> io::Result<BpfProgram> {
                 .into_iter()
                 .map(condition)
                 .collect::<Result<Vec<_>, _>>()?;
-            // A call with no rules is always caught.
+            // A call with no rules is always filtered.
             rules
                 .entry(call)
                 .or_default()
                 .extend(SeccompRule::new(conditions).ok());
         }
-        let on_catch = SeccompAction::Errno(error_code as u32);
+        let action = SeccompAction::Errno(error_code as u32);
         SeccompFilter::new(
             rules,
             SeccompAction::Allow,
-            on_catch,
+            action,
             std::env::consts::ARCH.try_into()?,
         )?
         .try_into()
