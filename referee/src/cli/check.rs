@@ -1,13 +1,13 @@
 //! `referee check`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use referee_tournaments::roster::{Engine, Protocol, parse_duration};
 
 use super::entrant::Entrant;
-use super::flags::Jobs;
+use super::flags::{Jobs, class_roster};
 use super::settings::SettingsArgs;
 use super::signals;
 use crate::check::{self, Assessment, Options, json, text};
@@ -27,7 +27,7 @@ use crate::runner::results_folder;
                         referee check submission/ --rules roster.toml --format gradescope > results.json"
 )]
 pub(super) struct Args {
-    /// A file or a folder, gomocup:PATH, a built-in engine, or a roster whose name ends in .toml
+    /// A file or a folder, gomocup:PATH, a built-in engine, a class folder, or a roster whose name ends in .toml
     #[arg(value_name = "ENGINE|ROSTER")]
     subject: Entrant,
     /// How to print the findings
@@ -62,7 +62,10 @@ fn parse_points(text: &str) -> Result<f64, &'static str> {
         .ok_or("give a number from 0 to a million")
 }
 
-pub(super) fn run(args: Args) -> CommandResult {
+pub(super) fn run(mut args: Args) -> CommandResult {
+    if let Some(roster) = args.roster_of_class_folder() {
+        args.subject = Entrant::Submitted(roster, Protocol::Lines);
+    }
     if args.format == Format::Gradescope && args.roster().is_some() {
         return Err(CliError::input(
             "Gradescope takes one student's results; name an engine, and give the roster to --rules",
@@ -118,6 +121,16 @@ fn check(args: &Args) -> CommandResult {
 }
 
 impl Args {
+    /// A student's folder may hold a copy of the roster too, but not the class that it lists.
+    fn roster_of_class_folder(&self) -> Option<PathBuf> {
+        let Entrant::Submitted(folder, Protocol::Lines) = &self.subject else {
+            return None;
+        };
+        let is_for_one_engine = self.settings.rules.is_some() || self.format == Format::Gradescope;
+        let roster = class_roster(folder).filter(|_| !is_for_one_engine)?;
+        (folder.join("submissions").is_dir() || read_roster(&roster).is_ok()).then_some(roster)
+    }
+
     fn roster(&self) -> Option<&Path> {
         let Entrant::Submitted(path, Protocol::Lines) = &self.subject else {
             return None;

@@ -1,13 +1,41 @@
-//! `--out` and `--jobs`.
+//! Arguments that several commands share: ROSTER, DIR, `--out` and `--jobs`.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use referee_protocols::SandboxMode;
 use referee_sandbox::machine;
 use referee_text::words::count;
+use referee_tournaments::journal;
 use referee_tournaments::roster::Roster;
+
+/// Reads a ROSTER, for which a class folder can stand.
+pub(crate) fn roster_or_class() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| class_roster(&path).unwrap_or(path))
+}
+
+/// Reads a results DIR, for which a class folder can stand.
+pub(crate) fn results_or_class() -> impl TypedValueParser<Value = PathBuf> {
+    let has_journal = |folder: &PathBuf| folder.join(journal::FILE_NAME).exists();
+    PathBufValueParser::new().map(move |path| {
+        let roster = class_roster(&path).filter(|_| !has_journal(&path));
+        let results = roster.map(|roster| default_results(&roster));
+        results.filter(has_journal).unwrap_or(path)
+    })
+}
+
+/// The roster in `folder`, if that is a class folder.
+pub(crate) fn class_roster(folder: &Path) -> Option<PathBuf> {
+    Some(folder.join("roster.toml")).filter(|roster| roster.is_file())
+}
+
+/// Where `run` writes without `--out`.
+pub(crate) fn default_results(roster: &Path) -> PathBuf {
+    roster
+        .with_file_name("results")
+        .join(roster.file_stem().unwrap_or_default())
+}
 
 /// Reads `--out`.
 pub(crate) fn out_folder() -> impl TypedValueParser<Value = PathBuf> {

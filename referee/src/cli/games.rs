@@ -18,8 +18,8 @@ use crate::views::game_list::{json_lines, table};
                         referee games results/roster --waiting --csv > by-hand.csv"
 )]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     /// Print one JSON object a line, with every move and its time
     #[arg(long)]

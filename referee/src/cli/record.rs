@@ -20,8 +20,8 @@ use crate::runner::record::{Results, record};
                   referee record results/roster --from by-hand.csv"
 )]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     /// The game's id, or enough of its start
     #[arg(

@@ -18,8 +18,8 @@ use crate::runner::rerun::rerun;
     after_help = "Examples:\n  referee rerun results/roster k7xq\n  referee rerun results/roster k7xq --count --why \"a backup was running\""
 )]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     /// The game's id, or enough of its start; `referee games` lists them
     game: String,

@@ -18,8 +18,8 @@ use crate::server::{Options, Server};
     mut_args(|arg| arg.requires(clap::builder::Resettable::Reset))
 )]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     #[command(flatten)]
     server: ServerArgs,

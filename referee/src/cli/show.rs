@@ -14,8 +14,8 @@ use crate::views::game::{self, Detail};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  referee show results/roster k7xq --boards")]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     /// The game's id, or enough of its start; `referee games` lists them
     game: String,

@@ -16,8 +16,8 @@ use crate::error::CommandResult;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  referee standings results/roster --format csv")]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     /// How to print them
     #[arg(long, default_value = "table", ignore_case = true)]

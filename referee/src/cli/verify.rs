@@ -17,8 +17,8 @@ use crate::error::{CommandResult, FOUND_FAULTS};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  referee verify results/roster")]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
 }
 

@@ -5,6 +5,7 @@ mod csv;
 pub mod match_score;
 mod rated;
 pub mod ratings;
+mod summary;
 mod text;
 
 use std::cmp::Reverse;
@@ -42,6 +43,13 @@ pub struct Standings {
     /// Those who handed in no program. Empty under aliases.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub missing: Vec<String>,
+    /// Whether the ratings add anything to the points. Summaries and the report go by this; the
+    /// full tables and the JSON always have them.
+    #[serde(skip)]
+    pub shows_ratings: bool,
+    /// How many the tournament has.
+    #[serde(skip)]
+    warnings: usize,
     /// Whether a round robin with `opponents` gives some engines more games than others.
     #[serde(skip)]
     has_uneven_matches: bool,
@@ -128,6 +136,8 @@ impl Standings {
             board: roster.settings.rules.board(),
             complete: tournament.is_complete,
             progress: progress(tournament, distinct.len()),
+            shows_ratings: rated::are_informative(&entries, roster),
+            warnings: tournament.warnings.len(),
             entries,
             stages: tournament
                 .stages

@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use super::Entry;
 use super::ratings::{Fit, RatedGame};
+use crate::formats::{Format, Stage};
+use crate::roster::Roster;
 use crate::schedule::{GameView, Tournament};
 
 /// In whole Elo points, with the mean at 0.
@@ -35,6 +37,28 @@ pub(super) fn distinct<'a>(tournament: &'a Tournament) -> Vec<&'a GameView<'a>> 
         .counted()
         .filter(|game| seen.insert((&game.fixture.names, game.fingerprint())))
         .collect()
+}
+
+/// Ratings add something to the points if they separate most neighbours; or if engines met
+/// different opponents, and the games place at least a quarter of them above or below the mean.
+pub(super) fn are_informative(entries: &[Entry], roster: &Roster) -> bool {
+    let ratings = || entries.iter().filter_map(|entry| entry.rating);
+    let neighbours = || ratings().filter_map(|rating| rating.told_from_next);
+    let separates_most =
+        2 * neighbours().filter(|&is_apart| is_apart).count() > neighbours().count();
+
+    let has_same_opponents = |stage: &Stage| {
+        matches!(stage.format, Format::RoundRobin | Format::Gauntlet)
+            && stage.advance.is_none()
+            && (stage.opponents).is_none_or(|opponents| opponents as usize + 1 >= entries.len())
+    };
+    let off_mean = ratings()
+        .filter(|rating| rating.low > 0 || rating.high < 0)
+        .count();
+    let compares_more = !roster.stages.iter().all(has_same_opponents)
+        && off_mean > 0
+        && 4 * off_mean >= ratings().count();
+    separates_most || compares_more
 }
 
 /// Fills in the ratings of `entries`, which are in their final order and under their real names.

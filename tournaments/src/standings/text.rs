@@ -9,13 +9,13 @@ use super::{Entry, Progress, RulingNote, Standings};
 use crate::formats::{Format, GroupTable, Row, StageTable, TieBreak};
 
 /// A crosstable with more columns than this would wrap on a terminal.
-const WIDEST_CROSSTABLE: usize = 12;
+const MAX_CROSSTABLE_COLUMNS: usize = 12;
 const MAX_RULINGS_ON_A_TERMINAL: usize = 10;
 
 impl Standings {
     /// For a terminal.
     pub fn to_table(&self) -> String {
-        document::for_terminal(&self.blocks(WIDEST_CROSSTABLE, MAX_RULINGS_ON_A_TERMINAL))
+        document::for_terminal(&self.blocks(MAX_CROSSTABLE_COLUMNS, MAX_RULINGS_ON_A_TERMINAL))
     }
 
     pub fn to_markdown(&self) -> String {
@@ -55,7 +55,7 @@ impl Standings {
     }
 
     /// What the ratings rest on, and which neighbours they cannot tell apart.
-    pub fn tell_ratings(&self) -> Option<String> {
+    pub fn describe_ratings(&self) -> Option<String> {
         let fit = self.ratings?;
         let is_close = |entry: &Entry| {
             entry
@@ -90,9 +90,15 @@ impl Standings {
         ))
     }
 
-    fn blocks(&self, widest_crosstable: usize, most_rulings: usize) -> Vec<Block> {
-        let title = format!("{} ({}, {2}×{2})", self.name, self.game, self.board);
-        let mut blocks = vec![Block::Title(title), Block::Paragraph(self.tell_progress())];
+    pub(super) fn title(&self) -> Block {
+        Block::Title(format!(
+            "{} ({}, {2}×{2})",
+            self.name, self.game, self.board
+        ))
+    }
+
+    fn blocks(&self, max_columns: usize, max_rulings: usize) -> Vec<Block> {
+        let mut blocks = vec![self.title(), Block::Paragraph(self.tell_progress())];
         if self.entries.is_empty() {
             return blocks;
         }
@@ -101,20 +107,20 @@ impl Standings {
                 stage
                     .groups
                     .iter()
-                    .flat_map(|group| self.group_blocks(stage, group, widest_crosstable)),
+                    .flat_map(|group| self.group_blocks(stage, group, max_columns)),
             );
         }
         blocks.extend([
             Block::Heading("Faults and move times".to_owned()),
             Block::Table(self.conduct_table()),
         ]);
-        blocks.extend(self.ruling_blocks(most_rulings));
+        blocks.extend(self.ruling_blocks(max_rulings));
         // Last, since that is what stays on the screen.
         blocks.extend([
             Block::Heading("Standings".to_owned()),
-            Block::Table(self.overall_table()),
+            Block::Table(self.overall_table(usize::MAX, true)),
         ]);
-        blocks.extend(self.notes().map(Block::Paragraph));
+        blocks.extend(self.notes_on(true).map(Block::Paragraph));
         blocks
     }
 
@@ -122,10 +128,14 @@ impl Standings {
         self.stages.len() > 1 || self.entries.iter().any(|entry| entry.group.is_some())
     }
 
-    /// What a reader of the table should know.
+    /// What a reader of the table should know, where it has ratings only if they add something.
     pub fn notes(&self) -> impl Iterator<Item = String> {
+        self.notes_on(self.shows_ratings)
+    }
+
+    fn notes_on(&self, has_ratings: bool) -> impl Iterator<Item = String> {
         let staged = "Ranks go by the last stage reached, then division, then place. Points are those of that stage.";
-        let gauntlet = "In a gauntlet the baseline engines meet other opponents than the rest, so they are placed last.";
+        let gauntlet = "In a gauntlet the baseline engines meet other opponents than the rest, so they are placed after them.";
         let never_moved: Vec<&str> = (self.entries.iter().filter(|entry| entry.never_moved))
             .map(|entry| entry.name.as_str())
             .collect();
@@ -143,14 +153,17 @@ impl Standings {
             }),
             (!self.excused.is_empty()).then(|| format!("Excused: {}.", self.excused.join(", "))),
             (!self.missing.is_empty()).then(|| format!("No program: {}.", self.missing.join(", "))),
-            self.tell_ratings(),
+            self.describe_ratings().filter(|_| has_ratings),
         ];
         notes.into_iter().flatten()
     }
 
-    fn overall_table(&self) -> Table {
-        let each =
-            |cell: &dyn Fn(&Entry) -> String| self.entries.iter().map(cell).collect::<Vec<_>>();
+    /// The first `rows` engines.
+    pub(super) fn overall_table(&self, rows: usize, has_ratings: bool) -> Table {
+        let entries = &self.entries[..rows.min(self.entries.len())];
+        let mut ranks = places(self.entries.iter().map(|entry| entry.rank));
+        ranks.truncate(rows);
+        let each = |cell: &dyn Fn(&Entry) -> String| entries.iter().map(cell).collect::<Vec<_>>();
         let reached = |entry: &Entry| match self.stages.get(entry.stage as usize - 1) {
             Some(stage) if self.has_groups() => match &entry.group {
                 Some(name) if entry.stage as usize == self.stages.len() => {
@@ -163,10 +176,11 @@ impl Standings {
         let rating = |entry: &Entry| {
             entry
                 .rating
+                .filter(|_| has_ratings)
                 .map(|rating| format!("{:+} ±{}", rating.elo, rating.high - rating.elo))
         };
         Table::default()
-            .right("Rank", places(self.entries.iter().map(|entry| entry.rank)))
+            .right("Rank", ranks)
             .left(
                 "Engine",
                 each(&|entry| {
@@ -180,7 +194,7 @@ impl Standings {
             .left("Reached", each(&reached))
             .right(
                 "Points",
-                points_column(self.entries.iter().map(|entry| entry.tally.points)),
+                points_column(entries.iter().map(|entry| entry.tally.points)),
             )
             .right("Games", each(&|entry| entry.tally.games.to_string()))
             .right("Won", each(&|entry| entry.tally.wins.to_string()))
@@ -222,7 +236,7 @@ impl Standings {
         &self,
         stage: &StageTable,
         group: &GroupTable,
-        widest_crosstable: usize,
+        max_columns: usize,
     ) -> [Block; 2] {
         let heading = match &group.name {
             Some(name) => format!("Stage {}, {}", stage.stage, stage.format.group_title(name)),
@@ -248,7 +262,7 @@ impl Standings {
                 )
             })
             .collect();
-        if opponents.len() > widest_crosstable {
+        if opponents.len() > max_columns {
             if !self.has_groups() {
                 let pointer = "It is too wide for a terminal: see standings.md or the report.";
                 return [

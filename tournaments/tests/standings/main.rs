@@ -10,6 +10,7 @@ mod never_moved;
 mod opponents;
 mod ratings;
 mod rulings;
+mod summary;
 mod tables;
 mod tie_breaks;
 mod variety;

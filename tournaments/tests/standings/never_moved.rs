@@ -19,9 +19,10 @@ fn with_idle(fixture: &Fixture, settings: &Settings) -> GameRecord {
         settings,
         replies(lines).into_iter().chain(replies(&["loss"])),
     );
-    if fixture.names.first == "idle" {
-        record.verdict.result = Outcome::BothLose;
-    }
+    record.verdict.result = match &*fixture.names.first {
+        "idle" => Outcome::BothLose,
+        _ => Outcome::SecondWins,
+    };
     record
 }
 

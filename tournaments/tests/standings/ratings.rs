@@ -203,7 +203,7 @@ fn the_standings_say_which_neighbours_cannot_be_told_apart() {
     assert_eq!(told, [Some(false), Some(true), None]);
     assert!(
         standings
-            .tell_ratings()
+            .describe_ratings()
             .unwrap()
             .ends_with("These neighbours cannot be told apart: a and b.")
     );
