@@ -9,7 +9,8 @@ use super::state::StageState;
 use super::system::{Estimate, ExpectedEntry, NextRound, System};
 use crate::digest::seeded_hash;
 
-/// Fewer engines than this without a `group` key join the named groups instead of forming their own.
+/// Fewer engines than this without a `group` key join the named groups instead of forming their
+/// own.
 const MIN_DEALT: usize = 3;
 
 pub(super) struct Groups {

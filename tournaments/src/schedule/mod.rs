@@ -1,4 +1,5 @@
-//! The tournament that a history describes: who meets whom in each stage, and how far they have got.
+//! The tournament that a history describes: who meets whom in each stage, and how far they have
+//! got.
 //!
 //! Resuming, late entries, resubmissions and later stages all follow from [`Tournament::plan`].
 

@@ -6,7 +6,8 @@ use crate::journal::{Fixture, History, LineUp};
 /// Append `line_ups`, play `playable`, and ask again, until nothing is playable.
 #[derive(Clone, Debug, Default)]
 pub struct Schedule {
-    /// To be appended to the journal before any of `playable` starts, and even if nothing is playable.
+    /// To be appended to the journal before any of `playable` starts, and even if nothing is
+    /// playable.
     pub line_ups: Vec<LineUp>,
     /// In an order that spreads each engine's games, so that standings mean something early.
     pub playable: Vec<Fixture>,
@@ -14,7 +15,8 @@ pub struct Schedule {
     pub waiting: Vec<Fixture>,
     /// How many games already have a result.
     pub counted: usize,
-    /// About how many more games there will be, in stages and rounds that depend on results to come.
+    /// About how many more games there will be, in stages and rounds that depend on results to
+    /// come.
     pub later_games: usize,
     pub warnings: Vec<String>,
     pub is_complete: bool,

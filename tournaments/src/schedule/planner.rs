@@ -1,4 +1,5 @@
-//! Goes through the stages in order, asking each one's format for rounds until one is not known yet.
+//! Goes through the stages in order, asking each one's format for rounds until one is not known
+//! yet.
 
 use std::mem::discriminant;
 

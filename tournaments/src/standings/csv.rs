@@ -1,4 +1,5 @@
-//! The standings as one table for a spreadsheet: a row for each engine, with the crosstable in its last columns.
+//! The standings as one table for a spreadsheet: a row for each engine, with the crosstable in its
+//! last columns.
 
 use std::collections::HashMap;
 

@@ -14,8 +14,9 @@ pub struct Score {
 }
 
 impl Score {
-    /// Wilson's interval, narrowed as far as draws lessen the variance. A repeated game is no new evidence, so only
-    /// `distinct` of the games count towards its width. There must be at least one.
+    /// Wilson's interval, narrowed as far as draws lessen the variance. A repeated game is no new
+    /// evidence, so only `distinct` of the games count towards its width. There must be at least
+    /// one.
     pub fn new([wins, draws, losses]: [u32; 3], distinct: usize) -> Score {
         let games = f64::from(wins + draws + losses);
         let [wins, draws] = [wins, draws].map(|number| f64::from(number) / games);
@@ -78,8 +79,8 @@ mod tests {
         ] {
             let mut holds = || {
                 let mut tally = [0; 3];
-                for lot in (0..200).map(|_| random.random::<f64>()) {
-                    tally[usize::from(lot >= win) + usize::from(lot >= win + draw)] += 1;
+                for roll in (0..200).map(|_| random.random::<f64>()) {
+                    tally[usize::from(roll >= win) + usize::from(roll >= win + draw)] += 1;
                 }
                 let Score { low, high, .. } = Score::new(tally, 200);
                 (low..=high).contains(&(win + draw / 2.0))

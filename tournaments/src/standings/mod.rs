@@ -1,4 +1,5 @@
-//! The standings: overall ranks, each stage's tables, ratings and conduct. Serialised, they are `standings.json`.
+//! The standings: overall ranks, each stage's tables, ratings and conduct. Serialised, they are
+//! `standings.json`.
 
 mod conduct;
 mod csv;
@@ -59,7 +60,8 @@ pub struct Standings {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Progress {
     pub counted: usize,
-    /// The counted games, less those in which the same engines on the same sides repeated another's moves.
+    /// The counted games, less those in which the same engines on the same sides repeated another's
+    /// moves.
     pub distinct: usize,
     pub to_play: usize,
     /// For a result from the instructor.

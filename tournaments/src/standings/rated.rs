@@ -18,7 +18,8 @@ pub struct Rating {
     /// The ends of the 95% interval.
     pub low: i32,
     pub high: i32,
-    /// Whether the games show that it differs from the next engine in the standings, if that one has a rating.
+    /// Whether the games show that it differs from the next engine in the standings, if that one
+    /// has a rating.
     pub told_from_next: Option<bool>,
 }
 
@@ -30,7 +31,8 @@ pub struct RatingFit {
     pub draw_margin: i32,
 }
 
-/// Deterministic engines play one game again and again, which is no more evidence than playing it once.
+/// Deterministic engines play one game again and again, which is no more evidence than playing it
+/// once.
 pub(super) fn distinct<'a>(tournament: &'a Tournament) -> Vec<&'a GameView<'a>> {
     let mut seen = HashSet::new();
     tournament

@@ -20,11 +20,13 @@ const WIDE_PRIOR: f64 = 1500.0;
 const NARROW_PRIOR: f64 = 200.0;
 const ADVANTAGE_PRIOR: f64 = 200.0;
 const MARGIN_PRIOR: f64 = 400.0;
-/// A prior as narrow as the field pulls its best and worst in so far that their intervals miss too often.
+/// A prior as narrow as the field pulls its best and worst in so far that their intervals miss too
+/// often.
 const PRIOR_SLACK: f64 = 1.25;
 const MAX_STEPS: usize = 100;
 
-/// A game between two engines, numbered from 0. One that both lost says nothing of which is stronger.
+/// A game between two engines, numbered from 0. One that both lost says nothing of which is
+/// stronger.
 #[derive(Clone, Copy, Debug)]
 pub struct RatedGame {
     pub first: usize,
@@ -118,8 +120,9 @@ impl Fit {
     }
 }
 
-/// The log of the posterior is a sum of terms `weight · ln f(sign · (Δ + A) + margin · D)`, with the priors and one
-/// more for draws, since a draw's chance factors into f(Δ + A + D) · f(−Δ − A + D) · (1 − e^(−2D)).
+/// The log of the posterior is a sum of terms `weight · ln f(sign · (Δ + A) + margin · D)`, with
+/// the priors and one more for draws, since a draw's chance factors into f(Δ + A + D) · f(−Δ − A +
+/// D) · (1 − e^(−2D)).
 struct Model {
     engines: usize,
     spread: f64,

@@ -84,7 +84,8 @@ impl Standings {
             ),
         };
         Some(format!(
-            "Ratings are Elo points from the mean, with 95% intervals, over {}. Moving first was worth {:+}. {neighbours}",
+            "Ratings are Elo points from the mean, with 95% intervals, over {}. \
+             Moving first was worth {:+}. {neighbours}",
             count(fit.games, "distinct game"),
             fit.first_move_advantage
         ))
@@ -134,8 +135,12 @@ impl Standings {
     }
 
     fn notes_on(&self, has_ratings: bool) -> impl Iterator<Item = String> {
-        let staged = "Ranks go by the last stage reached, then division, then place. Points are those of that stage.";
-        let gauntlet = "In a gauntlet the baseline engines meet other opponents than the rest, so they are placed after them.";
+        let staged = "Ranks go by the last stage reached, then division, then place. \
+                      Points are those of that stage.";
+        let gauntlet = "In a gauntlet the baseline engines meet other opponents than the rest, \
+                        so they are placed after the students.";
+        let uneven = "Some engines have more opponents than others, \
+                      so places go by points per match.";
         let never_moved: Vec<&str> = (self.entries.iter().filter(|entry| entry.never_moved))
             .map(|entry| entry.name.as_str())
             .collect();
@@ -145,11 +150,10 @@ impl Standings {
                 .iter()
                 .any(|stage| stage.format == Format::Gauntlet)
                 .then(|| gauntlet.to_owned()),
-            self.has_uneven_matches.then(|| {
-                "Some engines have more opponents than others, so places go by points per match.".to_owned()
-            }),
+            self.has_uneven_matches.then(|| uneven.to_owned()),
             (!never_moved.is_empty()).then(|| {
-                format!("Made no legal move, so ranked last and not rated: {}.", never_moved.join(", "))
+                let names = never_moved.join(", ");
+                format!("Made no legal move, so ranked last and not rated: {names}.")
             }),
             (!self.excused.is_empty()).then(|| format!("Excused: {}.", self.excused.join(", "))),
             (!self.missing.is_empty()).then(|| format!("No program: {}.", self.missing.join(", "))),

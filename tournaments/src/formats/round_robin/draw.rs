@@ -10,8 +10,8 @@ use crate::formats::line_up::Draw;
 /// An engine's position in the random order of a pass, given the pass and the engine.
 type Order<'a> = &'a dyn Fn(usize, usize) -> u64;
 
-/// Gives each engine that is `present` at least `opponents`, or else everyone. A pair with an engine
-/// that has withdrawn is kept and counted, so that a withdrawal gives nobody else new games.
+/// Gives each engine that is `present` at least `opponents`, or else everyone. A pair with an
+/// engine that has withdrawn is kept and counted, so that a withdrawal gives nobody else new games.
 pub(super) fn update(earlier: Draw, opponents: u32, present: &[bool], order: Order) -> Draw {
     let wanted = opponents as usize;
     let kept = if opponents < earlier.opponents {
