@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! cli                                      arguments, signals and printing
-//! check, import, play, server, try_program, views
+//! check, handout, import, play, server, try_program, views
 //! runner                                   many games, on this machine or on Slurm
 //! class                                    a roster together with its files
 //! build                                    from a submission to a program
@@ -21,6 +21,7 @@ mod cli;
 mod console;
 mod driver;
 mod error;
+mod handout;
 mod import;
 mod play;
 mod runner;

@@ -7,6 +7,7 @@ mod flags;
 mod games;
 mod gradebook;
 mod grades;
+mod handout;
 mod help_files;
 mod import;
 mod init;
@@ -59,6 +60,7 @@ enum Command {
     Serve(serve::Args),
     Grades(grades::Args),
     Init(init::Args),
+    Handout(handout::Args),
     Import(import::Args),
     Check(check::Args),
     Match(match_engines::Args),
@@ -87,6 +89,7 @@ impl CommandLine {
             Command::Serve(args) => serve::run(args),
             Command::Grades(args) => grades::run(args),
             Command::Init(args) => init::run(args),
+            Command::Handout(args) => handout::run(args),
             Command::Import(args) => import::run(args),
             Command::Check(args) => check::run(args),
             Command::Match(args) => match_engines::run(args),

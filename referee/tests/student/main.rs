@@ -5,6 +5,7 @@ mod busy_machine;
 mod check;
 mod conventions;
 mod gradescope;
+mod handout;
 mod kits;
 mod matches;
 mod play;
