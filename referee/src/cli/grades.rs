@@ -3,16 +3,18 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use referee_sandbox::machine;
 use referee_text::escape::printable;
 use referee_text::words::count;
-use referee_tournaments::grades::Grades;
-use referee_tournaments::journal::History;
+use referee_tournaments::grades::{Change, Grades};
+use referee_tournaments::journal::{History, Record};
 use referee_tournaments::schedule::Tournament;
 use referee_tournaments::standings::{Progress, Standings};
 
 use super::gradebook::GradebookArgs;
 use crate::console;
 use crate::error::{CliError, CommandResult};
+use crate::runner::results_folder;
 
 /// Print a gradebook file, with the reason for each grade
 ///
@@ -32,10 +34,20 @@ pub(super) struct Args {
     /// Grade the results so far, though games remain
     #[arg(long)]
     unfinished: bool,
+    /// Also record these grades as handed out, so that no later result lowers them
+    #[arg(long)]
+    release: bool,
+    /// Grade from the results alone, even below grades that were released; with --release, these take their place
+    #[arg(long)]
+    regrade: bool,
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    let history = History::read(&args.folder)?;
+    let (journal, history) = match args.release {
+        true => results_folder::open_existing(&args.folder)
+            .map(|(journal, history)| (Some(journal), history))?,
+        false => (None, History::read(&args.folder)?),
+    };
     let tournament = Tournament::of(&history);
     if !tournament.is_complete {
         let left = games_left(Standings::of(&tournament).progress);
@@ -46,7 +58,11 @@ pub(super) fn run(args: Args) -> CommandResult {
         }
         tracing::warn!("{left}; these grades may change");
     }
-    let grades = Grades::of(&tournament).map_err(CliError::Input)?;
+    let grades = match args.regrade {
+        true => Grades::afresh(&tournament, history.releases()),
+        false => Grades::of(&tournament, history.releases()),
+    }
+    .map_err(CliError::input)?;
     let upload = args
         .gradebook
         .write(&grades, tournament.roster)
@@ -60,7 +76,30 @@ pub(super) fn run(args: Args) -> CommandResult {
     {
         tracing::warn!("{}", printable(warning));
     }
+    if !history.releases().is_empty() {
+        print_changes(&grades.changes);
+    }
+    if let Some(mut journal) = journal {
+        let release = grades.release(tournament.roster, machine::now());
+        let released = count(release.grades.len(), "grade");
+        journal.append(&Record::Release(release))?;
+        journal.close()?;
+        tracing::info!(
+            "Released {released}. Only a student's own resubmission, lateness or `adjust` can now lower one."
+        );
+    }
+    tracing::info!("{}", grades.luck(tournament.roster).to_string().trim_end());
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_changes(changes: &[Change]) {
+    match changes {
+        [] => tracing::info!("No grade has changed since the release."),
+        _ => tracing::info!("Changed since the release:"),
+    }
+    for change in changes {
+        tracing::info!("  {change}");
+    }
 }
 
 fn games_left(

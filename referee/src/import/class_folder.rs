@@ -39,7 +39,7 @@ impl ClassFolder {
         let rules = game.clone().unwrap_or_default();
         let mut class = ClassFolder {
             folder: folder.to_owned(),
-            roster_bytes: roster::template(&rules).into(),
+            roster_bytes: roster::template(&rules, None).into(),
             settings: Settings {
                 rules,
                 ..Settings::default()

@@ -1,4 +1,4 @@
-//! `referee run --dry-run`: what would be played, and how long it can take.
+//! `referee run --dry-run`: what would be played, how long it can take, and the luck in the grades.
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use referee_text::document::{Table, wrap};
 use referee_text::units::rough_time;
 use referee_text::words::count;
+use referee_tournaments::grades::Luck;
 use referee_tournaments::journal::{self, Follower, History, Record};
 use referee_tournaments::roster::{Roster, Settings};
 use referee_tournaments::schedule::{Schedule, changes};
@@ -40,14 +41,6 @@ pub(crate) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -
             game.number,
         )
     });
-    if !games.is_empty() {
-        let table = Table::default()
-            .left("Game", games.iter().map(|game| &game.id))
-            .right("Stage", games.iter().map(|game| game.stage.to_string()))
-            .left("First", games.iter().map(|game| &game.names.first))
-            .left("Second", games.iter().map(|game| &game.names.second));
-        console::print(format_args!("{table}\n"))?;
-    }
     let others = [
         (later_games, "more in later rounds, or about that"),
         (counted, "already played"),
@@ -64,9 +57,20 @@ pub(crate) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -
     ))?;
     if games.len() + later_games > 0 {
         console::print(wrap(
-            &tell_length(&history.roster().settings, games.len() + later_games, jobs),
+            &describe_length(&history.roster().settings, games.len() + later_games, jobs),
             "",
         ))?;
+    }
+    if let Some(luck) = Luck::forecast(history.roster()) {
+        console::print(luck)?;
+    }
+    if !games.is_empty() {
+        let table = Table::default()
+            .left("Game", games.iter().map(|game| &game.id))
+            .right("Stage", games.iter().map(|game| game.stage.to_string()))
+            .left("First", games.iter().map(|game| &game.names.first))
+            .left("Second", games.iter().map(|game| &game.names.second));
+        console::print(format_args!("\n{table}"))?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -79,7 +83,7 @@ fn history_so_far(folder: &Path) -> Result<History, CliError> {
     Ok(follower.into_history())
 }
 
-fn tell_length(settings: &Settings, games: usize, jobs: usize) -> String {
+fn describe_length(settings: &Settings, games: usize, jobs: usize) -> String {
     let turns = games.div_ceil(jobs) as u32;
     let at_full_clocks =
         |games: u32| rough_time(settings.game_at_full_clocks().saturating_mul(games));

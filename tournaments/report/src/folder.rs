@@ -69,7 +69,7 @@ impl Report<'_> {
             .create(folder)
             .map_err(unwritable(folder))?;
         // `referee grades` says why a tournament cannot be graded. Its games are still worth handing back.
-        let grades = Grades::of(&Tournament::of(self.history)).ok();
+        let grades = Grades::of(&Tournament::of(self.history), self.history.releases()).ok();
         let stems = file_stems(self.history);
         let mut written = HashSet::new();
         let engines = self.tournament.roster.engines.iter();

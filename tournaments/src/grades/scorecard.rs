@@ -1,15 +1,24 @@
-//! What each student's games came to, over all stages.
+//! What each engine's games came to, over all stages.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use referee_protocols::{Lapse, Side};
+use referee_protocols::{Cause, Lapse, Side};
 
+use super::odds::draw_share;
+use crate::digest::Digest;
 use crate::formats::{Tally, round_points};
-use crate::roster::Scoring;
+use crate::roster::{Engine, Scoring};
 use crate::schedule::{GameView, Tournament};
 
 #[derive(Default)]
 pub(super) struct Scorecard<'a> {
+    pub(super) is_student: bool,
+    /// See [`Engine::program`].
+    pub(super) program: Option<Digest>,
+    /// It has results, but no legal move in any of them.
+    pub(super) never_moved: bool,
+    /// It played at least one game to its end.
+    pub(super) has_finished_a_game: bool,
     pub(super) total: Tally,
     pub(super) against: BTreeMap<&'a str, Tally>,
     /// Its games with each opponent, played or not.
@@ -20,14 +29,18 @@ pub(super) struct Scorecard<'a> {
 
 pub(super) type Scorecards<'a> = BTreeMap<&'a str, Scorecard<'a>>;
 
-/// One for each engine that plays and is not a baseline.
-pub(super) fn of_students<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
-    let students = tournament
+/// One for each engine that plays.
+pub(super) fn of_everyone<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
+    let blank = |engine: &Engine| Scorecard {
+        is_student: !engine.baseline,
+        program: engine.program(),
+        never_moved: tournament.never_moved.contains(&*engine.name),
+        ..Scorecard::default()
+    };
+    let mut cards: Scorecards = tournament
         .roster
         .playing()
-        .filter(|engine| !engine.baseline);
-    let mut cards: Scorecards = students
-        .map(|engine| (&*engine.name, Scorecard::default()))
+        .map(|engine| (&*engine.name, blank(engine)))
         .collect();
     for game in &tournament.games {
         for side in Side::BOTH {
@@ -39,28 +52,28 @@ pub(super) fn of_students<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
     cards
 }
 
+pub(super) fn students<'a, 'c>(
+    cards: &'c Scorecards<'a>,
+) -> impl Iterator<Item = (&'a str, &'c Scorecard<'a>)> {
+    let students = cards.iter().filter(|(_, card)| card.is_student);
+    students.map(|(&name, card)| (name, card))
+}
+
 /// Whether each engine has as many games with one student as with any other.
 pub(super) fn have_same_opponents(cards: &Scorecards) -> bool {
-    let opponents: BTreeSet<&str> = cards
-        .values()
-        .flat_map(|card| card.fixtures.keys().copied())
-        .collect();
-    opponents.into_iter().all(|opponent| {
-        let others = cards.iter().filter(|&(&name, _)| name != opponent);
-        others
+    cards.keys().all(|&opponent| {
+        let others = students(cards).filter(|&(name, _)| name != opponent);
+        let games: BTreeSet<_> = others
             .map(|(_, card)| card.fixtures.get(opponent))
-            .collect::<BTreeSet<_>>()
-            .len()
-            <= 1
+            .collect();
+        games.len() <= 1
     })
 }
 
 /// From 0 for losing every game to 1 for winning every game, whatever a loss scores.
 pub(super) fn share(tally: &Tally, scoring: &Scoring) -> f64 {
-    let draw = (scoring.draw - scoring.loss) / (scoring.win - scoring.loss);
-    round_points(
-        (f64::from(tally.wins) + draw * f64::from(tally.draws)) / f64::from(tally.games.max(1)),
-    )
+    let taken = f64::from(tally.wins) + draw_share(scoring) * f64::from(tally.draws);
+    round_points(taken / f64::from(tally.games.max(1)))
 }
 
 impl<'a> Scorecard<'a> {
@@ -73,10 +86,9 @@ impl<'a> Scorecard<'a> {
             .entry(opponent)
             .or_default()
             .add_game(result, side, scoring);
-        if let Some(reason) = game
-            .fault_of(side)
-            .or(got_away_with_a_move(game, side).then_some("illegal-move"))
-        {
+        self.has_finished_a_game |= was_finished(game);
+        let uncalled = made_uncalled_illegal_move(game, side).then_some("illegal-move");
+        if let Some(reason) = game.fault_of(side).or(uncalled) {
             *self.faults.entry(reason).or_default() += 1;
         }
     }
@@ -88,10 +100,24 @@ impl<'a> Scorecard<'a> {
     pub(super) fn lost_all_by_faults(&self) -> bool {
         self.total.losses == self.total.games && self.faulty_games() == self.total.games
     }
+
+    pub(super) fn earns_floor(&self) -> bool {
+        self.faults.is_empty() && self.has_finished_a_game && !self.never_moved
+    }
+}
+
+/// Whether it ended on the board. A game whose result the instructor entered is taken to have.
+fn was_finished(game: &GameView) -> bool {
+    game.verdict().is_none_or(|verdict| {
+        matches!(
+            verdict.cause,
+            Cause::Board(_) | Cause::TurnLimit | Cause::AverageTime { .. }
+        )
+    })
 }
 
 /// An illegal move that nobody calls costs no game, but its author has not played legally.
-fn got_away_with_a_move(game: &GameView, side: Side) -> bool {
+fn made_uncalled_illegal_move(game: &GameView, side: Side) -> bool {
     let remarks = game.verdict().map_or(&[][..], |verdict| &verdict.remarks);
     remarks
         .iter()

@@ -4,6 +4,7 @@ use referee_protocols::Outcome;
 use serde::{Deserialize, Serialize};
 
 use super::{FORMAT, Fixture, GameRecord, LONGEST_LINE};
+use crate::digest::Digest;
 use crate::formats::LineUp;
 use crate::roster::{MAX_ENGINES, Roster};
 
@@ -27,6 +28,7 @@ pub enum Record {
     LineUp(LineUp),
     Game(GameRecord),
     Ruling(Ruling),
+    Release(Release),
 }
 
 /// A result that the instructor entered. It overrules all that came before it with its fixture's key.
@@ -37,6 +39,26 @@ pub struct Ruling {
     pub why: String,
     /// Seconds since 1970.
     pub entered_at: u64,
+}
+
+/// Grades as they were handed out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Release {
+    /// Seconds since 1970.
+    pub released_at: u64,
+    pub full_marks: f64,
+    pub grades: Vec<ReleasedGrade>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ReleasedGrade {
+    pub name: String,
+    /// The [`program`](crate::roster::Engine::program) that earned it.
+    pub program: Option<Digest>,
+    /// The points before the late penalty and the adjustment.
+    pub earned: f64,
+    pub points: f64,
+    pub explanation: String,
 }
 
 impl Header {
@@ -86,6 +108,10 @@ impl Record {
                 )
             }
             Record::LineUp(line_up) => line_up.check(),
+            Record::Release(release) => require(
+                release.full_marks > 0.0,
+                "the released grades are out of nothing",
+            ),
             Record::Game(_) | Record::Ruling(_) => Ok(()),
         }
     }

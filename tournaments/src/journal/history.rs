@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::{Follower, GameRecord, JournalError, LineUp, Record, Ruling};
+use super::{Follower, GameRecord, JournalError, LineUp, Record, Release, Ruling};
 use crate::digest::Digest;
 use crate::roster::{Engine, Roster, Settings};
 
@@ -15,6 +15,7 @@ pub struct History {
     line_ups: BTreeMap<(u32, Option<u32>), LineUp>,
     games: Vec<GameRecord>,
     rulings: Vec<Ruling>,
+    releases: Vec<Release>,
     by_key: HashMap<Digest, Counting>,
 }
 
@@ -54,6 +55,7 @@ impl History {
                 game.exchanges.shrink_to_fit();
                 self.games.push(game);
             }
+            Record::Release(release) => self.releases.push(release),
             Record::Ruling(ruling) => {
                 self.by_key.entry(ruling.fixture.key()).or_default().ruling =
                     Some(self.rulings.len());
@@ -103,6 +105,11 @@ impl History {
     /// Every ruling ever made, oldest first.
     pub fn rulings(&self) -> &[Ruling] {
         &self.rulings
+    }
+
+    /// Each time that grades were handed out, oldest first.
+    pub fn releases(&self) -> &[Release] {
+        &self.releases
     }
 
     /// The number for the next counted rerun of the game with this key.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use crate::formats::{Group, LineUp};
-pub use entries::{Record, Ruling};
+pub use entries::{Record, Release, ReleasedGrade, Ruling};
 pub use error::JournalError;
 pub use history::History;
 pub use reader::Follower;

@@ -11,9 +11,10 @@ use std::time::Duration;
 use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
 use serde::{Deserialize, Serialize};
 
+pub(crate) use file::suggested_keys;
 pub use file::{
     FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load, load_class_settings,
-    load_draft, parse_duration, schema, shell_word, template,
+    load_draft, parse_duration, schema, shell_word, suggested_stage, template,
 };
 pub use location::{file_of_results, remember_file};
 pub use written::{ClassSettings, Resolved, WrittenRoster};
@@ -55,12 +56,16 @@ pub struct Grading {
     /// The least that a program which plays legally gets.
     pub floor: Option<f64>,
     pub thresholds: Vec<Threshold>,
+    /// The share of its grade that a `late` engine loses, from 0 to 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub late_penalty: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum GradeBy {
     Share,
+    ExpectedShare,
     Rank,
     Thresholds,
 }
@@ -83,7 +88,7 @@ pub struct Slurm {
     pub constraint: Option<String>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Engine {
     pub name: String,
     pub source: Source,
@@ -104,6 +109,17 @@ pub struct Engine {
     /// Gradebook ids: one for each member of a team.
     pub ids: Vec<String>,
     pub alias: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adjust: Option<Adjustment>,
+}
+
+/// Points that the instructor adds to a grade, or takes from it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Adjustment {
+    pub points: f64,
+    pub why: String,
 }
 
 /// Where an engine's program is. A relative path starts from the roster's folder.
@@ -235,6 +251,19 @@ impl Settings {
 }
 
 impl Engine {
+    /// The same for identical submissions that are run in the same way. None if it has no program
+    /// or plays by hand, since nothing then shows that two are alike.
+    pub fn program(&self) -> Option<Digest> {
+        let is_known = self.submission.is_some() || matches!(self.source, Source::Builtin(_));
+        (is_known && !self.manual).then(|| {
+            Engine {
+                revision: None,
+                ..self.clone()
+            }
+            .version()
+        })
+    }
+
     /// Whether it has games, played by hand or not.
     pub fn plays(&self) -> bool {
         !self.excused && !self.missing
@@ -291,6 +320,7 @@ impl Default for Grading {
             by: None,
             floor: None,
             thresholds: Vec::new(),
+            late_penalty: None,
         }
     }
 }

@@ -1,17 +1,7 @@
 use referee_protocols::{BySide, Cause, Lapse, Outcome, Remark, Side, Verdict};
-use referee_tournaments::grades::Grades;
 use referee_tournaments::roster::{Format, GradeBy, Roster, Scoring, Stage, Threshold};
 
-use crate::{grade, roster, strongest_first, verdict};
-
-fn points(grades: &Grades) -> String {
-    grades
-        .students
-        .iter()
-        .map(|grade| format!("{} {}", grade.name, grade.cell()))
-        .collect::<Vec<_>>()
-        .join(", ")
-}
+use crate::{grade, points, roster, strongest_first, verdict};
 
 fn staged(names: &[&str], formats: &[Format]) -> Roster {
     Roster {
@@ -253,4 +243,51 @@ fn a_student_with_no_result_gets_a_blank_and_a_warning() {
         grades.warnings,
         ["there is no result, and so no grade, for 1 student (by-hand)"]
     );
+}
+
+#[test]
+fn a_program_that_never_moved_gets_nothing_under_any_rule() {
+    for by in [
+        GradeBy::Share,
+        GradeBy::ExpectedShare,
+        GradeBy::Rank,
+        GradeBy::Thresholds,
+    ] {
+        // Each idle one is given a win when the other resigns first, as the first release gave it.
+        let mut roster = roster(&["a", "idle1", "idle2", "staff"]);
+        (roster.grading.by, roster.grading.floor) = (Some(by), Some(8.0));
+        roster.grading.thresholds = vec![Threshold {
+            against: "staff".into(),
+            share: 0.0,
+            points: 15.0,
+        }];
+        let grades = grade(roster, strongest_first(&["a"])).unwrap();
+        assert_eq!(points(&grades), "a 15, idle1 0, idle2 0");
+        assert_eq!(
+            grades.students[1].explanation,
+            "Made no legal move in 6 games, which earns 0 of 15. \
+             The floor of 8 does not apply, since it played no game to its end."
+        );
+    }
+}
+
+#[test]
+fn the_floor_needs_one_game_that_was_played_to_its_end() {
+    let mut roster = roster(&["a", "b", "quitter"]);
+    roster.grading.floor = Some(8.0);
+    let resigning_unless_against = |patient: &'static str| {
+        move |names: BySide<&str>| match Side::BOTH
+            .into_iter()
+            .find(|&side| names[side] == "quitter")
+        {
+            Some(side) if names[side.other()] != patient => {
+                verdict(Outcome::win_for(side.other()), Cause::Resigned { side })
+            }
+            _ => strongest_first(&["a", "b"])(names),
+        }
+    };
+    let grades =
+        |patient| points(&grade(roster.clone(), resigning_unless_against(patient)).unwrap());
+    assert_eq!(grades("nobody"), "a 15, b 8, quitter 0");
+    assert_eq!(grades("b"), "a 15, b 8, quitter 8");
 }

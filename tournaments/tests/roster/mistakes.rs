@@ -178,3 +178,32 @@ fn a_gomocup_engine_cannot_play_konane() {
         "five-in-a-row only",
     );
 }
+
+#[test]
+fn a_penalty_is_a_share_and_an_adjustment_has_its_reason() {
+    for penalty in ["1", "2", "'-5%'", "'2 points'"] {
+        assert_mistake(
+            &format!("[grading]\nlate_penalty = {penalty}"),
+            2,
+            "such as \"10%\"",
+        );
+    }
+    let engine = "[[engine]]\nname = 'ada'\nbuiltin = 'random'\nadjust = ";
+    for adjust in ["-2", "{ points = -2 }", "{ why = 'No report.' }"] {
+        assert_mistake(
+            &format!("{engine}{adjust}"),
+            4,
+            "needs its points and its reason",
+        );
+    }
+    assert_mistake(
+        &format!("{engine}{{ points = nan, why = 'x' }}"),
+        4,
+        "a number from",
+    );
+    assert_mistake(
+        &format!("{engine}{{ points = 1, why = ' ' }}"),
+        4,
+        "is empty",
+    );
+}

@@ -40,8 +40,15 @@ fn the_top_level_keys_and_limits_are_read() {
         ("Fall", -3, SandboxMode::Off)
     );
     assert_eq!(
-        format!("{rules:?}"),
-        r#"konane on 6 with [("first_removal", "traditional"), ("depth", "4")]"#
+        (rules.game_name(), rules.board(), rules.values()),
+        (
+            "konane",
+            6,
+            vec![
+                ("first_removal", "traditional".to_owned()),
+                ("depth", "4".to_owned())
+            ]
+        )
     );
     assert_eq!(
         (clocks.move_ms, clocks.average_ms, clocks.startup_ms),
@@ -123,6 +130,7 @@ fn thresholds_imply_grading_by_them() {
     assert_eq!(
         roster.grading,
         Grading {
+            late_penalty: None,
             points: 20.0,
             by: Some(GradeBy::Thresholds),
             floor: Some(5.0),
@@ -200,7 +208,7 @@ fn times_are_read_as_people_write_them() {
 #[test]
 fn the_template_s_comments_hold_the_defaults() {
     for &game in referee_protocols::GAMES {
-        let text = template(&referee_protocols::Rules::new(game));
+        let text = template(&referee_protocols::Rules::new(game), None);
         let is_setting =
             |line: &&str| line.split(' ').nth(1) == Some("=") && !line.starts_with("lisp");
         let settings = text.split("# [[stage]]").next().unwrap().lines();
@@ -211,5 +219,39 @@ fn the_template_s_comments_hold_the_defaults() {
         expected.grading.floor = Some(0.0);
         assert_eq!(load(&opened.join("\n")), expected);
         assert_eq!(expected.settings.rules.game_name(), game.name());
+    }
+}
+
+#[test]
+fn the_recipe_changes_nothing_until_it_is_uncommented_and_is_then_the_suggested_stage() {
+    use referee_tournaments::roster::{GradeBy, Stage, suggested_stage};
+    for students in [2, 8, 18, 24, 25, 60, 300] {
+        let engines: String = (0..students)
+            .map(|number| format!("[[engine]]\nname = 'e{number}'\nbuiltin = 'random'\n"))
+            .collect();
+        let text = template(&Default::default(), Some(students)) + &engines;
+        let plain = crate::Class::new().load(&text);
+        assert_eq!(
+            (plain.grading.by, plain.stages),
+            (None, vec![Stage::default()])
+        );
+
+        let recipe = text
+            .split("\n\n")
+            .find(|part| part.starts_with("# The recipe"))
+            .unwrap();
+        let (title, lines) = recipe.split_once('\n').unwrap();
+        let roster = crate::Class::new().load(text.replace(lines, &lines.replace("# ", "")));
+        assert!(
+            title.contains(&format!(" {} games,", roster.estimated_games())),
+            "{title}"
+        );
+        assert_eq!(
+            (roster.grading.by, roster.stages),
+            (
+                Some(GradeBy::ExpectedShare),
+                vec![suggested_stage(students)]
+            )
+        );
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use referee_text::decode::differ_only_in_decoding;
 
 use super::fields::{Field, Table};
-use super::{ClassSettings, FindBuiltin, MAX_ENGINES, keys, paths, program};
+use super::{ClassSettings, FindBuiltin, MAX_ENGINES, grading, keys, paths, program};
 use crate::roster::{Engine, Roster, Source};
 
 /// An engine as the roster lists it, unchecked.
@@ -92,6 +92,8 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         group: label("group"),
         ids: ids(table),
         alias: label("alias"),
+        late: table.is_on("late"),
+        adjust: grading::adjustment(table),
     }
 }
 

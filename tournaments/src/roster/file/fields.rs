@@ -252,6 +252,10 @@ impl<'a> Field<'a> {
         self.check(Err(format!("`{}` must be {wanted}", self.key())))
     }
 
+    pub(super) fn is_table(self) -> bool {
+        self.value.get_ref().is_table()
+    }
+
     pub(super) fn is_list(self) -> bool {
         self.value.get_ref().is_array()
     }

@@ -4,9 +4,11 @@ use referee_text::words::one_of;
 
 use super::fields::Table;
 use super::{keys, units};
-use crate::roster::{Engine, GradeBy, Grading, Scoring, Threshold};
+use crate::roster::{Adjustment, Engine, GradeBy, Grading, Scoring, Threshold};
 
 const MAX_POINTS: f64 = 1e6;
+/// In characters.
+const MAX_REASON: usize = 1000;
 
 pub(super) fn scoring(table: &Table) -> Scoring {
     let points = |key: &str| table.get(key)?.number(-MAX_POINTS..=MAX_POINTS);
@@ -33,7 +35,7 @@ pub(super) fn read(table: &Table, engines: &[Engine]) -> Grading {
         (Some(GradeBy::Thresholds), None) => {
             table.lacks("grading by thresholds needs a `[[grading.threshold]]` with `against`, `share` and `points`");
         }
-        (Some(GradeBy::Share | GradeBy::Rank), Some(_)) => {
+        (Some(GradeBy::Share | GradeBy::ExpectedShare | GradeBy::Rank), Some(_)) => {
             table.reject_at(
                 "by",
                 "the thresholds would be ignored; remove them, or write `by = \"thresholds\"`",
@@ -47,11 +49,50 @@ pub(super) fn read(table: &Table, engines: &[Engine]) -> Grading {
         floor: table
             .get("floor")
             .and_then(|floor| floor.number(0.0..=points)),
+        late_penalty: table
+            .get("late_penalty")
+            .and_then(|field| field.parse(parse_penalty))
+            .filter(|&share| share > 0.0),
         thresholds: steps
             .iter()
             .filter_map(|step| threshold(step, points, engines))
             .collect(),
     }
+}
+
+/// A bare 1 could be meant as one point, and would take the whole grade.
+fn parse_penalty(text: &str) -> Result<f64, String> {
+    let share = units::parse_share(text).ok();
+    share
+        .filter(|&share| share < 1.0 || text.ends_with('%'))
+        .ok_or_else(|| {
+            format!(
+                "`{text}` is not a share of the grade; write one such as \"10%\", \
+             or take points from one student with `adjust`"
+            )
+        })
+}
+
+/// The `adjust` of an `[[engine]]`.
+pub(super) fn adjustment(engine: &Table) -> Option<Adjustment> {
+    let field = engine.get("adjust")?;
+    let table = field
+        .is_table()
+        .then(|| engine.table("adjust", keys::ADJUST));
+    let fields = table.and_then(|table| table.get("points").zip(table.get("why")));
+    let (points, why) = field.check(fields.ok_or(
+        "`adjust` needs its points and its reason, as in `adjust = { points = -2, why = \"No report.\" }`",
+    ))?;
+    let points = points.number(-MAX_POINTS..=MAX_POINTS);
+    let words = why.text()?.split_whitespace().collect::<Vec<_>>().join(" ");
+    let why = why.check(match words.chars().count() {
+        ..=MAX_REASON => Ok(words),
+        _ => Err(format!("a reason has at most {MAX_REASON} characters")),
+    });
+    Some(Adjustment {
+        points: points?,
+        why: why?,
+    })
 }
 
 fn threshold(table: &Table, full_marks: f64, engines: &[Engine]) -> Option<Threshold> {

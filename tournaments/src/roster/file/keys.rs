@@ -132,13 +132,18 @@ pub(super) const GRADING: &[Key] = &[
     key("points", Number, "Full marks."),
     key(
         "by",
-        OneOf(&["share", "rank", "thresholds"]),
+        OneOf(&["share", "expected-share", "rank", "thresholds"]),
         "What a grade follows from.",
     ),
     key(
         "floor",
         Number,
         "The least that a program which plays legally gets.",
+    ),
+    key(
+        "late_penalty",
+        Quantity,
+        "The share of its grade that a late engine loses, such as \"10%\".",
     ),
     key(
         "threshold",
@@ -253,6 +258,21 @@ pub(super) const ENGINE: &[Key] = &[
         "Its id in the gradebook, or a list of them for a team.",
     ),
     key("alias", Text, "Its name in a published report."),
+    key(
+        "late",
+        Switch,
+        "It was handed in late, and gets the `late_penalty`.",
+    ),
+    key("adjust", Table(ADJUST), "A change to its grade."),
+];
+
+pub(super) const ADJUST: &[Key] = &[
+    key(
+        "points",
+        Number,
+        "The points to add, or to take away if negative.",
+    ),
+    key("why", Text, "The reason, which the student sees."),
 ];
 
 /// Every table with the header that starts it.

@@ -26,7 +26,8 @@ pub use engines::ListedEngine;
 pub use errors::RosterErrors;
 pub use paths::shell_word;
 pub use schema::schema;
-pub use template::template;
+pub(crate) use template::suggested_keys;
+pub use template::{suggested_stage, template};
 pub use units::parse_duration;
 
 use super::{ClassSettings, Roster, Settings, WrittenRoster};

@@ -1,10 +1,67 @@
 //! The commented start of a new roster.
 
 use referee_protocols::{GAMES, RuleOption, Rules};
-use referee_text::words::one_of;
+use referee_text::words::{count, one_of};
 
-/// Everything above the engines. Each setting is commented out, at its default.
-pub fn template(rules: &Rules) -> String {
+use crate::roster::Stage;
+
+/// Up to this many students, everyone meets everyone.
+const MAX_FULL_ROUND_ROBIN: usize = 24;
+const SUGGESTED_OPPONENTS: u32 = 20;
+/// With this many games each, the luck in a grade is under 0.9 of 15.
+const WANTED_GAMES_EACH: usize = 36;
+/// Konane's symmetries make no more different games than this.
+const MAX_SUGGESTED_GAMES: usize = 8;
+
+/// The one stage that, graded by expected share, leaves little luck in the grades of such a class.
+pub fn suggested_stage(students: usize) -> Stage {
+    let classmates = students.saturating_sub(1).max(1);
+    let games = WANTED_GAMES_EACH
+        .div_ceil(classmates)
+        .next_multiple_of(2)
+        .min(MAX_SUGGESTED_GAMES);
+    Stage {
+        opponents: (students > MAX_FULL_ROUND_ROBIN).then_some(SUGGESTED_OPPONENTS),
+        games: games as u32,
+        symmetries: games > 2,
+        ..Stage::default()
+    }
+}
+
+/// The lines of a roster that give a [`suggested_stage`].
+pub(crate) fn suggested_keys(stage: &Stage) -> Vec<String> {
+    match (stage.opponents, stage.symmetries) {
+        (Some(opponents), _) => vec![format!("opponents = {opponents}")],
+        (None, true) => vec![
+            format!("games = {}", stage.games),
+            "symmetries = true".to_owned(),
+        ],
+        (None, false) => vec!["format = \"round-robin\"".to_owned()],
+    }
+}
+
+/// It follows `[grading]`, so that removing each `#` is all that it takes.
+fn recipe(students: usize) -> String {
+    let stage = suggested_stage(students);
+    let classmates = students.saturating_sub(1);
+    let opponents = stage
+        .opponents
+        .map_or(classmates, |opponents| opponents as usize);
+    let keys: String = suggested_keys(&stage)
+        .iter()
+        .map(|key| format!("# {key}\n"))
+        .collect();
+    format!(
+        "# The recipe for fair grades in a class of {students} is the next lines. It plays {}, {} each.\n\
+         # by = \"expected-share\"\n# [[stage]]\n{keys}\n",
+        count(students * opponents * stage.games as usize / 2, "game"),
+        opponents * stage.games as usize,
+    )
+}
+
+/// Everything above the engines, with each setting commented out. For a class whose size is known,
+/// that includes the recipe for grading it.
+pub fn template(rules: &Rules, students: Option<usize>) -> String {
     let games = one_of(GAMES.iter().map(|game| game.name())).replace('`', "\"");
     let options: String = rules.options().iter().map(option).collect();
     format!(
@@ -30,8 +87,9 @@ game = "{game}"
 [grading]
 # points = 15              # full marks
 # floor = 0                # the least for a program that plays legally
+# late_penalty = "0%"      # the share of its grade that a late program loses
 
-# Everyone plays everyone twice. For groups of about four and then a second round, use these instead:
+{recipe}# With no stage, everyone plays everyone twice. To find a champion in few games, use these two:
 # [[stage]]
 # format = "groups"
 # [[stage]]
@@ -43,9 +101,12 @@ game = "{game}"
 #   excused = true                it plays no games and gets a blank grade
 #   missing = true                no program was handed in: it plays no games and gets 0
 #   baseline = true               it plays and is shown, but gets no grade
+#   late = true                   it gets the late penalty
+#   adjust = {{ points = -2, why = "No report." }}
 "#,
         game = rules.game_name(),
         board = rules.board(),
+        recipe = students.map(recipe).unwrap_or_default(),
     )
 }
 
