@@ -1,26 +1,10 @@
 //! Any name for a file in a course site's download.
 #![no_main]
 
-#[allow(dead_code)]
-#[path = "../../referee/src/import/names.rs"]
-mod names;
-
-libfuzzer_sys::fuzz_target!(|name: &str| {
-    let readings = names::canvas_readings(name)
-        .into_iter()
-        .chain(names::moodle(name));
-    for student in readings
-        .map(|reading| reading.student)
-        .chain([names::stem(name)])
-    {
-        // It becomes a folder's name.
-        let engine = names::engine_name(student);
-        assert!(
-            !engine.is_empty()
-                && !engine.starts_with(['.', '-'])
-                && !engine.contains(['/', '\\', '\0']),
-            "{engine}"
-        );
+libfuzzer_sys::fuzz_target!(|path: &str| {
+    // It becomes a folder's name.
+    for name in referee::engine_names_for(path) {
+        let is_safe = !name.starts_with(['.', '-']) && !name.contains(['/', '\\', '\0']);
+        assert!(!name.is_empty() && is_safe, "{name}");
     }
-    names::is_gradescope(name);
 });

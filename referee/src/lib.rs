@@ -35,6 +35,9 @@ use std::process::ExitCode;
 use clap::Parser;
 use referee_sandbox::supervisor;
 
+#[doc(hidden)]
+pub use import::engine_names_for;
+
 /// The whole of the executable.
 pub fn main() -> ExitCode {
     if std::env::args_os()

@@ -51,6 +51,15 @@ pub(crate) struct SheetRow {
 }
 
 impl Sheet {
+    /// Without the untitled columns that a spreadsheet adds at the end.
+    pub(crate) fn width(&self) -> usize {
+        let last = self
+            .header
+            .iter()
+            .rposition(|title| !title.trim().is_empty());
+        last.map_or(0, |last| last + 1)
+    }
+
     /// Finds the first row that `is_header` accepts, in any common encoding and with any common delimiter.
     pub(crate) fn read(
         bytes: &[u8],

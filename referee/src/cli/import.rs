@@ -2,14 +2,19 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use referee_protocols::Rules;
+use referee_text::escape::printable;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
-use crate::error::CommandResult;
+use crate::error::{CommandResult, Context};
 use crate::{console, import};
 
-/// Unpack a Canvas, Moodle or Gradescope download, or a plain folder, and write a roster for it
+/// Unpack a course site's download, or a plain folder, and write a roster for it
 ///
+/// It knows Canvas, Moodle, Blackboard, Brightspace and Gradescope.
 /// Run it again on a newer download to add new students. Your edits to the roster are kept, and changed submissions
 /// are only listed unless you give --replace.
 #[derive(clap::Args)]
@@ -32,11 +37,16 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    console::print(import::import(
-        &args.source,
-        &args.to,
-        args.game,
-        args.replace.as_deref(),
-    )?)?;
+    let plan = import::plan(&args.source, &args.to, args.game, args.replace.as_deref())?;
+    // Until here a signal ends the process at once, and there is nothing to remove.
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register(signal, Arc::clone(&stop)).context("catch signals")?;
+    }
+    plan.save(&stop)?;
+    console::print(&plan)?;
+    for warning in &plan.warnings {
+        tracing::warn!("{}", printable(warning));
+    }
     Ok(ExitCode::SUCCESS)
 }

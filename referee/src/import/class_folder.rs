@@ -1,23 +1,20 @@
 //! The folder that is imported into: its roster, its submissions and its ledger.
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use referee_protocols::Rules;
-use referee_text::decode::decode;
-use referee_text::escape::printable;
 use referee_tournaments::files;
-use referee_tournaments::roster::{self, ListedEngine, MAX_ENGINES, Settings};
-use tempfile::TempDir;
-use toml_edit::{DocumentMut, Item, Value};
+use referee_tournaments::roster::{self, ListedEngine, Settings};
 
-use super::ledger::{Imported, Ledger};
-use super::placement::{Fate, Placement};
-use super::roster_text::RosterText;
+use super::ledger::Ledger;
+use super::unpack::StudentFiles;
 use crate::error::{CliError, Context};
 
 pub(super) const SUBMISSIONS: &str = "submissions";
 pub(super) const REPLACED: &str = "replaced";
+const DRAFT_PREFIX: &str = ".draft-";
 
 pub(super) struct ClassFolder {
     pub(super) folder: PathBuf,
@@ -25,15 +22,15 @@ pub(super) struct ClassFolder {
     /// The engines that the roster had before this import.
     pub(super) engines: Vec<ListedEngine>,
     pub(super) ledger: Ledger,
-    roster_bytes: Vec<u8>,
+    pub(super) roster_bytes: Vec<u8>,
 }
 
 impl ClassFolder {
     pub(super) fn open(folder: &Path, game: Option<Rules>) -> Result<ClassFolder, CliError> {
         if folder.exists() && !folder.is_dir() {
+            let folder = folder.display();
             return Err(CliError::Input(format!(
-                "{} is a file; give --to a folder",
-                folder.display()
+                "{folder} is a file; give --to a folder"
             )));
         }
         let rules = game.clone().unwrap_or_default();
@@ -72,111 +69,53 @@ impl ClassFolder {
         self.folder.join(SUBMISSIONS).join(folder)
     }
 
-    /// Files first, then the roster, then the ledger: stopped anywhere, the same import run again finishes the job.
-    pub(super) fn save(&mut self, placements: &[Placement]) -> Result<(), CliError> {
-        let added: Vec<&Placement> = placements
-            .iter()
-            .filter(|placement| placement.fate == Fate::Added)
-            .collect();
-        let roster_text = self.roster_with(&added)?;
-        let writing = format!("write to {}", self.folder.display());
-        fs::create_dir_all(self.folder.join(SUBMISSIONS)).context(&writing)?;
-        for placement in placements
-            .iter()
-            .filter(|placement| placement.fate.is_taken())
-        {
-            self.write_files(placement).context(&writing)?;
-            let imported = Imported {
-                folder: placement.folder.clone(),
-                digest: placement.submission.digest,
-            };
-            self.ledger
-                .students
-                .insert(placement.student.key(), imported);
+    /// What a folder under `submissions/` would give if it were handed in.
+    pub(super) fn files_in(&self, folder: &str) -> Option<StudentFiles> {
+        StudentFiles::from_folder(&self.submission(folder)).ok()
+    }
+
+    /// Also removes the drafts of an import that was killed.
+    pub(super) fn create(&self) -> io::Result<()> {
+        fs::create_dir_all(self.folder.join(SUBMISSIONS))?;
+        for entry in fs::read_dir(&self.folder)?.flatten() {
+            if entry
+                .file_name()
+                .to_string_lossy()
+                .starts_with(DRAFT_PREFIX)
+            {
+                // A plain file is not ours, and another user's draft is theirs to remove.
+                let _ = fs::remove_dir_all(entry.path());
+            }
         }
-        if !added.is_empty() {
-            let roster = self
+        Ok(())
+    }
+
+    pub(super) fn write_roster(&self, bytes: &[u8]) -> io::Result<()> {
+        files::replace(
+            &self
                 .roster()
                 .canonicalize()
-                .unwrap_or_else(|_| self.roster());
-            files::replace(&roster, &roster_text).context(&writing)?;
-        }
-        self.ledger.write(&self.folder).context(&writing)
+                .unwrap_or_else(|_| self.roster()),
+            bytes,
+        )
     }
 
-    /// Only adds to the end, so that every edit and comment stays.
-    fn roster_with(&self, added: &[&Placement]) -> Result<Vec<u8>, CliError> {
-        let refuse = |why: String| Err(CliError::Input(format!("nothing was imported: {why}")));
-        let total = self.engines.len() + added.len();
-        if total > MAX_ENGINES {
-            return refuse(format!(
-                "that makes {total} engines, and the limit is {MAX_ENGINES}; split the class"
-            ));
+    /// The folder appears whole or not at all. One that is there already moves to `replaced/`.
+    pub(super) fn write_submission(&self, name: &str, files: &StudentFiles) -> io::Result<()> {
+        let private = fs::Permissions::from_mode(0o700);
+        let draft = tempfile::Builder::new()
+            .prefix(DRAFT_PREFIX)
+            .permissions(private)
+            .tempdir_in(&self.folder)?;
+        let (written, folder) = (draft.path().join("files"), self.submission(name));
+        files.write(&written)?;
+        if folder.exists() {
+            let versions = self.folder.join(REPLACED).join(name);
+            fs::create_dir_all(&versions)?;
+            let mut places = (1..).map(|number: u32| versions.join(number.to_string()));
+            let free = places.find(|place| place.symlink_metadata().is_err());
+            fs::rename(&folder, free.unwrap_or_default())?;
         }
-        let is_inline = |document: DocumentMut| document.get("engine").is_some_and(Item::is_value);
-        if !added.is_empty() && decode(&self.roster_bytes).parse().is_ok_and(is_inline) {
-            return refuse(format!(
-                "{} has `engine = […]`; list each under `[[engine]]`",
-                self.roster().display()
-            ));
-        }
-        let entries: String = added.iter().map(|placement| entry(placement)).collect();
-        let mut text = RosterText::new(&self.roster_bytes);
-        text.append(&entries);
-        Ok(text.to_bytes())
+        fs::rename(written, folder)
     }
-
-    fn write_files(&self, placement: &Placement) -> io::Result<()> {
-        let folder = self.submission(&placement.folder);
-        if placement.fate != Fate::Replaced && folder.exists() {
-            return Ok(());
-        }
-        let draft = TempDir::with_prefix_in(".draft-", &self.folder)?;
-        let files = draft.path().join("files");
-        placement.submission.write(&files)?;
-        if placement.fate == Fate::Replaced {
-            let shelf = self.folder.join(REPLACED).join(&placement.folder);
-            fs::create_dir_all(&shelf)?;
-            let mut places = (1..).map(|number: u32| shelf.join(number.to_string()));
-            fs::rename(
-                &folder,
-                places
-                    .find(|place| place.symlink_metadata().is_err())
-                    .unwrap_or_default(),
-            )?;
-        }
-        fs::rename(files, folder)
-    }
-}
-
-fn entry(
-    Placement {
-        student,
-        name,
-        folder,
-        ..
-    }: &Placement,
-) -> String {
-    let mut remarks: Vec<&str> = [&*student.name]
-        .into_iter()
-        .filter(|full_name| full_name != name)
-        .collect();
-    remarks.extend(student.late.then_some("handed in late"));
-    remarks.extend(student.doubt.as_deref());
-    let remarks: String = printable(&remarks.join("; ")).chars().take(300).collect();
-    let comment = if remarks.is_empty() {
-        remarks
-    } else {
-        format!("# {remarks}\n")
-    };
-    let id = match student.ids.as_slice() {
-        [] => String::new(),
-        [id] => format!("id = {}\n", Value::from(id)),
-        team => format!("id = {}\n", team.iter().collect::<Value>()),
-    };
-    let path = Value::from(format!("{SUBMISSIONS}/{folder}"));
-    format!(
-        "\n{comment}[[engine]]\nname = {}\npath = {path}\n{id}",
-        Value::from(name)
-    )
 }

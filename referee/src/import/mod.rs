@@ -1,26 +1,21 @@
 //! From a course site's download to submissions and a roster.
 //!
 //! ```text
-//! archive or folder → items (unpack) → students (download) → tidy files (hand_in) → the class's folder
+//! archive or folder → items (unpack) → owners (sites) → programs (download) → placements → plan
 //! ```
 //!
 //! The class's folder is not touched until the whole download has been read.
 
-mod budget;
 mod class_folder;
 mod download;
-mod file_kind;
-mod gradescope;
-mod hand_in;
-mod item;
 mod ledger;
-mod names;
-mod owners;
 mod placement;
-mod restore;
+mod plan;
 mod roster_text;
+mod sites;
+mod student;
 mod summary;
-mod unpack;
+pub(crate) mod unpack;
 
 use std::path::Path;
 
@@ -28,71 +23,93 @@ use referee_protocols::Rules;
 use referee_text::escape::printable;
 
 use crate::error::CliError;
-use budget::{Budget, Refusal};
 use class_folder::ClassFolder;
-use download::{Download, Unplaced};
-use hand_in::HandIn;
-use item::Item;
-use owners::Student;
-use summary::Summary;
+use download::Download;
+use plan::Plan;
+use sites::Site;
+use student::Student;
+use unpack::{Content, Item, UnpackError, normal_path, stem};
 
-/// Imports `source` into the class folder `target`, and gives the summary to print.
-pub(crate) fn import(
+const MAX_REASONS_SHOWN: usize = 20;
+
+/// Reads `source`, and works out how to import it into the class folder `target`.
+pub(crate) fn plan(
     source: &Path,
     target: &Path,
     game: Option<Rules>,
     replace: Option<&[String]>,
-) -> Result<String, CliError> {
-    let mut class = ClassFolder::open(target, game)?;
-    let refuse = |refusal: Refusal| refusal.into_failure(source);
-    let mut download = Download::read(source, target).map_err(refuse)?;
-    let students = std::mem::take(&mut download.students);
-    let handed_in = open_submissions(students, &mut download.unplaced).map_err(refuse)?;
-    if handed_in.is_empty() {
-        return Err(nothing_to_import(source, &download.unplaced));
+) -> Result<Plan, CliError> {
+    let class = ClassFolder::open(target, game)?;
+    let download = Download::read(source, target).map_err(|error| refusal(source, error))?;
+    if download.programs.is_empty() {
+        return Err(nothing_to_import(source, &download));
     }
-    let placements = placement::decide(&class, handed_in, replace)?;
-    class.save(&placements)?;
-    Ok(Summary {
-        download: &download,
-        placements: &placements,
-        class: &class,
+    if was_taken_for_a_plain_folder(&class, &download) {
+        return Err(CliError::Input(format!(
+            "nothing was imported: an earlier release took this {:?} download for a plain folder, \
+             and made an engine of each file or attempt; give --to a new folder",
+            download.site
+        )));
     }
-    .to_string())
+    Plan::new(class, download, replace)
 }
 
-/// One student's bad archive keeps out only that student.
-fn open_submissions(
-    students: Vec<(Student, Vec<Item>)>,
-    unplaced: &mut Vec<Unplaced>,
-) -> Result<Vec<(Student, HandIn)>, Refusal> {
-    let mut budget = Budget::DOWNLOAD;
-    let mut opened = Vec::new();
-    for (student, items) in students {
-        match HandIn::open(items) {
-            Ok(submission) => {
-                submission.charge(&mut budget)?;
-                opened.push((student, submission));
-            }
-            Err(Refusal::TooLarge(why) | Refusal::Unusable(why)) => unplaced.push(Unplaced {
-                who: student.title(),
-                why,
-            }),
-            Err(trouble) => return Err(trouble),
-        }
-    }
-    Ok(opened)
+/// The engines that a download of one file with this path would give. It is public for fuzzing.
+pub fn engine_names_for(path: &str) -> Vec<String> {
+    let items = [Item {
+        path: normal_path(path),
+        content: Content::Unwanted,
+    }];
+    let owners = Site::of(&items).owners(&items).unwrap_or_default();
+    owners
+        .values()
+        .map(|owner| owner.student.engine_name())
+        .collect()
 }
 
-fn nothing_to_import(source: &Path, unplaced: &[Unplaced]) -> CliError {
-    let reasons: String = unplaced
+fn was_taken_for_a_plain_folder(class: &ClassFolder, download: &Download) -> bool {
+    let is_a_student = |name: &str| {
+        class
+            .ledger
+            .students
+            .contains_key(&Student::new(name, None).key())
+    };
+    matches!(download.site, Site::Blackboard | Site::Brightspace)
+        && download
+            .names
+            .iter()
+            .any(|name| is_a_student(name) || is_a_student(stem(name)))
+}
+
+fn refusal(source: &Path, error: UnpackError) -> CliError {
+    let hint = match error {
+        UnpackError::Machine(error) => return error,
+        UnpackError::TooLarge(_) => "; take out what is too large, or import it in parts",
+        _ => "",
+    };
+    let source = source.display();
+    CliError::input(printable(&format!(
+        "nothing was imported: {source} {error}{hint}"
+    )))
+}
+
+fn nothing_to_import(source: &Path, download: &Download) -> CliError {
+    let missing = download
+        .missing
         .iter()
-        .take(20)
-        .map(|unplaced| format!("\n  {unplaced}"))
+        .map(|(student, why)| format!("{}: {why}", student.title()));
+    let reasons = download
+        .unplaced
+        .iter()
+        .cloned()
+        .chain(missing)
+        .take(MAX_REASONS_SHOWN);
+    let reasons: String = reasons
+        .map(|reason| format!("\n  {}", printable(&reason)))
         .collect();
-    let source = source.to_string_lossy();
     CliError::Input(format!(
-        "{} holds no programs; give a course site's download, or a folder with a file or folder for each student{reasons}",
-        printable(&source)
+        "{} holds no programs; give a course site's download, \
+         or a folder with a file or folder for each student{reasons}",
+        printable(&source.to_string_lossy())
     ))
 }

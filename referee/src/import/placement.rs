@@ -1,4 +1,4 @@
-//! Deciding what becomes of each submission, given what the class's folder already holds.
+//! Deciding what becomes of each student in a download, given what the class's folder holds.
 
 use std::collections::HashSet;
 use std::iter;
@@ -8,16 +8,19 @@ use referee_text::escape::printable;
 use referee_tournaments::roster::ListedEngine;
 
 use super::class_folder::{ClassFolder, SUBMISSIONS};
-use super::hand_in::HandIn;
-use super::item::fault_of;
-use super::names::engine_name;
-use super::owners::Student;
+use super::ledger::Imported;
+use super::student::{Student, safe_name};
+use super::unpack::StudentFiles;
 use crate::error::CliError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(super) enum Status {
     Added,
+    /// The roster has the student as `missing`.
+    NoLongerMissing,
     Unchanged,
+    /// An earlier release imported the same files under other names.
+    ImportedDifferently,
     /// It differs from the one imported before, which stays.
     Changed,
     Replaced,
@@ -29,63 +32,260 @@ pub(super) enum Fate {
     Elsewhere,
 }
 
-impl Fate {
-    /// Whether the download's version is the one that stands afterwards.
-    pub(super) fn is_taken(self) -> bool {
-        matches!(
-            self,
-            Fate::Added | Fate::Unchanged | Fate::Replaced | Fate::Restored
-        )
+impl Status {
+    /// Whether the download's files are written to the student's folder.
+    pub(super) fn is_written(self) -> bool {
+        use Status::{Added, NoLongerMissing, Replaced, Restored};
+        matches!(self, Added | NoLongerMissing | Replaced | Restored)
     }
 }
 
+/// A student with a program.
 pub(super) struct Placement {
     pub(super) student: Student,
-    pub(super) submission: HandIn,
-    pub(super) fate: Fate,
+    pub(super) files: StudentFiles,
+    pub(super) status: Status,
     /// The engine's name in the roster.
     pub(super) name: String,
     /// Under `submissions/`.
     pub(super) folder: String,
+    /// The roster's entry, if it had one before this import.
+    pub(super) listed: Option<ListedEngine>,
 }
 
-/// `replace` names the changed submissions to take. If it is there and empty, all are taken.
-pub(super) fn decide(
-    class: &ClassFolder,
-    handed_in: Vec<(Student, HandIn)>,
-    replace: Option<&[String]>,
-) -> Result<Vec<Placement>, CliError> {
-    let listed = class
-        .engines
-        .iter()
-        .flat_map(|engine| [Some(&*engine.name), folder_of(engine)])
-        .flatten();
-    let mut taken: HashSet<String> = listed.map(str::to_lowercase).collect();
-    let mut placements = Vec::new();
-    for (student, submission) in handed_in {
-        let name = student.engine_name();
-        let mut placement = Placement {
-            student,
-            submission,
-            fate: Fate::Added,
-            folder: name.clone(),
-            name,
+/// A student with no program.
+pub(super) struct Missing {
+    pub(super) student: Student,
+    /// What they did hand in.
+    pub(super) why: String,
+    pub(super) status: MissingStatus,
+}
+
+#[derive(PartialEq, Eq)]
+pub(super) enum MissingStatus {
+    /// Under this name.
+    Added(String),
+    AlreadyMissing,
+    /// The roster has a program of theirs, or has excused them.
+    Listed,
+    NotInRoster,
+}
+
+pub(super) struct Placer<'a> {
+    class: &'a ClassFolder,
+    /// In lower case, as are `folders`.
+    names: HashSet<String>,
+    folders: HashSet<String>,
+}
+
+impl<'a> Placer<'a> {
+    pub(super) fn new(class: &'a ClassFolder) -> Placer<'a> {
+        let engines = || class.engines.iter();
+        Placer {
+            class,
+            names: engines().map(|engine| engine.name.to_lowercase()).collect(),
+            folders: engines()
+                .filter_map(folder_of)
+                .map(str::to_lowercase)
+                .collect(),
+        }
+    }
+
+    /// `replace` names the changed submissions to take. If it is there and empty, all are taken.
+    pub(super) fn place_programs(
+        &mut self,
+        programs: Vec<(Student, StudentFiles)>,
+        replace: Option<&[String]>,
+    ) -> Result<Vec<Placement>, CliError> {
+        let keys: HashSet<String> = programs.iter().map(|(student, _)| student.key()).collect();
+        let mut placements = Vec::new();
+        for (student, files) in programs {
+            let earlier = self.class.ledger.students.get(&student.key());
+            let earlier = earlier.or_else(|| self.under_another_name(&student, &files, &keys));
+            placements.push(self.place(student, files, earlier));
+        }
+        placements.sort_by(|a, b| a.name.cmp(&b.name));
+        if let Some(names) = replace {
+            choose_replacements(&mut placements, names)?;
+        }
+        Ok(placements)
+    }
+
+    /// Those who are new are entered only if `may_add`.
+    pub(super) fn place_missing(
+        &mut self,
+        student: Student,
+        why: String,
+        may_add: bool,
+    ) -> Missing {
+        let ledger = &self.class.ledger;
+        let earlier = ledger.students.get(&student.key());
+        let was_removed = earlier.is_some() || ledger.missing.contains(&student.key());
+        let status = match self.listed_as(&student, earlier) {
+            Some(engine) if engine.missing_line.is_some() => MissingStatus::AlreadyMissing,
+            Some(_) => MissingStatus::Listed,
+            None if was_removed || !may_add => MissingStatus::NotInRoster,
+            None => MissingStatus::Added(self.take_name(&student, None)),
         };
-        placement.recognise(class, &mut taken);
-        placements.push(placement);
+        Missing {
+            student,
+            why,
+            status,
+        }
     }
-    placements.sort_by(|a, b| a.name.cmp(&b.name));
-    if let Some(names) = replace {
-        choose_replacements(&mut placements, names)?;
+
+    fn place(
+        &mut self,
+        student: Student,
+        files: StudentFiles,
+        earlier: Option<&Imported>,
+    ) -> Placement {
+        let listed = self.listed_as(&student, earlier);
+        let (status, folder) = match (listed, earlier) {
+            (Some(engine), _) => self.place_listed(engine, &files, earlier),
+            (None, Some(earlier)) if self.class.submission(&earlier.folder).exists() => {
+                (Status::Withdrawn, earlier.folder.clone())
+            }
+            (None, _) => (Status::Added, self.take_name(&student, Some(&files))),
+        };
+        let name = listed.map_or(&folder, |engine| &engine.name).clone();
+        Placement {
+            student,
+            files,
+            status,
+            name,
+            folder,
+            listed: listed.cloned(),
+        }
     }
-    Ok(placements)
+
+    fn place_listed(
+        &mut self,
+        engine: &ListedEngine,
+        files: &StudentFiles,
+        earlier: Option<&Imported>,
+    ) -> (Status, String) {
+        let is_missing = engine.missing_line.is_some();
+        let Some(folder) = folder_of(engine) else {
+            if !is_missing || engine.path.is_some() {
+                return (Status::Elsewhere, String::new());
+            }
+            let is_free = |name: &String| self.is_free_folder(name, Some(files));
+            let folder = numbered(safe_name(&engine.name), None)
+                .find(is_free)
+                .unwrap_or_default();
+            self.folders.insert(folder.to_lowercase());
+            return (Status::NoLongerMissing, folder);
+        };
+        let status = match self.class.submission(folder).exists() {
+            false if is_missing => Status::NoLongerMissing,
+            false => Status::Restored,
+            true if earlier.is_some_and(|earlier| earlier.digest == files.digest()) => {
+                Status::Unchanged
+            }
+            true => match self.class.files_in(folder) {
+                Some(there) if there.digest() == files.digest() => Status::Unchanged,
+                Some(there)
+                    if earlier.is_some_and(Imported::is_old) && there.has_contents_of(files) =>
+                {
+                    Status::ImportedDifferently
+                }
+                _ => Status::Changed,
+            },
+        };
+        (status, folder.to_owned())
+    }
+
+    /// The engine in the folder that the student had; or with one of their ids; or else with their name.
+    fn listed_as(&self, student: &Student, earlier: Option<&Imported>) -> Option<&'a ListedEngine> {
+        let ClassFolder {
+            engines, ledger, ..
+        } = self.class;
+        let (key, name) = (student.key(), student.engine_name().to_lowercase());
+        let is_another_s = |folder: &str| {
+            ledger
+                .students
+                .iter()
+                .any(|(other, imported)| imported.folder == folder && *other != key)
+        };
+        let by_folder = |engine: &&ListedEngine| {
+            earlier.is_some_and(|earlier| folder_of(engine) == Some(&earlier.folder))
+        };
+        let by_id = |engine: &&ListedEngine| engine.ids.iter().any(|id| student.ids.contains(id));
+        // The instructor may have replaced a missing student's id with the gradebook's.
+        let has_other_id = |engine: &ListedEngine| {
+            let is_same = engine.missing_line.is_some() && ledger.missing.contains(&key);
+            !student.ids.is_empty() && !engine.ids.is_empty() && !is_same
+        };
+        let by_name = |engine: &&ListedEngine| {
+            !has_other_id(engine)
+                && engine.name.to_lowercase() == name
+                && !folder_of(engine).is_some_and(is_another_s)
+        };
+        let engines = || engines.iter();
+        engines()
+            .find(by_folder)
+            .or_else(|| engines().find(by_id))
+            .or_else(|| engines().find(by_name))
+    }
+
+    /// An earlier release read every legacy name in a zip as code page 437.
+    fn under_another_name(
+        &self,
+        student: &Student,
+        files: &StudentFiles,
+        keys: &HashSet<String>,
+    ) -> Option<&'a Imported> {
+        if !student.ids.is_empty() || student.name.is_ascii() {
+            return None;
+        }
+        let has_same_files = |imported: &&Imported| {
+            let there = || self.class.files_in(&imported.folder);
+            imported.digest == files.digest()
+                || there().is_some_and(|there| there.has_contents_of(files))
+        };
+        let unclaimed = (self.class.ledger.students.iter())
+            .filter(|&(key, imported)| imported.is_old() && !key.is_ascii() && !keys.contains(key));
+        unclaimed.map(|(_, imported)| imported).find(has_same_files)
+    }
+
+    /// A name that is free both for an engine and for its folder.
+    fn take_name(&mut self, student: &Student, files: Option<&StudentFiles>) -> String {
+        let is_free = |name: &String| {
+            !self.names.contains(&name.to_lowercase()) && self.is_free_folder(name, files)
+        };
+        let id = student.ids.first().map(|id| safe_name(id));
+        let name = numbered(student.engine_name(), id)
+            .find(is_free)
+            .unwrap_or_default();
+        self.names.insert(name.to_lowercase());
+        self.folders.insert(name.to_lowercase());
+        name
+    }
+
+    /// A folder that holds just these files is free too: an interrupted import left it.
+    fn is_free_folder(&self, name: &str, files: Option<&StudentFiles>) -> bool {
+        let holds = |files: &StudentFiles| {
+            self.class
+                .files_in(name)
+                .is_some_and(|there| there.digest() == files.digest())
+        };
+        !self.folders.contains(&name.to_lowercase())
+            && (self.class.submission(name).symlink_metadata().is_err() || files.is_none_or(holds))
+    }
+}
+
+/// `ada`, `ada-<id>`, `ada-2`, `ada-3` and so on.
+fn numbered(name: String, id: Option<String>) -> impl Iterator<Item = String> {
+    let endings = id
+        .into_iter()
+        .chain((2..).map(|number: u32| number.to_string()));
+    iter::once(name.clone()).chain(endings.map(move |ending| format!("{name}-{ending}")))
 }
 
 fn choose_replacements(placements: &mut [Placement], names: &[String]) -> Result<(), CliError> {
-    if let Some(unknown) = names
-        .iter()
-        .find(|&name| placements.iter().all(|placement| placement.name != *name))
-    {
+    let is_unknown = |name: &&String| placements.iter().all(|placement| placement.name != **name);
+    if let Some(unknown) = names.iter().find(is_unknown) {
         return Err(CliError::Input(format!(
             "nothing was imported: the download has no program for an engine called `{}`; \
              leave out --replace to see whose have changed",
@@ -93,98 +293,17 @@ fn choose_replacements(placements: &mut [Placement], names: &[String]) -> Result
         )));
     }
     for placement in placements {
-        if placement.fate == Fate::Changed && (names.is_empty() || names.contains(&placement.name))
-        {
-            placement.fate = Fate::Replaced;
+        let is_named = names.contains(&placement.name);
+        let is_taken = match placement.status {
+            Status::Changed => is_named || names.is_empty(),
+            Status::ImportedDifferently => is_named,
+            _ => false,
+        };
+        if is_taken {
+            placement.status = Status::Replaced;
         }
     }
     Ok(())
-}
-
-impl Placement {
-    fn recognise(&mut self, class: &ClassFolder, taken: &mut HashSet<String>) {
-        let earlier = class.ledger.students.get(&self.student.key());
-        let earlier = earlier
-            .filter(|earlier| fault_of(&earlier.folder).is_none() && !earlier.folder.contains('/'));
-        let in_folder = |folder: &str| {
-            class
-                .engines
-                .iter()
-                .find(|engine| folder_of(engine) == Some(folder))
-        };
-        let engine = earlier
-            .and_then(|earlier| in_folder(&earlier.folder))
-            .or_else(|| self.listed_as(class));
-        match (engine, earlier) {
-            (Some(engine), _) => {
-                self.name = engine.name.clone();
-                let Some(folder) = folder_of(engine) else {
-                    return self.fate = Fate::Elsewhere;
-                };
-                self.folder = folder.to_owned();
-                let is_as_before =
-                    earlier.is_some_and(|earlier| earlier.digest == self.submission.digest);
-                self.fate = match class.submission(folder).exists() {
-                    false => Fate::Restored,
-                    true if is_as_before || self.is_in(class, folder) => Fate::Unchanged,
-                    true => Fate::Changed,
-                };
-            }
-            (None, Some(earlier)) if class.submission(&earlier.folder).exists() => {
-                (self.fate, self.name) = (Fate::Withdrawn, earlier.folder.clone());
-            }
-            (None, _) => {
-                self.name = self.free_name(class, taken);
-                self.folder = self.name.clone();
-                taken.insert(self.name.to_lowercase());
-            }
-        }
-    }
-
-    /// The engine with one of the student's ids; or where there are no ids to go by, the one with their name.
-    fn listed_as<'a>(&self, class: &'a ClassFolder) -> Option<&'a ListedEngine> {
-        let ids = &self.student.ids;
-        let is_another_s = |folder: &str| {
-            class
-                .ledger
-                .students
-                .iter()
-                .any(|(key, other)| other.folder == folder && *key != self.student.key())
-        };
-        let by_name = |engine: &&ListedEngine| {
-            (ids.is_empty() || engine.ids.is_empty())
-                && engine.name.to_lowercase() == self.name.to_lowercase()
-                && !folder_of(engine).is_some_and(is_another_s)
-        };
-        let by_id = class
-            .engines
-            .iter()
-            .find(|engine| engine.ids.iter().any(|id| ids.contains(id)));
-        by_id.or_else(|| class.engines.iter().find(by_name))
-    }
-
-    /// A folder that holds just these files is free too: an import that was cut short left it.
-    fn free_name(&self, class: &ClassFolder, taken: &HashSet<String>) -> String {
-        let endings = self
-            .student
-            .ids
-            .first()
-            .map(|id| engine_name(id))
-            .into_iter();
-        let endings = endings.chain((2..).map(|number: u32| number.to_string()));
-        let mut names = iter::once(self.name.clone())
-            .chain(endings.map(|ending| format!("{}-{ending}", self.name)));
-        let is_vacant = |name: &str| {
-            class.submission(name).symlink_metadata().is_err() || self.is_in(class, name)
-        };
-        names
-            .find(|name| !taken.contains(&name.to_lowercase()) && is_vacant(name))
-            .unwrap_or_default()
-    }
-
-    fn is_in(&self, class: &ClassFolder, folder: &str) -> bool {
-        HandIn::digest_of(&class.submission(folder)) == Some(self.submission.digest)
-    }
 }
 
 /// The folder under `submissions/` that an engine's path names or leads into.

@@ -45,6 +45,13 @@ impl RosterText {
         self.insertions.entry(line - 1).or_default().extend(bytes);
     }
 
+    pub(super) fn replace_line(&mut self, line: usize, text: &str) {
+        if let Some(bytes) = self.lines.get_mut(line - 1) {
+            bytes.clear();
+            self.insert_before(line, text);
+        }
+    }
+
     pub(super) fn to_bytes(&self) -> Vec<u8> {
         let parts = (0..=self.lines.len())
             .flat_map(|index| [self.insertions.get(&index), self.lines.get(index)]);

@@ -7,111 +7,139 @@ use referee_text::units::rough_time;
 use referee_text::words::count;
 use referee_tournaments::roster::shell_word;
 
-use super::class_folder::{ClassFolder, REPLACED, SUBMISSIONS};
-use super::download::Download;
-use super::placement::{Fate, Placement};
+use super::class_folder::{REPLACED, SUBMISSIONS};
+use super::placement::{Missing, MissingStatus, Placement, Status};
+use super::plan::Plan;
+use super::sites::Site;
 
 const MAX_NOTES_EACH: usize = 3;
 const LINE_WIDTH: usize = 100;
 
-pub(super) struct Summary<'a> {
-    pub(super) download: &'a Download,
-    pub(super) placements: &'a [Placement],
-    pub(super) class: &'a ClassFolder,
-}
-
-impl Display for Summary<'_> {
+impl Display for Plan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let source = self
-            .download
-            .site
-            .map_or("plain folder".to_owned(), |site| {
-                format!("{site:?} download")
-            });
+        let source = match self.site {
+            Site::Plain => "plain folder".to_owned(),
+            site => format!("{site:?} download"),
+        };
         writeln!(
             f,
             "Found {} in a {source}.",
             count(self.placements.len(), "program")
         )?;
-        self.fates(f)?;
+        self.write_statuses(f)?;
         let late = self
             .placements
             .iter()
             .filter(|placement| placement.student.late);
-        names(f, "Late", late, "")?;
-        lines(
+        write_names(f, "Late", late, "")?;
+
+        let missing = self.missing_lines(|status| {
+            matches!(
+                status,
+                MissingStatus::Added(_) | MissingStatus::AlreadyMissing
+            )
+        });
+        write_lines(
+            f,
+            "Missing, so graded 0 until a program is imported",
+            missing,
+        )?;
+        let kept = self.missing_lines(|status| *status == MissingStatus::Listed);
+        let kept = kept.map(|line| format!("{line}; their entry in the roster stays as it is"));
+        write_lines(
             f,
             "To check",
-            self.placements.iter().flat_map(notes).collect(),
+            self.placements.iter().flat_map(notes).chain(kept),
         )?;
-        lines(
+        let left_out = self.missing_lines(|status| *status == MissingStatus::NotInRoster);
+        write_lines(
             f,
             "Not placed",
-            self.download
-                .unplaced
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
+            self.unplaced.iter().cloned().chain(left_out),
         )?;
-        self.outlook(f)
+        self.write_next_steps(f)
     }
 }
 
-impl Summary<'_> {
-    fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &Placement> {
+impl Plan {
+    fn with_status(&self, status: Status) -> impl Iterator<Item = &Placement> {
         self.placements
             .iter()
-            .filter(move |placement| placement.fate == fate)
+            .filter(move |placement| placement.status == status)
     }
 
-    fn fates(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let shelf = format!(
+    fn missing_lines(&self, is_meant: fn(&MissingStatus) -> bool) -> impl Iterator<Item = String> {
+        let meant = self
+            .missing
+            .iter()
+            .filter(move |missing| is_meant(&missing.status));
+        meant.map(|Missing { student, why, .. }| format!("{}: {why}", student.title()))
+    }
+
+    fn write_statuses(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let replaced = format!(
             "The old files are in {}.",
             self.class.folder.join(REPLACED).display()
         );
         let withdrawn =
             format!("To bring one back, delete its folder in {SUBMISSIONS}/ and import again.");
-        for (fate, title, advice) in [
-            (Fate::Added, "Added", ""),
-            (Fate::Replaced, "Replaced", &*shelf),
+        for (status, title, hint) in [
+            (Status::Added, "Added", ""),
+            (Status::NoLongerMissing, "No longer missing", ""),
+            (Status::Replaced, "Replaced", &*replaced),
             (
-                Fate::Restored,
+                Status::Restored,
                 "Unpacked again, since their folders were gone",
                 "",
             ),
             (
-                Fate::Changed,
+                Status::Changed,
                 "Changed, but not replaced",
                 "To take them, add --replace, or --replace=NAME,NAME.",
             ),
             (
-                Fate::Withdrawn,
+                Status::Withdrawn,
                 "Left out, since you took them out of the roster",
                 &withdrawn,
             ),
             (
-                Fate::Elsewhere,
+                Status::Elsewhere,
                 "Left alone, since the roster has them with no path under submissions/",
                 "",
             ),
         ] {
-            names(f, title, self.with_fate(fate), advice)?;
+            write_names(f, title, self.with_status(status), hint)?;
         }
-        match self.with_fate(Fate::Unchanged).count() {
+        let unchanged = self
+            .with_status(Status::Unchanged)
+            .chain(self.with_status(Status::ImportedDifferently));
+        match unchanged.count() {
             0 => Ok(()),
             unchanged => writeln!(f, "\nUnchanged: {unchanged}"),
         }
     }
 
-    fn outlook(&self, f: &mut Formatter<'_>) -> fmt::Result {
+    /// How many engines play after this import.
+    fn playing(&self) -> u32 {
         let listed = self
             .class
             .engines
             .iter()
-            .filter(|engine| !engine.excused)
-            .count();
-        let engines = (listed + self.with_fate(Fate::Added).count()) as u32;
-        let roster = self.class.roster();
+            .filter(|engine| !engine.excused && engine.missing_line.is_none());
+        let is_excused = |placement: &&Placement| {
+            placement
+                .listed
+                .as_ref()
+                .is_some_and(|engine| engine.excused)
+        };
+        let new = self
+            .with_status(Status::Added)
+            .chain(self.with_status(Status::NoLongerMissing));
+        (listed.count() + new.filter(|placement| !is_excused(placement)).count()) as u32
+    }
+
+    fn write_next_steps(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let (engines, roster) = (self.playing(), self.class.roster());
         if engines < 2 {
             return writeln!(
                 f,
@@ -141,26 +169,35 @@ impl Summary<'_> {
 }
 
 fn notes(placement: &Placement) -> Vec<String> {
-    let doubt = placement
-        .student
-        .doubt
-        .iter()
-        .filter(|_| placement.fate == Fate::Added);
-    let all: Vec<&String> = doubt.chain(&placement.submission.notes).collect();
+    let Placement { name, status, .. } = placement;
+    let is_marked_missing = placement
+        .listed
+        .as_ref()
+        .is_some_and(|engine| engine.missing_line.is_some());
+    let about_roster = match status {
+        Status::Added => placement.student.doubt.clone(),
+        Status::NoLongerMissing => None,
+        _ if is_marked_missing => {
+            Some("has a program, but the roster says `missing = true`".to_owned())
+        }
+        Status::ImportedDifferently => Some(format!(
+            "the same files now get better names than when they were imported; --replace={name} takes those"
+        )),
+        _ => None,
+    };
+    let all: Vec<&String> = about_roster.iter().chain(&placement.files.notes).collect();
     let more =
         (all.len() > MAX_NOTES_EACH).then(|| format!("and {} more", all.len() - MAX_NOTES_EACH));
     let shown = all.into_iter().take(MAX_NOTES_EACH).chain(&more);
-    shown
-        .map(|note| format!("{}: {}", placement.name, printable(note)))
-        .collect()
+    shown.map(|note| format!("{name}: {note}")).collect()
 }
 
-/// Names run on, as many to a line as fit.
-fn names<'a>(
+/// As many names to a line as fit.
+fn write_names<'a>(
     f: &mut Formatter<'_>,
     title: &str,
     who: impl Iterator<Item = &'a Placement>,
-    advice: &str,
+    hint: &str,
 ) -> fmt::Result {
     let (mut rows, mut total) = (Vec::<String>::new(), 0);
     for Placement { name, .. } in who {
@@ -173,18 +210,24 @@ fn names<'a>(
             None => rows.push(name.clone()),
         }
     }
-    rows.extend((!advice.is_empty()).then(|| advice.to_owned()));
-    section(f, title, total, &rows)
+    rows.extend((!hint.is_empty()).then(|| hint.to_owned()));
+    write_section(f, title, total, &rows)
 }
 
-fn lines(f: &mut Formatter<'_>, title: &str, rows: Vec<String>) -> fmt::Result {
-    section(f, title, rows.len(), &rows)
+fn write_lines(
+    f: &mut Formatter<'_>,
+    title: &str,
+    rows: impl Iterator<Item = String>,
+) -> fmt::Result {
+    let rows: Vec<String> = rows.collect();
+    write_section(f, title, rows.len(), &rows)
 }
 
-fn section(f: &mut Formatter<'_>, title: &str, total: usize, rows: &[String]) -> fmt::Result {
+fn write_section(f: &mut Formatter<'_>, title: &str, total: usize, rows: &[String]) -> fmt::Result {
     if total == 0 {
         return Ok(());
     }
     writeln!(f, "\n{title} ({total}):")?;
-    rows.iter().try_for_each(|row| writeln!(f, "  {row}"))
+    rows.iter()
+        .try_for_each(|row| writeln!(f, "  {}", printable(row)))
 }

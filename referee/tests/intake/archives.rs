@@ -27,6 +27,21 @@ pub(crate) fn zip_of_names(names: &[&str]) -> Vec<u8> {
         .collect::<Vec<_>>())
 }
 
+/// A zip with Ada's folder, and one whose name is these bytes.
+pub(crate) fn zip_with_raw_name(name: &[u8]) -> Vec<u8> {
+    let placeholder = "X".repeat(name.len());
+    let mut download = zip(&[
+        (&*format!("{placeholder}/a.lisp"), "theirs"),
+        ("ada/a.lisp", "Ada's"),
+    ]);
+    for at in 0..download.len() {
+        if download[at..].starts_with(placeholder.as_bytes()) {
+            download[at..][..name.len()].copy_from_slice(name);
+        }
+    }
+    download
+}
+
 /// What Canvas's "Download Submissions" gives, from each file's student, user id, name and content.
 pub(crate) fn canvas_zip(files: &[(&str, u32, &str, &[u8])]) -> Vec<u8> {
     let named = |((student, id, file, bytes), attachment): (&(&str, u32, &str, &[u8]), u32)| {

@@ -40,6 +40,73 @@ fn canvas_s_numbers_come_off() {
 }
 
 #[test]
+fn canvas_s_marks_come_off_wherever_they_stand() {
+    let marked = [
+        "util-UUID.lsp",
+        "game-1.lib.js",
+        "rules-UUID.test.py",
+        "Makefile-UUID",
+        "part-1-UUID.lisp",
+        "gson-2.10.jar",
+    ];
+    let marked = marked.map(|name| name.replace("UUID", "0b9f4c1e-6a7d-4e0b-9c55-3f1d2e8a7b64"));
+    assert_becomes(
+        &marked.each_ref().map(|name| (&**name, &b""[..])),
+        &[
+            "Makefile",
+            "game.lib.js",
+            "gson-2.10.jar",
+            "part-1.lisp",
+            "rules.test.py",
+            "util.lsp",
+        ],
+    );
+    assert_becomes(
+        &[("main.lsp", b"(load \"util\")"), ("util-1-2.lsp", b"")],
+        &["main.lsp", "util.lsp"],
+    );
+}
+
+#[test]
+fn a_virtual_environment_is_dropped_under_any_name_and_counts_for_no_limit() {
+    let packages =
+        (0..10_001).map(|number| format!("p/my env/lib/python3.12/site-packages/{number}.py"));
+    let others = [
+        "p/my env/bin/python",
+        "p/my env/pyvenv.cfg",
+        "p/main.py",
+        "p/bin/tool.py",
+    ];
+    let names: Vec<String> = packages.chain(others.map(str::to_owned)).collect();
+    let tarball = tar(&names
+        .iter()
+        .map(|name| (Regular, &**name, ""))
+        .collect::<Vec<_>>());
+    assert_becomes(&[("p.tar", &tarball)], &["bin/tool.py", "main.py"]);
+
+    let in_project = [
+        "Lib/site-packages/x.py",
+        "Scripts/activate",
+        "lib/own.py",
+        "main.py",
+        "pyvenv.cfg",
+    ];
+    assert_becomes(
+        &[("p.zip", &zip_of_names(&in_project))],
+        &["lib/own.py", "main.py"],
+    );
+    let desk = Desk::new();
+    for name in in_project {
+        desk.write(&format!("handed-in/ada/{name}"), "");
+    }
+    desk.run("import handed-in --to class");
+    assert_eq!(
+        desk.files("class/submissions/ada"),
+        ["lib/own.py", "main.py"]
+    );
+}
+
+#[test]
 fn a_student_s_own_numbers_stay() {
     assert_becomes(
         &[("part-1.lisp", b""), ("part-2.lisp", b"")],

@@ -1,6 +1,6 @@
 //! Each site's download.
 
-use crate::archives::{zip, zip_of_names};
+use crate::archives::{zip, zip_of_names, zip_with_raw_name};
 use crate::support::{Desk, assert_says};
 
 const CANVAS: [&str; 8] = [
@@ -13,11 +13,13 @@ const CANVAS: [&str; 8] = [
     "typedit_10006_text.html",
     "notes to self.lisp",
 ];
-const CANVAS_ENGINES: [&str; 4] = [
+const CANVAS_ENGINES: [&str; 6] = [
     "de_la_cruzjosé 10002",
     "lovelaceada 10001",
+    "onlyreport 10005",
     "smithsam 10003",
     "smithsam-10004 10004",
+    "typedit 10006",
 ];
 
 #[test]
@@ -31,10 +33,12 @@ Added (4):
 Late (1):
   de_la_cruzjosé
 
-Not placed (3):
-  notes to self.lisp: is not named as the site names a student's files; if it is a program, add it to the roster by hand
+Missing, so graded 0 until a program is imported (2):
   onlyreport (id 10005): handed in no program, only Report.PDF
   typedit (id 10006): handed in no program, only text.html
+
+Not placed (1):
+  notes to self.lisp: is not named as the site names a student's files; if it is a program, add it to the roster by hand
 
 A round robin of 4 engines is 12 games.
 If every engine used all its time, that would take 4 h 16 min, divided by your cores.
@@ -83,16 +87,51 @@ fn a_download_that_was_zipped_again_gives_the_same_class() {
 }
 
 #[test]
-fn a_name_in_windows_old_code_page_is_read() {
-    let mut download = zip_of_names(&["josX/a.lisp", "ada/a.lisp"]);
-    for at in 0..download.len() - 4 {
-        if download[at..].starts_with(b"josX") {
-            download[at + 3] = 0x82;
-        }
+fn names_in_legacy_code_pages_are_read_and_warned_of() {
+    for (bytes, name) in [
+        (&b"M\x81ller"[..], "Müller"),
+        (b"jos\x82", "josé"),
+        (b"\xd5\xc5\xc8\xfd", "张三"),
+    ] {
+        let desk = Desk::new();
+        desk.write("download.zip", zip_with_raw_name(bytes));
+        let (_, warnings) = desk.expect(0, "import download.zip --to class");
+        assert!(
+            desk.engines().contains(&name.to_owned()),
+            "{:?}",
+            desk.engines()
+        );
+        assert_says(&warnings, &format!("one was read as `{name}/a.lisp`"));
     }
-    let desk = Desk::new();
-    desk.import(download);
-    assert_eq!(desk.engines(), ["ada", "josé"]);
+}
+
+#[test]
+fn an_unknown_site_s_names_get_a_warning() {
+    for (names, is_warned) in [
+        (
+            ["hw3_ada_20261130_main.py", "hw3_ada_20261130_util.py"],
+            true,
+        ),
+        (
+            [
+                "Lovelace, Ada(al42)/Submission attachment(s)/a.py",
+                "Li, Bo(bl7)/b.py",
+            ],
+            true,
+        ),
+        (["five - Ada Lovelace.py", "five - Bo Li.py"], true),
+        (["s1234567.py", "team-3/main.py"], false),
+        (["ada_lovelace (1).py", "bo_1024.py"], false),
+    ] {
+        let desk = Desk::new();
+        desk.write("download.zip", zip_of_names(&names));
+        let (_, warnings) = desk.expect(0, "import download.zip --to class");
+        assert_eq!(
+            warnings.contains("course site that is not known"),
+            is_warned,
+            "{names:?}"
+        );
+    }
 }
 
 #[test]
@@ -130,7 +169,12 @@ fn moodle_s_three_shapes_are_read() {
     ]));
     assert_eq!(
         desk.engines(),
-        ["ada-lovelace 71", "bo-li 73", "seán-obrien 72"]
+        [
+            "ada-lovelace 71",
+            "bo-li 73",
+            "no-file 74",
+            "seán-obrien 72"
+        ]
     );
     let files = [
         "ada-lovelace/part-1.lisp",
@@ -242,7 +286,7 @@ fn nobody_who_handed_something_in_is_passed_over_in_silence() {
         desk.write(&format!("handed-in/{file}"), "");
     }
     std::fs::create_dir(desk.path("handed-in/dee")).unwrap();
-    let expected = "Not placed (3):
+    let expected = "until a program is imported (3):
   bob: handed in no program, only bob.fasl
   cy: handed in no program, only five.lisp~
   dee: handed in no program, only an empty folder";

@@ -9,7 +9,6 @@ mod expected;
 mod gradebook;
 mod grader;
 mod luck;
-mod moodle;
 mod odds;
 mod release;
 mod scorecard;
@@ -17,6 +16,7 @@ mod scorecard;
 use referee_text::escape::printable;
 use referee_text::words::count;
 
+pub use gradebook::{Site, Worksheet};
 pub use luck::{Luck, Remedy};
 pub use odds::Odds;
 pub use release::{Change, ChangeCause};

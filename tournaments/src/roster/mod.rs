@@ -108,6 +108,9 @@ pub struct Engine {
     pub group: Option<String>,
     /// Gradebook ids: one for each member of a team.
     pub ids: Vec<String>,
+    /// The student's or group's name in the gradebook.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub full_name: Option<String>,
     pub alias: Option<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,

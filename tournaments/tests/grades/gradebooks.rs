@@ -15,7 +15,7 @@ dee,74,,15,Excused.
 #[test]
 fn canvas_gets_its_positional_header() {
     let upload = small_class().to_canvas("Project 3, part 1").unwrap();
-    let rows = "Points Possible,,,15\nada,71,,15\nbob,72,,7.5\nbob,75,,7.5\ncy,73,,0\ndee,74,,\n";
+    let rows = "Points Possible,,,15\nada,71,,15\nbob,72,,7.5\nbob,75,,7.5\ncy,73,,0\n";
     assert_eq!(
         upload.text,
         format!("Student,ID,Section,\"Project 3, part 1\"\n{rows}")

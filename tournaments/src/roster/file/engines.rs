@@ -17,6 +17,8 @@ pub struct ListedEngine {
     pub ids: Vec<String>,
     pub excused: bool,
     pub alias: Option<String>,
+    /// Where it says `missing = true`, if it does.
+    pub missing_line: Option<usize>,
 }
 
 pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
@@ -29,6 +31,10 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
         ids: ids(table),
         excused: table.is_on("excused"),
         alias: table.get("alias").and_then(Field::label),
+        missing_line: table
+            .get("missing")
+            .filter(|_| table.is_on("missing"))
+            .map(Field::line),
     };
     top.tables("engine", keys::ENGINE)
         .iter()
@@ -91,6 +97,7 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         missing,
         group: label("group"),
         ids: ids(table),
+        full_name: label("full_name"),
         alias: label("alias"),
         late: table.is_on("late"),
         adjust: grading::adjustment(table),

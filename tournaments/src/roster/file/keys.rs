@@ -257,6 +257,11 @@ pub(super) const ENGINE: &[Key] = &[
         Ids,
         "Its id in the gradebook, or a list of them for a team.",
     ),
+    key(
+        "full_name",
+        Label,
+        "The student's or group's name in the gradebook.",
+    ),
     key("alias", Text, "Its name in a published report."),
     key(
         "late",

@@ -11,8 +11,10 @@ const CLOSED_ARCHIVES: &str = "rar 7z bz2 xz zst";
 const DATA: &str =
     "txt md markdown rst tex html htm log out csv tsv json yml yaml png jpg jpeg gif heic svg";
 
+pub(super) const VENV_MARKER: &str = "pyvenv.cfg";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FileKind {
+pub(crate) enum FileKind {
     Litter,
     /// A report, a video or a backup. Unlike litter, it shows that somebody handed something in.
     Unwanted,
@@ -26,7 +28,7 @@ pub(super) enum FileKind {
 }
 
 impl FileKind {
-    pub(super) fn of(path: &str) -> FileKind {
+    pub(crate) fn of(path: &str) -> FileKind {
         let path = path.to_lowercase();
         let name = path.rsplit('/').next().unwrap_or_default();
         let is_in = |list: &str| {
@@ -61,6 +63,21 @@ pub(super) fn is_litter(name: &str) -> bool {
             .iter()
             .any(|start| name.starts_with(start))
         || (name.starts_with('#') && name.ends_with('#'))
+}
+
+/// Whether Python made this path, given from a folder that holds [`VENV_MARKER`].
+///
+/// The rest stays, since some students make the environment in their project's own folder.
+pub(super) fn is_part_of_venv(path: &str) -> bool {
+    let path = path.to_lowercase();
+    let (top, below) = path.split_once('/').unwrap_or((&path, ""));
+    let is_library = ["python", "pypy", "site-packages"]
+        .iter()
+        .any(|start| below.starts_with(start));
+    is_listed(
+        "pyvenv.cfg .gitignore cachedir.tag bin scripts include lib64 share etc",
+        top,
+    ) || (top == "lib" && is_library)
 }
 
 pub(super) fn is_listed(list: &str, word: &str) -> bool {
