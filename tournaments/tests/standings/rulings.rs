@@ -43,13 +43,9 @@ fn a_sheet_is_read_however_it_was_saved() {
     sheets
         .iter()
         .for_each(|sheet| assert_eq!(read(sheet), expected, "{sheet}"));
-    assert_eq!(
-        read_as(plain, |text| text
-            .encode_utf16()
-            .flat_map(u16::to_le_bytes)
-            .collect()),
-        expected
-    );
+    let utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(read_as(&format!("\u{feff}{plain}"), utf16), expected);
+    assert!(format!("{:?}", read_as(plain, utf16)).contains("UTF-16 with no byte order mark"));
     assert_eq!(
         read_as(plain, |text| text.chars().map(|c| c as u8).collect()),
         expected
