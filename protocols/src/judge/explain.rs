@@ -189,26 +189,38 @@ impl Fault {
             }
             Fault::Errored { message } => format!("failed on move {turn}{}", after_colon(message)),
             Fault::OverLimit { resource } => format!("{resource} by move {turn}"),
-            Fault::NeverStarted { failure } => match failure {
-                StartFailure::Build(message) => format!("failed to build{}", after_colon(message)),
-                StartFailure::Load(message) => format!("failed to load{}", after_colon(message)),
-                StartFailure::Launch(message) => {
-                    format!("could not be started{}", after_colon(message))
-                }
-                StartFailure::Unsupported(message) => {
-                    format!("cannot run on this machine{}", after_colon(message))
-                }
-                StartFailure::Ended { exit, last_words } => {
-                    format!(
-                        "{exit} before reading its first question from standard input{}",
-                        after_saying(last_words)
-                    )
-                }
-                StartFailure::ReadNothing { startup_ms } => format!(
-                    "did not read its first question from standard input within {} of starting",
-                    exact_time(Duration::from_millis((*startup_ms).into()))
-                ),
-            },
+            Fault::NeverStarted { failure, how } => {
+                let how = how
+                    .as_ref()
+                    .map_or(String::new(), |how| format!(" (it was {how})"));
+                failure.describe() + &how
+            }
+        }
+    }
+}
+
+impl StartFailure {
+    /// Words that follow the engine's name.
+    pub fn describe(&self) -> String {
+        match self {
+            StartFailure::Build(message) => format!("failed to build{}", after_colon(message)),
+            StartFailure::Load(message) => format!("failed to load{}", after_colon(message)),
+            StartFailure::Launch(message) => {
+                format!("could not be started{}", after_colon(message))
+            }
+            StartFailure::Unsupported(message) => {
+                format!("cannot run on this machine{}", after_colon(message))
+            }
+            StartFailure::Ended { exit, last_words } => {
+                format!(
+                    "{exit} before reading its first question from standard input{}",
+                    after_saying(last_words)
+                )
+            }
+            StartFailure::ReadNothing { startup_ms } => format!(
+                "did not read its first question from standard input within {} of starting",
+                exact_time(Duration::from_millis((*startup_ms).into()))
+            ),
         }
     }
 }

@@ -29,6 +29,9 @@ pub enum Fault {
     },
     NeverStarted {
         failure: StartFailure,
+        /// What was run, in words that follow "it was". A failure to build names its command itself.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        how: Option<Quote>,
     },
 }
 
@@ -72,7 +75,7 @@ pub enum StartFailure {
 
 impl Fault {
     pub fn never_started(failure: StartFailure) -> Fault {
-        Fault::NeverStarted { failure }
+        Fault::NeverStarted { failure, how: None }
     }
 
     pub fn reason(&self) -> &'static str {
@@ -94,7 +97,8 @@ impl Fault {
             self,
             Fault::TimedOut { .. }
                 | Fault::NeverStarted {
-                    failure: StartFailure::ReadNothing { .. }
+                    failure: StartFailure::ReadNothing { .. },
+                    ..
                 }
         )
     }
@@ -116,14 +120,17 @@ impl Fault {
                 *last_words = None;
             }
             Fault::Errored { message } => *message = Quote::withheld(),
-            Fault::NeverStarted { failure } => match failure {
-                StartFailure::Build(quote)
-                | StartFailure::Load(quote)
-                | StartFailure::Launch(quote)
-                | StartFailure::Unsupported(quote) => *quote = Quote::withheld(),
-                StartFailure::Ended { last_words, .. } => *last_words = None,
-                StartFailure::ReadNothing { .. } => {}
-            },
+            Fault::NeverStarted { failure, how } => {
+                *how = None;
+                match failure {
+                    StartFailure::Build(quote)
+                    | StartFailure::Load(quote)
+                    | StartFailure::Launch(quote)
+                    | StartFailure::Unsupported(quote) => *quote = Quote::withheld(),
+                    StartFailure::Ended { last_words, .. } => *last_words = None,
+                    StartFailure::ReadNothing { .. } => {}
+                }
+            }
             Fault::OverLimit { .. } => {}
         }
     }

@@ -217,8 +217,7 @@ fn conclude(search: &Search, plan: &Plan, project: &Project, has_command: bool) 
         .attempts
         .iter()
         .find(|attempt| attempt.outcome.stage != Stage::DidNothing);
-    let passed_over =
-        passed_over.filter(|attempt| attempt.entry != best.entry && !attempt.entry.is_empty());
+    let passed_over = passed_over.filter(|attempt| attempt.entry != best.entry);
     let other_lack =
         passed_over.and_then(|attempt| missing::behind(attempt, &search.attempts, project, true));
     let is_final = stage >= Stage::Loading && lack.is_none() && other_lack.is_none();
@@ -228,9 +227,13 @@ fn conclude(search: &Search, plan: &Plan, project: &Project, has_command: bool) 
             let why = other_lack.map_or(attempt.outcome.why.clone(), |lack| {
                 format!("cannot run on this machine: {lack}")
             });
+            let first = match attempt.entry.as_str() {
+                "" => "the first choice".to_owned(),
+                entry => format!("`{entry}`"),
+            };
             format!(
-                "is run from `{}` (set `entry` to overrule), because `{}` {why}",
-                best.entry, attempt.entry
+                "is {} (set `entry` to overrule), because {first} {why}",
+                program.description
             )
         }),
         plan.ambiguity(&best.entry),

@@ -53,15 +53,20 @@ impl Draft {
         self.temporary.is_none()
     }
 
-    /// A copy to change, among the store's drafts.
-    pub(super) fn copy(&self, store: &Store) -> io::Result<Draft> {
+    /// A draft with the same history and no files yet, in the store.
+    pub(super) fn successor(&self, store: &Store) -> io::Result<Draft> {
         let temporary = store.draft()?;
-        copy_folder(&self.path, temporary.path())?;
-        let copy = Draft {
+        Ok(Draft {
             path: temporary.path().to_owned(),
             temporary: Some(Arc::new(temporary)),
             builds: self.builds.clone(),
-        };
+        })
+    }
+
+    /// A copy to change.
+    pub(super) fn copy(&self, store: &Store) -> io::Result<Draft> {
+        let copy = self.successor(store)?;
+        copy_folder(&self.path, &copy.path)?;
         copy.make_folders(Path::new(OUR_FOLDER))?;
         Ok(copy)
     }

@@ -10,7 +10,7 @@ use referee_sandbox::{ExitReason, Launch, Sandbox, SandboxPool, machine};
 
 use crate::driver::{Invocation, OutputCapture};
 use crate::error::RetryableError;
-use crate::submission::{Submission, copy_folder};
+use crate::submission::{OUR_FOLDER, Submission, copy_folder};
 
 const TICK: Duration = Duration::from_millis(100);
 /// The last resort for a job that neither computes nor sleeps, as a multiple of its time.
@@ -45,10 +45,24 @@ impl Job<'_> {
         folder: &Path,
         sandboxes: &mut SandboxPool,
     ) -> Result<JobReport, RetryableError> {
+        self.run_into(folder, folder, sandboxes).await
+    }
+
+    /// The same, but what it leaves replaces another folder.
+    pub(super) async fn run_into(
+        self,
+        from: &Path,
+        folder: &Path,
+        sandboxes: &mut SandboxPool,
+    ) -> Result<JobReport, RetryableError> {
         let mut sandbox = sandboxes
             .take(&self.invocation.readable, self.limits)
             .await?;
-        copy_folder(folder, sandbox.folder())?;
+        copy_folder(from, sandbox.folder())?;
+        let ours = sandbox.folder().join(OUR_FOLDER);
+        if ours.symlink_metadata().is_err() {
+            fs::create_dir(ours)?;
+        }
         let (mut capture, output) = OutputCapture::open()?;
         let streams = [File::open("/dev/null")?.into(), output.try_clone()?, output];
         sandbox.launch(Launch {

@@ -219,6 +219,12 @@ fn in_output(output: &str, project: &Project, has_run: bool) -> Option<String> {
     {
         return Some("was compiled for a newer Java than this machine has; install one, and put it first on the PATH".to_owned());
     }
+    // A class is only started if it has a `main`, so this Java is too old to know that kind.
+    if output.contains("Error: Main method is not static")
+        || output.contains("Error: Main method not found")
+    {
+        return Some("has a `main` that is not `public static void main(String[])`, which needs Java 25; install that, and put it first on the PATH".to_owned());
+    }
     let last_line = output
         .lines()
         .rfind(|line| !line.trim().is_empty())

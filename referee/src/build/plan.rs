@@ -105,11 +105,17 @@ impl Plan {
             (None, Some(entry)) => only(Candidate::of_entry(entry, project)),
             (None, None) => Plan::by_main_files(project),
         };
-        let first = plan
+        // A start script in a shell that the machine lacks may wrap a program that can be started anyway.
+        let mains = plan
             .candidates
             .iter()
-            .find(|candidate| !matches!(candidate, Candidate::BuildFile(..)));
-        if let Some(Candidate::Main(main)) = first {
+            .filter_map(|candidate| match candidate {
+                Candidate::Main(main) if !plan.is_lisp() => Some(main),
+                _ => None,
+            });
+        if let Some(main) =
+            mains.min_by_key(|main| (main.is_tool(), languages::is_shell_script(main)))
+        {
             languages::check_runtimes(main, project)?;
         }
         Ok(plan)
@@ -121,6 +127,14 @@ impl Plan {
             .iter()
             .map(|main| main.path.clone())
             .collect();
+        if !mains.iter().any(|main| main.language.is_c()) {
+            mains.extend(
+                project
+                    .sources
+                    .iter()
+                    .find(|file| file.language.is_c() && file.text.contains("main")),
+            );
+        }
         // Only the compiled classes show for certain where Java's `main` is, so one candidate serves for all.
         mains.extend(project.sources_in(Language::Java).next());
         let first_java = mains

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::io;
 
+use referee_protocols::StartFailure;
 use referee_sandbox::SandboxPool;
 use referee_text::escape::printable;
 use referee_tournaments::digest::Digest;
@@ -104,17 +105,30 @@ impl<'a> Programs<'a> {
 
     /// What the instructor should know about a program that has been built.
     pub(crate) fn warnings(&self, version: Digest) -> Vec<String> {
-        let (Some(slot), Some(Ok(program))) = (self.slots.get(&version), self.if_ready(version))
-        else {
-            return Vec::new();
-        };
-        let tell = |engine: &&Engine| -> Vec<String> {
-            program
-                .warnings
+        match self.if_ready(version) {
+            Some(Ok(program)) => self.after_each_name(version, &program.warnings),
+            Some(Err(failure @ StartFailure::Unsupported(_))) => {
+                let sequel =
+                    "Until then it loses as `no-start`; `run --replay` plays such games again";
+                self.after_each_name(version, &[format!("{}. {sequel}", failure.describe())])
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    fn after_each_name(&self, version: Digest, phrases: &[String]) -> Vec<String> {
+        let engines = self
+            .slots
+            .get(&version)
+            .into_iter()
+            .flat_map(|slot| &slot.engines);
+        let sentences = engines.flat_map(|engine| {
+            phrases
                 .iter()
-                .map(|warning| printable(&format!("{} {warning}", engine.name)).into())
-                .collect()
-        };
-        slot.engines.iter().flat_map(tell).collect()
+                .map(|phrase| format!("{} {phrase}", engine.name))
+        });
+        sentences
+            .map(|sentence| printable(&sentence).into_owned())
+            .collect()
     }
 }

@@ -1,5 +1,6 @@
 //! A submission as the languages see it: the student's own files, and the machine's runtimes.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use referee_protocols::Limits;
@@ -120,42 +121,39 @@ impl<'a> Project<'a> {
         let mut folders: Vec<&str> = folders_above(main).collect();
         folders.rotate_right(1);
         // A program may play on without its data, which no trial would show.
-        folders.sort_by_cached_key(|folder| !self.names_data_in(folder));
+        let quoted = self.quoted_paths();
+        folders.sort_by_cached_key(|folder| {
+            let mut seen = self
+                .paths
+                .iter()
+                .filter_map(|path| Path::new(path).strip_prefix(folder).ok()?.to_str());
+            !seen.any(|path| quoted.contains(path))
+        });
         let holds_files = |folder: &&str| {
             folder.is_empty() || self.paths.iter().any(|path| folder_of(path) == *folder)
         };
         folders.into_iter().filter(holds_files).take(3).collect()
     }
 
-    /// Whether the source quotes the path of a data file as it is seen from `folder`.
-    fn names_data_in(&self, folder: &str) -> bool {
-        const MAX_FILES: usize = 50;
-        let is_data = |path: &&&str| self.sources.iter().all(|file| file.path != **path);
-        let seen = self
-            .paths
-            .iter()
-            .filter(is_data)
-            .filter_map(|path| Path::new(path).strip_prefix(folder).ok()?.to_str());
-        seen.take(MAX_FILES).any(|path| {
-            let quoted = [
-                format!("\"{path}\""),
-                format!("'{path}'"),
-                format!("\"./{path}\""),
-                format!("'./{path}'"),
-            ];
-            let mut lines = self.sources.iter().flat_map(|file| file.text.lines());
-            lines.any(|line| {
-                line.contains(path)
-                    && !line.starts_with('#')
-                    && quoted.iter().any(|text| line.contains(text))
-            })
-        })
+    /// The texts in quotes that could be the path of a data file.
+    fn quoted_paths(&self) -> HashSet<&str> {
+        let lines = self.sources.iter().flat_map(|file| file.text.lines());
+        let is_code = |line: &&str| {
+            !line.starts_with('#') && !line.contains("require(") && !line.starts_with("import")
+        };
+        let pieces = lines
+            .filter(is_code)
+            .flat_map(|line| line.split(['"', '\'']).skip(1).step_by(2));
+        pieces
+            .filter(|piece| piece.contains('.'))
+            .map(|piece| piece.trim_start_matches("./"))
+            .collect()
     }
 }
 
 fn own_paths(submission: &Submission) -> Vec<&str> {
     let all = || submission.files().filter_map(Path::to_str);
-    let marked: std::collections::HashSet<&str> = all()
+    let marked: HashSet<&str> = all()
         .filter(|path| FOREIGN_MARKERS.contains(&name_of(path)))
         .map(folder_of)
         .collect();

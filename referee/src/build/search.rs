@@ -147,14 +147,14 @@ impl<'a> Search<'a> {
         if self.build_time >= 2 * BUILD_TIME {
             return Err(Stop::Finished);
         }
-        let mut draft = self.copy(draft)?;
+        let (from, mut draft) = (draft.path(), draft.successor(&self.builder.builds)?);
         let invocation = self.with_granted_env(command.invocation.clone());
         let job = Job {
             invocation: &invocation,
             limits: BUILD_LIMITS,
             cpu_time: BUILD_TIME,
         };
-        let report = job.run(draft.path(), self.sandboxes).await?;
+        let report = job.run_into(from, draft.path(), self.sandboxes).await?;
         self.build_time += report.time;
         draft.builds.push(command.quoted());
 

@@ -12,6 +12,8 @@ use crate::submission::Submission;
 
 /// How much of a file is searched.
 pub(super) const MAX_TEXT_BYTES: u64 = 1 << 20;
+/// Keeps the search for `main` quick in a file of one long line.
+const MAX_MENTIONS: usize = 1000;
 const MAIN_NAMES: [&str; 8] = [
     "__main__", "main", "run", "engine", "player", "agent", "bot", "index",
 ];
@@ -138,13 +140,16 @@ impl SourceFile {
     /// Whether it could be run. It errs towards yes.
     pub(super) fn could_be_main(&self) -> bool {
         let declares = |words: &[&str]| {
-            self.text.match_indices("main").any(|(start, _)| {
-                let (before, after) = (&self.text[..start], &self.text[start + 4..]);
-                let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
-                after.trim_start().starts_with('(')
-                    && !line.starts_with("//")
-                    && words.iter().any(|word| before.trim_end().ends_with(word))
-            })
+            self.text
+                .match_indices("main")
+                .take(MAX_MENTIONS)
+                .any(|(start, _)| {
+                    let (before, after) = (&self.text[..start], &self.text[start + 4..]);
+                    let line = before.rsplit('\n').next().unwrap_or_default().trim_start();
+                    after.trim_start().starts_with('(')
+                        && !line.starts_with("//")
+                        && words.iter().any(|word| before.trim_end().ends_with(word))
+                })
         };
         match self.language {
             Language::C | Language::Cpp => {

@@ -167,14 +167,22 @@ async fn play_moves(
             .await?;
         time_left = time_left.saturating_sub(exchange.time());
         match exchange.answer {
-            Answer::Fault(fault) => {
-                return Ok(judge_fault(
-                    *fault,
-                    exchange.cpu_us * 10 < exchange.us,
-                    moves,
-                    clocks,
-                ));
+            Answer::Fault(fault) if matches!(*fault, Fault::TimedOut { .. }) => {
+                // A thread of a program that is computing may read ahead.
+                let was_idle = exchange.cpu_us * 2 < exchange.us;
+                if !(was_idle && player.is_waiting_for_input().await?) {
+                    return Ok(Outcome::passed());
+                }
+                let why = format!(
+                    "waited for more input instead of replying on move {}",
+                    2 * moves + 1
+                );
+                return Ok(Outcome {
+                    why,
+                    ..Outcome::of_fault(*fault, moves, clocks)
+                });
             }
+            Answer::Fault(fault) => return Ok(Outcome::of_fault(*fault, moves, clocks)),
             // Whether it keeps to the time limits is for its games to show.
             reply => judge.hear(&reply, Duration::ZERO)?,
         }
@@ -190,21 +198,4 @@ async fn play_moves(
         }
         _ => Outcome::passed(),
     })
-}
-
-fn judge_fault(fault: Fault, was_idle: bool, moves: u32, clocks: &Clocks) -> Outcome {
-    if !matches!(fault, Fault::TimedOut { .. }) {
-        return Outcome::of_fault(fault, moves, clocks);
-    }
-    if !was_idle {
-        return Outcome::passed();
-    }
-    let why = format!(
-        "waited for more input instead of replying on move {}",
-        2 * moves + 1
-    );
-    Outcome {
-        fault: Some(fault),
-        ..Outcome::new(Stage::Failed { moves }, why)
-    }
 }

@@ -12,10 +12,11 @@ pub(crate) fn plain(engines: &[Assessment], unchecked: &[&str], rules: &Rules) -
         let Assessment {
             name,
             runtime,
+            description,
             findings,
             ..
         } = engine;
-        json!({ "name": name, "passed": engine.has_passed(), "runtime": runtime, "steps": findings })
+        json!({ "name": name, "passed": engine.has_passed(), "runtime": runtime, "how": description, "steps": findings })
     };
     written(json!({
         "passed": engines.iter().all(Assessment::has_passed),
@@ -50,7 +51,7 @@ pub(crate) fn gradescope(engine: &Assessment, points: f64) -> String {
     };
     written(json!({
         "score": worth(engine.findings.iter().filter(|finding| earns(finding)).count()),
-        "output": text::conclusion(engine),
+        "output": text::conclusion(engine) ,
         "tests": engine.findings.iter().map(test).collect::<Vec<_>>(),
     }))
 }

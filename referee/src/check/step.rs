@@ -209,6 +209,8 @@ pub(super) struct Evidence {
 pub(crate) struct Assessment {
     pub(super) name: String,
     pub(super) runtime: Option<String>,
+    /// How it was built and started, in words that follow "it was".
+    pub(super) description: Option<String>,
     /// One for each step that applies to it, in order.
     pub(super) findings: Vec<Finding>,
     pub(super) has_moved: bool,

@@ -32,7 +32,9 @@ pub(crate) fn of_one(engine: &Assessment, settings: &Settings) -> String {
         wrap(
             &format!("{}{runtime} at {}", engine.name, tell_terms(settings)),
             "",
-        ),
+        ) + &(engine.description.iter())
+            .map(|words| wrap(&format!("It was {words}."), ""))
+            .collect::<String>(),
         table.to_string(),
     ];
     parts.extend(
@@ -79,6 +81,16 @@ pub(crate) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
         wrap(&format!("The class at {}", tell_terms(settings)), ""),
         table.to_string(),
     ];
+    let described = |engine: &Assessment| {
+        Some(wrap(
+            &format!("{} was {}.", engine.name, engine.description.as_ref()?),
+            "  ",
+        ))
+    };
+    parts.extend(
+        Some(engines.iter().filter_map(described).collect::<String>())
+            .filter(|lines| !lines.is_empty()),
+    );
     parts.extend(engines.iter().filter_map(troubles));
 
     let unproven: Vec<&str> = engines

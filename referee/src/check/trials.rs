@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::time::Duration;
 
+use referee_protocols::StartFailure;
 use referee_protocols::{Clocks, Tier};
 use referee_text::escape::printable;
 use referee_text::units::{exact_time, size};
@@ -36,6 +37,14 @@ impl Trials {
             .as_ref()
             .map_or(&[][..], |program| &program.warnings);
         let finding = |step| match self.worst(step) {
+            Some(finding)
+                if step == Step::Loads && matches!(program, Err(StartFailure::Unsupported(_))) =>
+            {
+                Finding {
+                    hint: Some("Ask the instructor to provide this, or do without it."),
+                    ..finding.clone()
+                }
+            }
             Some(finding) if finding.needs_attention() => finding.clone(),
             Some(_) if step == Step::Loads && !warnings.is_empty() => {
                 let sentences = warnings
@@ -62,6 +71,9 @@ impl Trials {
                 .as_ref()
                 .ok()
                 .and_then(|program| program.runtime.clone()),
+            description: (program.as_ref().ok())
+                .map(|program| printable(&program.description).into_owned())
+                .filter(|words| !words.is_empty()),
             findings: Step::PLAYED.map(finding).into(),
             has_moved: self.has_moved(),
             was_broken_off: self.was_broken_off(),

@@ -183,6 +183,7 @@ pub(crate) async fn rule_out_the_machine(fault: &Fault, tier: Tier) -> Result<()
         Fault::Ended { exit, .. }
         | Fault::NeverStarted {
             failure: StartFailure::Ended { exit, .. },
+            ..
         } => Some(*exit),
         _ => None,
     };

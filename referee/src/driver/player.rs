@@ -48,6 +48,14 @@ impl Player {
         }
     }
 
+    /// For an engine that has not replied: whether it wants more input, and so is not merely asleep.
+    pub(crate) async fn is_waiting_for_input(&mut self) -> Result<bool, RetryableError> {
+        match &mut self.0 {
+            Ok(process) => process.is_waiting_for_input().await,
+            Err(_) => Ok(false),
+        }
+    }
+
     /// Reads the engine's output while its opponent thinks. It returns only with an error.
     pub(crate) async fn keep_draining(&mut self) -> io::Error {
         let Ok(process) = &mut self.0 else {

@@ -20,6 +20,8 @@ use crate::submission::Submission;
 const POLL: Duration = Duration::from_millis(1);
 /// How long an engine gets to exit once its input or output has ended.
 const TIME_TO_EXIT: Duration = Duration::from_millis(250);
+/// How long an engine that is waiting for input may take to read it.
+const TIME_TO_READ: Duration = Duration::from_millis(250);
 const EXIT_POLL: Duration = Duration::from_millis(10);
 /// The longest uncharged pause after a reply, for a codec that needs one. It ends once the engine is asleep.
 const MAX_PAUSE: Duration = Duration::from_millis(100);
@@ -34,6 +36,7 @@ pub(super) struct Process {
     clock: Clock,
     clocks: Clocks,
     runtime: Option<String>,
+    description: String,
     /// It has begun to read its first question, or has replied.
     has_started: bool,
     has_failed: bool,
@@ -90,6 +93,7 @@ impl Process {
             clock: Clock::new(),
             clocks,
             runtime: program.runtime.clone(),
+            description: program.description.clone(),
             has_started: false,
             has_failed: false,
         })
@@ -101,6 +105,12 @@ impl Process {
         self.sandbox.freeze().await?;
         if let Some(&ExitReason::OverLimit(resource)) = self.sandbox.exit_reason() {
             answer = Fault::OverLimit { resource }.into();
+        }
+        if let Answer::Fault(fault) = &mut answer
+            && let Fault::NeverStarted { how, .. } = fault.as_mut()
+            && !self.description.is_empty()
+        {
+            *how = Some(Quote::new(&self.description));
         }
         self.has_failed = matches!(answer, Answer::Fault(_));
         if self.has_started && !prompt.is_last_word {
@@ -315,6 +325,16 @@ impl Process {
 
     fn unread(&self) -> usize {
         self.input.as_ref().map_or(0, Inlet::unread)
+    }
+
+    /// Sends an empty line, and sees whether it is read with no reply. No game can go on after this.
+    pub(super) async fn is_waiting_for_input(&mut self) -> Result<bool, RetryableError> {
+        self.start_clock(true);
+        self.write("\n")?;
+        self.sandbox.thaw()?;
+        let has_read = |process: &Process| process.unread() == 0;
+        let waited = self.wait(TIME_TO_READ, Some(&has_read)).await?;
+        Ok(matches!(waited, Waited::Reached | Waited::Ended))
     }
 
     pub(super) async fn read(&mut self) -> io::Result<()> {

@@ -24,14 +24,14 @@ const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "tpp", "inl", "inc"];
 const MAX_INCLUDE_FOLDERS: usize = 50;
 
 /// Compiles each file after the first by itself, into an archive. The linker then takes only those
-/// that the program needs, and of two that define a name it takes the first.
+/// that the program needs, and of two that define a name it takes the first. Their own `main`s are renamed.
 const LINK_NEEDED: &str = r#"
 main=$1; shift; number=1000
 compile() {
-    case $1 in *.c) cc $CFLAGS -x c -c "$1" -o "$2" ;; *) c++ $CXXFLAGS -x c++ -c "$1" -o "$2" ;; esac
+    case $1 in *.c) cc $CFLAGS $3 -x c -c "$1" -o "$2" ;; *) c++ $CXXFLAGS $3 -x c++ -c "$1" -o "$2" ;; esac
 }
 compile "$main" "$TMPDIR/main.o" || exit
-for file; do number=$((number + 1)); compile "$file" "$TMPDIR/part$number.o"; done
+for file; do number=$((number + 1)); compile "$file" "$TMPDIR/part$number.o" -Dmain=main$number; done
 ar rcs "$TMPDIR/parts.a" "$TMPDIR"/part*.o 2>/dev/null && parts=$TMPDIR/parts.a
 $LINK "$TMPDIR/main.o" $parts -o .referee/engine -lm -pthread
 "#;
@@ -68,7 +68,10 @@ pub(super) async fn offer(
             format!("-std=gnu++2b {LENIENT_CPP}"),
         ],
     };
-    let has_both_languages = unit.parts.iter().any(|part| part.language != main.language);
+    let has_both_languages = unit
+        .parts
+        .iter()
+        .any(|part| part.language != main.language && !part.could_be_main());
 
     for standard in &standards {
         if (!has_both_languages && unit.try_build(Unit::all_together, standard, search).await?)
@@ -123,7 +126,9 @@ impl Unit<'_> {
             .with_headers(command)
             .shown_as(format!("{compiler} {}", summary(flags)));
         let command = command.quiet_args(["-o", &format!("{OUR_FOLDER}/engine"), "-x", language]);
-        Ok(command.files(self.paths()).quiet_args(["-lm", "-pthread"]))
+        Ok(command
+            .files(self.paths(|part| !part.could_be_main()))
+            .quiet_args(["-lm", "-pthread"]))
     }
 
     fn only_needed(&self, flags: &str) -> Result<Command, Missing> {
@@ -153,13 +158,14 @@ impl Unit<'_> {
         Ok(self
             .with_headers(command)
             .shown_as(format!("{linker} {}", summary(flags)))
-            .files(self.paths()))
+            .files(self.paths(|_| true)))
     }
 
-    fn paths(&self) -> impl Iterator<Item = &str> {
-        [&self.main]
+    fn paths(&self, is_wanted: fn(&&SourceFile) -> bool) -> impl Iterator<Item = &str> {
+        let parts = self.parts.iter().copied().filter(is_wanted);
+        [self.main]
             .into_iter()
-            .chain(&self.parts)
+            .chain(parts)
             .map(|file| file.path.as_str())
     }
 
@@ -206,13 +212,11 @@ fn is_header(path: &str) -> bool {
 fn parts_of<'a>(main: &SourceFile, project: &'a Project) -> Vec<&'a SourceFile> {
     let included = included_names(project);
     let is_part = |file: &&SourceFile| {
-        file.language.is_c()
-            && file.path != main.path
-            && !file.could_be_main()
-            && !included.contains(name_of(&file.path))
+        file.language.is_c() && file.path != main.path && !included.contains(name_of(&file.path))
     };
     let mut parts: Vec<&SourceFile> = project.sources.iter().filter(is_part).collect();
     sort_by_nearness(&mut parts, main);
+    parts.sort_by_cached_key(|part| part.could_be_main());
     parts
 }
 

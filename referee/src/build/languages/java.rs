@@ -62,20 +62,13 @@ pub(super) async fn offer(
             continue;
         }
         search.entry = main.path.clone();
-        if is_compact(main) && version(project) < FIRST_WITH_COMPACT_FILES {
-            let why = format!(
-                "{} is a compact source file, which needs Java 25; install that, and put it first on the PATH",
-                main.path
-            );
-            search.fail(StartFailure::Unsupported(Quote::new(why)))?;
-            continue;
-        }
         let Some(Compiled {
             draft,
             files,
             options,
         }) = compile(main, project, &draft, search).await?
         else {
+            offer_uncompiled(main, project, &draft, search).await?;
             continue;
         };
         tried.extend(files.iter().map(|file| file.path.clone()));
@@ -105,6 +98,36 @@ pub(super) async fn offer(
             search.entry = file.path.clone();
             start(class, &file.path, &options, project, &draft, search).await?;
         }
+    }
+    Ok(())
+}
+
+/// For a main file that `javac` refuses, although it may run on the student's machine.
+async fn offer_uncompiled(
+    main: &SourceFile,
+    project: &Project<'_>,
+    draft: &Draft,
+    search: &mut Search<'_>,
+) -> Result<(), Stop> {
+    if is_compact(main) && version(project) < FIRST_WITH_COMPACT_FILES {
+        let why = format!(
+            "{} is a compact source file, which needs Java 25; install that, and put it first on the PATH",
+            main.path
+        );
+        return search.fail(StartFailure::Unsupported(Quote::new(why)));
+    }
+    // `java FILE` does not mind what the file is called.
+    let is_misnamed = |log: &str| {
+        log.contains("should be declared in a file named") || log.contains("bad file name")
+    };
+    if search
+        .attempts
+        .last()
+        .is_some_and(|attempt| is_misnamed(&attempt.outcome.log))
+    {
+        search
+            .start(draft, java_in("", project)?.file(&main.path))
+            .await?;
     }
     Ok(())
 }

@@ -10,6 +10,9 @@ use crate::build::search::{Search, Stop};
 use crate::build::source::{Language, SourceFile, folders_above, join, relative};
 use crate::submission::OUR_FOLDER;
 
+const MAX_IMPORTS: usize = 500;
+const MAX_NAME_BYTES: usize = 100;
+
 pub(super) async fn offer(
     main: &SourceFile,
     project: &Project<'_>,
@@ -141,9 +144,10 @@ fn top_package<'a>(project: &'a Project) -> Option<&'a str> {
     };
     let mut imported = files()
         .flat_map(imports)
+        .take(MAX_IMPORTS)
         .filter_map(|module| module.split_once('.'));
     let named = imported.find(|(package, module)| {
-        !package.is_empty()
+        (1..MAX_NAME_BYTES).contains(&package.len())
             && !is_own(package)
             && is_own(module.split('.').next().unwrap_or(module))
     });

@@ -56,9 +56,10 @@ pub(super) fn unix_edits(project: &Project) -> Vec<Edit> {
     edits
 }
 
-/// A shell takes CR for part of each command.
+/// A shell takes CR for part of each command. A script with an archive in it must stay as it is.
 pub(super) fn needs_recoding(script: &SourceFile) -> bool {
-    script.saved_as.carriage_returns || script.saved_as.byte_order_mark
+    (script.saved_as.carriage_returns || script.saved_as.byte_order_mark)
+        && !script.text.contains('\0')
 }
 
 /// The interpreter and its options. We read the `#!` line ourselves: it may end in CRLF, or name the

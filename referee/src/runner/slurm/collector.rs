@@ -195,7 +195,7 @@ fn start_failure(record: &GameRecord, side: Side) -> Option<&StartFailure> {
     let Answer::Fault(fault) = &first.answer else {
         return None;
     };
-    if let Fault::NeverStarted { failure } = fault.as_ref() {
+    if let Fault::NeverStarted { failure, .. } = fault.as_ref() {
         Some(failure)
     } else {
         None

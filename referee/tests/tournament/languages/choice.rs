@@ -28,7 +28,7 @@ fn the_first_file_that_plays_is_kept_and_entry_overrules() {
         );
     }
     let said = assert_all_play(&class);
-    let passed_over = "is run from `brain.py` (set `entry` to overrule), because `main.py`";
+    let passed_over = "is run as `python3 brain.py` (set `entry` to overrule), because `main.py`";
     assert_says(
         &said,
         &format!("dialogue {passed_over} waited for more input"),
@@ -43,7 +43,7 @@ fn the_first_file_that_plays_is_kept_and_entry_overrules() {
         &class.game("window", "random"),
         "0-1",
         "no-start",
-        "no display",
+        "no display` (it was run as `python3 main.py`)",
     );
 }
 
@@ -62,6 +62,7 @@ fn a_program_that_is_still_thinking_or_loading_is_not_passed_over() {
             "computes",
             slow("all(time.process_time() < 3 for _ in iter(int, 1))"),
         ),
+        ("sleeps", slow("time.sleep(3.5)")),
         ("loads", python("import time\ntime.sleep(3.5)", "")),
     ];
     for (name, main) in &mains {
@@ -181,4 +182,24 @@ fn an_environment_that_passes_the_limits_is_left_out() {
         .set_len(600 << 20)
         .unwrap();
     assert_all_play(&class);
+}
+
+#[test]
+#[ignore = "needs cc, make"]
+fn check_and_run_say_once_what_was_run() {
+    let class = gauntlet("");
+    submit(
+        &class,
+        "ada",
+        &[("main.c", &c("", "")), ("Makefile", "main: main.c")],
+    );
+    let how = "built with `make` and run as `./main`.";
+    assert_says(
+        &class.referee(&["check", "ada"]).stdout,
+        &format!("It was {how}"),
+    );
+    assert_says(
+        &class.referee(&["check", "roster.toml"]).stdout,
+        &format!("ada was {how}"),
+    );
 }

@@ -150,6 +150,17 @@ fn c_with_no_build_file_plays_whatever_compiler_it_was_written_for() {
             ("src/scratch.c", "not C at all"),
         ],
     );
+    submit(
+        &class,
+        "two-mains",
+        &[
+            ("main.c", &c("int size(void);", "size();")),
+            (
+                "board.c",
+                "int size(void) { return 8; }\n#ifdef TEST\nint main(void) { return 0; }\n#endif",
+            ),
+        ],
+    );
     // gcc 10 made the shared variable an error, and gcc 15 the rest.
     submit(
         &class,
@@ -295,6 +306,14 @@ fn java_plays_with_packages_resources_jars_and_leftover_files() {
     );
     submit(
         &class,
+        "misnamed",
+        &[(
+            "my-bot.java",
+            &java("Bot", "", "").replace("class Bot", "public class Bot"),
+        )],
+    );
+    submit(
+        &class,
         "two-mains",
         &[
             (
@@ -390,6 +409,14 @@ fn python_and_javascript_play_as_files_or_as_packages() {
     );
     submit(
         &class,
+        "fish",
+        &[
+            ("run.sh", "#!/opt/bin/fish\npython3 five.py"),
+            ("five.py", &python("", "")),
+        ],
+    );
+    submit(
+        &class,
         "module",
         &[
             ("five.js", &javascript("import 'node:fs';")),
@@ -397,7 +424,11 @@ fn python_and_javascript_play_as_files_or_as_packages() {
         ],
     );
     let said = assert_all_play(&class);
-    assert!(!said.contains("warning"), "{said}");
+    assert_eq!(said.matches("warning").count(), 1, "{said}");
+    assert!(
+        said.contains("warning: fish is run as `python3 five.py`"),
+        "{said}"
+    );
 }
 
 #[test]

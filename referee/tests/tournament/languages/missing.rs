@@ -2,6 +2,7 @@
 
 use super::submissions::*;
 use crate::class::{Class, assert_verdict};
+use crate::support::assert_says;
 
 type Files<'a> = [(&'a str, &'a str)];
 
@@ -87,8 +88,17 @@ fn an_unknown_language_or_a_missing_package_is_named() {
         ("header", "includes `absent/board.h`"),
         ("tool", "runs `absent-tool`"),
     ]);
-    class.run();
+    let said = class.run().stderr;
+    let checked = class
+        .referee(&["check", "roster.toml", "--format", "json"])
+        .with_code(1)
+        .stdout;
     for (name, words) in cases {
+        assert_says(
+            &said,
+            &format!("warning: {name} cannot run on this machine"),
+        );
+        assert_says(&checked, &words.replace('"', "\\\""));
         let game = class.game(name, "random");
         assert_verdict(
             &game,
