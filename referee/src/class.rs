@@ -16,6 +16,8 @@ use crate::submission::{Store, Submission};
 
 pub(crate) struct Class {
     pub(crate) roster: Roster,
+    /// Where the roster's paths start from.
+    pub(crate) folder: PathBuf,
     /// By the engine's name.
     submissions: BTreeMap<String, Submission>,
     /// What no engine may see.
@@ -99,6 +101,7 @@ impl Class {
         }
         Ok(Class {
             roster,
+            folder: folder.to_owned(),
             submissions,
             secrets,
             runtimes,
@@ -109,6 +112,7 @@ impl Class {
     pub(crate) fn from_results(roster: Roster) -> Class {
         Class {
             roster,
+            folder: PathBuf::new(),
             submissions: BTreeMap::new(),
             secrets: Vec::new(),
             runtimes: Runtimes::default(),

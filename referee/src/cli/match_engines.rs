@@ -104,6 +104,9 @@ pub(super) fn run(args: Args) -> CommandResult {
             None => {}
         }
     }
+    if let starved @ 1.. = outcome.starved_games() {
+        tracing::warn!("{}", progress::describe_starved(starved));
+    }
     outcome.standings.map(|_| ExitCode::SUCCESS)
 }
 

@@ -17,6 +17,16 @@ pub(super) fn display() -> impl FnMut(Progress<'_>) {
     move |progress| display.show(progress)
 }
 
+/// For the last lines of a run.
+pub(super) fn describe_starved(games: usize) -> String {
+    format!(
+        "{} {} starved: other work on the machine left an engine under 80% of its core. The waiting was not charged, \
+         but an engine that watches the clock searched less",
+        count(games, "game"),
+        if games == 1 { "was" } else { "were" }
+    )
+}
+
 #[derive(Default)]
 struct ProgressDisplay {
     /// Only on a terminal, and while there are games to play.

@@ -18,7 +18,7 @@ use crate::{console, server};
 /// games in progress.
 #[derive(clap::Args)]
 #[command(
-    after_help = "Examples:\n  referee run roster.toml\n  referee run roster.toml --out results/trial --jobs 4"
+    after_help = "Examples:\n  referee run roster.toml\n  referee run roster.toml --out results/trial --jobs 4\n  referee run roster.toml --replay no-start"
 )]
 pub(super) struct Args {
     /// The roster, a TOML file; `referee init` writes one
@@ -34,6 +34,10 @@ pub(super) struct Args {
     /// Make later stages' groups again, where results have changed since they were made
     #[arg(long)]
     regroup: bool,
+    /// Play games again, and count the new ones: an engine's, those with a verdict's reason such as no-start, or
+    /// those that were `starved`. Games with a ruling stand. It may be given more than once
+    #[arg(long, value_name = "WHAT")]
+    replay: Vec<String>,
     /// Show the report live while the games are played
     #[arg(long)]
     serve: bool,
@@ -57,10 +61,6 @@ pub(super) fn run(args: Args) -> CommandResult {
         args.jobs
     }
     .choose(&class.roster);
-    if args.dry_run {
-        return dry_run::print(class.roster, &folder, args.regroup, jobs);
-    }
-
     let options = RunOptions {
         roster_file: &args.roster,
         jobs,
@@ -68,7 +68,11 @@ pub(super) fn run(args: Args) -> CommandResult {
             max_running_tasks: args.jobs.jobs,
         }),
         regroup: args.regroup,
+        replay: &args.replay,
     };
+    if args.dry_run {
+        return dry_run::print(&class, &folder, &options);
+    }
     let interrupts = signals::listen()?;
     let _server = args
         .serve
@@ -76,10 +80,19 @@ pub(super) fn run(args: Args) -> CommandResult {
         .transpose()?;
     let outcome = tournament::run(&class, &folder, options, &interrupts, progress::display())?;
 
-    let standings = outcome.standings.map_err(|error| {
-        error.and("Every finished game is kept, and the same command goes on from there.")
+    let starved = outcome.starved_games();
+    let standings = outcome.standings.map_err(|error| match args.replay.is_empty() {
+        _ if outcome.is_journal_lost => error,
+        true => error.and("Every finished game is kept, and the same command goes on from there."),
+        false => error.and("Every finished game is kept, and the same command without --replay goes on from there."),
     })?;
     console::print(standings.to_table())?;
+    if starved > 0 {
+        tracing::warn!(
+            "{}. The same command with `--replay starved` plays such games again.",
+            progress::describe_starved(starved)
+        );
+    }
     tracing::info!(
         "The results are in {}. Open {} in a browser.",
         folder.display(),

@@ -113,16 +113,16 @@ impl WorkerPool {
         versions: impl IntoIterator<Item = Digest>,
     ) -> Result<(), CliError> {
         let unbuilt = programs.unbuilt_among(versions);
-        self.work_through(
+        let built = self.work_through(
             &unbuilt,
             async |&&version, sandboxes| programs.get(version, sandboxes).await.map(drop),
             |_| Ok(()),
-        )?;
+        );
         let warnings = unbuilt
             .into_iter()
             .flat_map(|version| programs.warnings(version));
         warnings.for_each(|warning| tracing::warn!("{warning}"));
-        Ok(())
+        built
     }
 
     /// Does every task that `next` gives, and returns those that failed on every try.

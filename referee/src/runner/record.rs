@@ -97,13 +97,23 @@ fn records(requests: Vec<Request>, tournament: &Tournament) -> Vec<Record> {
     let line_ups = (tournament.new_line_ups.iter())
         .filter(|line_up| Some((line_up.stage, line_up.round)) <= latest)
         .map(|line_up| Record::LineUp(line_up.clone()));
+    let user = user_name();
     let rulings = requests.into_iter().map(|Request { game, result, why }| {
         Record::Ruling(Ruling {
             fixture: game.fixture.clone(),
             result,
             why,
             entered_at: machine::now(),
+            entered_by: Some(user.clone()),
         })
     });
     line_ups.chain(rulings).collect()
+}
+
+/// From the process's user id, since anyone can set `$USER`.
+fn user_name() -> String {
+    match uzers::get_current_username() {
+        Some(name) => name.to_string_lossy().into_owned(),
+        None => format!("user {}", uzers::get_current_uid()),
+    }
 }

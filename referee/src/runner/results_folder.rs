@@ -1,9 +1,11 @@
 //! Opening a results folder for writing, and bringing what is derived from its journal up to date.
 
+use std::io::ErrorKind;
 use std::path::Path;
 
 use referee_report::{self, Report};
 use referee_tournaments::journal::{History, Journal, JournalError};
+use referee_tournaments::roster::shell_word;
 use referee_tournaments::standings::Standings;
 use tempfile::TempDir;
 
@@ -19,6 +21,18 @@ pub(crate) struct Amended {
 pub(super) fn open(folder: &Path) -> Result<(Journal, History), CliError> {
     let (journal, history) = Journal::open(folder)?;
     warn_of_torn_line(&journal);
+    let submissions = folder.join("submissions");
+    if submissions
+        .read_dir()
+        .is_err_and(|error| error.kind() == ErrorKind::PermissionDenied)
+    {
+        let word = shell_word(folder);
+        return Err(CliError::Machine(format!(
+            "{} is private to the user who made it. To share the results with their group, that user can run \
+             `chmod -R g+rwX {word}; chmod g+s {word}`; or give --out a folder of your own",
+            submissions.display()
+        )));
+    }
     Ok((journal, history))
 }
 

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use referee_protocols::BySide;
 use referee_tournaments::digest::Digest;
-use referee_tournaments::journal::{Fixture, GameRecord, History, Journal, Record};
-use referee_tournaments::schedule::{Schedule, Tournament, changes};
+use referee_tournaments::journal::{Fixture, GameRecord, History, Journal, JournalError, Record};
+use referee_tournaments::schedule::changes::{self, Changes};
+use referee_tournaments::schedule::{Schedule, Tournament};
 use referee_tournaments::standings::Standings;
 
 use super::{Event, GameSource, Pace, Runner, Setup, results_folder};
@@ -31,6 +32,24 @@ pub(crate) enum Progress<'a> {
     Note(&'a str),
     Warning(&'a str),
     TimeLeft(Option<Duration>),
+}
+
+/// How a run ended, once it had begun to play.
+pub(crate) struct RunOutcome {
+    /// With every finished game, even after an error.
+    pub(crate) history: History,
+    pub(crate) standings: Result<Standings, CliError>,
+    /// The folder's journal lacks games, and the error says where they are.
+    pub(crate) is_journal_lost: bool,
+}
+
+impl RunOutcome {
+    /// Of the games whose verdicts count.
+    pub(crate) fn starved_games(&self) -> usize {
+        let tournament = Tournament::of(&self.history);
+        let played = tournament.counted().filter(|game| game.ruling.is_none());
+        played.filter(|game| game.is_starved()).count()
+    }
 }
 
 pub(super) struct Options {
@@ -59,14 +78,16 @@ impl<'a> Session<'a> {
     pub(super) fn begin(
         class: &'a Class,
         folder: &'a Path,
-        journal: Journal,
-        history: History,
+        (mut journal, history): (Journal, History),
+        changes: Changes,
         options: Options,
         show: &'a mut dyn FnMut(Progress<'_>),
     ) -> Result<Session<'a>, CliError> {
-        let roster = class.roster.following(history.roster());
-        for change in changes::review(&history, &roster).map_err(CliError::input)? {
-            show(Progress::Note(&change));
+        for note in &changes.notes {
+            show(Progress::Note(note));
+        }
+        if !options.is_temporary {
+            journal.keep_backup();
         }
         Store::submissions(folder).sweep();
         Store::builds(folder).sweep();
@@ -83,9 +104,7 @@ impl<'a> Session<'a> {
             warnings_shown: BTreeSet::new(),
             standings_written: Instant::now(),
         };
-        if *session.history.roster() != roster {
-            session.write(Record::Roster(roster))?;
-        }
+        session.write(changes.records)?;
         Ok(session)
     }
 
@@ -100,35 +119,71 @@ impl<'a> Session<'a> {
         runner.play(setup, self)
     }
 
-    /// Writes everything that is derived from the journal, and closes it.
-    pub(super) fn end(self) -> (History, Result<Standings, CliError>) {
-        let standings = if self.options.is_temporary {
-            Ok(Standings::of(&Tournament::of(&self.history)))
-        } else {
-            results_folder::refresh(self.folder, &self.history)
-                .map(|report| report.standings().clone())
+    /// Writes everything that is derived from the journal, and closes it. `played` is what [`play`](Session::play) gave.
+    pub(super) fn end(mut self, played: Result<(), CliError>) -> RunOutcome {
+        let standings = self.check_journal().and_then(|()| {
+            if self.options.is_temporary {
+                return Ok(Standings::of(&Tournament::of(&self.history)));
+            }
+            let report = results_folder::refresh(self.folder, &self.history)?;
+            Ok(report.standings().clone())
+        });
+        let (is_journal_lost, standings) = match self.journal.close() {
+            // Any other error may be a result of this one.
+            Err(loss @ JournalError::Lost(_)) => (true, Err(loss.into())),
+            closed => (
+                false,
+                played.and(closed.map_err(CliError::from)).and(standings),
+            ),
         };
-        let closed = self.journal.close().map_err(CliError::from);
-        (self.history, closed.and(standings))
+        RunOutcome {
+            history: self.history,
+            standings,
+            is_journal_lost,
+        }
     }
 
     /// The result is worth keeping even if its logs cannot be.
     fn keep(&mut self, mut played: Played) -> Result<(), CliError> {
         (self.show)(Progress::Finished(&played.record));
-        if self.options.is_temporary {
-            played.logs = BySide::default();
-        }
-        let logged = played.write_logs(self.folder);
         let key = played.record.fixture.key();
-        self.write(Record::Game(played.record))?;
+        played.record.rerun = self.history.pending_rerun(key);
+        let mut logged = Ok(());
+        if !self.options.is_temporary && played.logs != BySide::default() {
+            // Writing them would make a deleted results folder again.
+            logged = self
+                .check_journal()
+                .and_then(|()| played.write_logs(self.folder));
+        }
+        self.write(vec![Record::Game(played.record)])?;
         self.given.remove(&key);
         self.is_plan_stale = true;
         logged
     }
 
-    fn write(&mut self, record: Record) -> Result<(), CliError> {
-        self.journal.append(&record)?;
-        self.history.add(record);
+    fn write(&mut self, records: Vec<Record>) -> Result<(), CliError> {
+        if !records.is_empty() {
+            self.journal.append_all(&records)?;
+        }
+        records
+            .into_iter()
+            .for_each(|record| self.history.add(record));
+        Ok(())
+    }
+
+    fn check_journal(&mut self) -> Result<(), CliError> {
+        self.journal.check()?;
+        if let Some(restoration) = self.journal.take_restoration() {
+            let kept = restoration.other_version.map_or(String::new(), |path| {
+                format!(
+                    ". That program's version is in {}, and does not count",
+                    path.display()
+                )
+            });
+            (self.show)(Progress::Warning(&format!(
+                "another program replaced, changed or deleted the journal, and it has been put back with every game{kept}"
+            )));
+        }
         Ok(())
     }
 
@@ -153,9 +208,10 @@ impl GameSource for Session<'_> {
                 (self.show)(Progress::Warning(&warning));
             }
         }
-        for line_up in schedule.line_ups {
-            self.write(Record::LineUp(line_up))?;
+        for note in changes::review_line_ups(&self.history, &schedule.line_ups) {
+            (self.show)(Progress::Note(&note));
         }
+        self.write(schedule.line_ups.into_iter().map(Record::LineUp).collect())?;
         let mut games = schedule.playable;
         games.retain(|game| self.given.insert(game.key()));
         if !games.is_empty() {
@@ -174,6 +230,7 @@ impl GameSource for Session<'_> {
             Event::Warning(warning) => (self.show)(Progress::Warning(&warning)),
             Event::Tick { time_left } => {
                 (self.show)(Progress::TimeLeft(time_left));
+                self.check_journal()?;
                 self.write_standings_if_stale()?;
             }
         }

@@ -6,11 +6,12 @@ use std::path::Path;
 use referee_text::escape::printable;
 use referee_tournaments::journal::History;
 use referee_tournaments::roster::{self, Roster};
-use referee_tournaments::standings::Standings;
 
 use super::live::Live;
-use super::session::{self, Session};
-use super::{Interrupts, LocalRunner, Progress, Runner, WorkerPool, results_folder, slurm};
+use super::session::{self, RunOutcome, Session};
+use super::{
+    Interrupts, LocalRunner, Progress, Runner, WorkerPool, changes, results_folder, slurm,
+};
 use crate::class::Class;
 use crate::error::CliError;
 
@@ -20,6 +21,8 @@ pub(crate) struct RunOptions<'a> {
     pub(crate) jobs: usize,
     pub(crate) slurm: Option<SlurmOptions>,
     pub(crate) regroup: bool,
+    /// The words given to `--replay`.
+    pub(crate) replay: &'a [String],
 }
 
 pub(crate) struct SlurmOptions {
@@ -30,13 +33,6 @@ pub(crate) struct MatchOptions {
     pub(crate) jobs: usize,
     /// The folder will be deleted, so only the journal is written to it.
     pub(crate) is_temporary: bool,
-}
-
-/// How a run ended, once it had begun to play.
-pub(crate) struct RunOutcome {
-    /// With every finished game, even after an error.
-    pub(crate) history: History,
-    pub(crate) standings: Result<Standings, CliError>,
 }
 
 /// Plays the games that the results folder lacks.
@@ -52,6 +48,7 @@ pub(crate) fn run(
     if !history.games().is_empty() || !history.rulings().is_empty() {
         roster::check_names(options.roster_file, history.roster()).map_err(CliError::input)?;
     }
+    let changes = changes::find(class, &history, options.replay)?;
     let runner = match options.slurm {
         Some(slurm) => slurm::runner(class, folder, &pool, slurm.max_running_tasks)?,
         None => {
@@ -59,11 +56,19 @@ pub(crate) fn run(
             slurm::after_collecting(folder, LocalRunner { pool: &pool, live })
         }
     };
+    slurm::discard_finished_games(folder, |game| changes.outdate(game));
     let options = session::Options {
         regroup: options.regroup,
         is_temporary: false,
     };
-    let session = Session::begin(class, folder, journal, history, options, &mut show)?;
+    let session = Session::begin(
+        class,
+        folder,
+        (journal, history),
+        changes,
+        options,
+        &mut show,
+    )?;
     Ok(play(session, runner))
 }
 
@@ -78,11 +83,19 @@ pub(crate) fn run_match(
     let pool = WorkerPool::new(class.confinement(folder)?, jobs, interrupts)?;
     let (journal, history) = results_folder::open(folder)?;
     refuse_another_tournament(&history, &class.roster, folder)?;
+    let changes = changes::find(class, &history, &[])?;
     let options = session::Options {
         regroup: false,
         is_temporary,
     };
-    let session = Session::begin(class, folder, journal, history, options, &mut show)?;
+    let session = Session::begin(
+        class,
+        folder,
+        (journal, history),
+        changes,
+        options,
+        &mut show,
+    )?;
     let live = (!is_temporary).then(|| Live::new(folder, "local"));
     Ok(play(session, Box::new(LocalRunner { pool: &pool, live })))
 }
@@ -91,11 +104,7 @@ fn play(mut session: Session<'_>, mut runner: Box<dyn Runner + '_>) -> RunOutcom
     let played = session.play(runner.as_mut());
     // A runner cleans up the results folder, so it must go while the journal is still locked.
     drop(runner);
-    let (history, standings) = session.end();
-    RunOutcome {
-        history,
-        standings: played.and(standings),
-    }
+    session.end(played)
 }
 
 /// A match's roster would withdraw every other engine from the standings in that folder.

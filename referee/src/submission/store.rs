@@ -1,11 +1,11 @@
 //! A folder of folders, each named by a hash, which appear whole or not at all.
 
-use std::fs::{self, DirBuilder};
+use std::fs;
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use referee_tournaments::digest::Digest;
+use referee_tournaments::files;
 use tempfile::TempDir;
 
 use super::Submission;
@@ -35,11 +35,8 @@ impl Store {
     }
 
     pub(crate) fn create(&self) -> io::Result<()> {
-        // Students' code is for the instructor's eyes alone, even on a shared machine.
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&self.folder)
+        // Students' code is for staff alone, even on a shared machine.
+        files::create_private_folder(&self.folder)
     }
 
     /// An empty folder to fill and then [`finish`](Store::finish).

@@ -7,26 +7,32 @@ use referee_text::document::{Table, wrap};
 use referee_text::units::rough_time;
 use referee_text::words::count;
 use referee_tournaments::grades::Luck;
-use referee_tournaments::journal::{self, Follower, History, Record};
-use referee_tournaments::roster::{Roster, Settings};
-use referee_tournaments::schedule::{Schedule, changes};
+use referee_tournaments::journal::{self, Follower, History};
+use referee_tournaments::roster::Settings;
+use referee_tournaments::schedule::Schedule;
+use referee_tournaments::schedule::changes::{self, Changes};
 
-use crate::console;
+use crate::class::Class;
 use crate::error::{CliError, CommandResult};
+use crate::runner::tournament::RunOptions;
+use crate::{console, runner};
 
-pub(crate) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -> CommandResult {
+pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> CommandResult {
     let mut history = history_so_far(folder)?;
-    let roster = roster.following(history.roster());
-    let notes = changes::review(&history, &roster).map_err(CliError::input)?;
-    history.add(Record::Roster(roster));
+    let Changes {
+        mut notes, records, ..
+    } = runner::changes::find(class, &history, options.replay)?;
+    records.into_iter().for_each(|record| history.add(record));
     let Schedule {
+        line_ups,
         playable,
         waiting,
         counted,
         later_games,
         warnings,
         ..
-    } = Schedule::of(&history, regroup);
+    } = Schedule::of(&history, options.regroup);
+    notes.extend(changes::review_line_ups(&history, &line_ups));
     notes.iter().for_each(|note| tracing::info!("{note}"));
     warnings
         .iter()
@@ -57,7 +63,11 @@ pub(crate) fn print(roster: Roster, folder: &Path, regroup: bool, jobs: usize) -
     ))?;
     if games.len() + later_games > 0 {
         console::print(wrap(
-            &describe_length(&history.roster().settings, games.len() + later_games, jobs),
+            &describe_length(
+                &history.roster().settings,
+                games.len() + later_games,
+                options.jobs,
+            ),
             "",
         ))?;
     }

@@ -197,8 +197,10 @@ fn verdict(game: &GameView) -> String {
             remark.kind.describe()
         )
     });
+    let user = game.ruling.and_then(|ruling| ruling.entered_by.as_ref());
     let lines = [format!("{result} ({reason}): {explanation}")]
         .into_iter()
+        .chain(user.map(|user| format!("Entered by {user}.")))
         .chain(game.rerun_note(&Names::Real));
     lines
         .chain(remarks)
@@ -239,10 +241,12 @@ fn earlier(history: &History, game: &GameView) -> Option<String> {
                 && !game.ruling.is_some_and(|last| std::ptr::eq(last, ruling))
         })
         .map(|ruling| {
+            let user = ruling.entered_by.as_ref();
             format!(
-                "{} (recorded{}): {}",
+                "{} (recorded{}{}): {}",
                 ruling.result,
                 origin(ruling.fixture.key()),
+                user.map_or(String::new(), |user| format!(", entered by {user}")),
                 ruling.why
             )
         });

@@ -6,6 +6,7 @@ mod bad_nodes;
 mod bad_settings;
 mod campus;
 mod interruptions;
+mod replays;
 #[path = "../support/mod.rs"]
 mod support;
 mod the_cluster;

@@ -88,6 +88,36 @@ fn rewording_why_a_move_was_illegal_puts_no_game_in_doubt() {
     assert_eq!(desk.run("verify results"), desk.read("expected/verify.txt"));
 }
 
+/// The release hashed the class's `lisp` into a manual engine's version.
+#[test]
+fn changing_the_classs_lisp_keeps_a_manual_engines_rulings() {
+    let Folder { desk, .. } = Folder::copy("format-1/lisp-and-manual");
+    desk.edit(
+        "roster.toml",
+        "path = \"engines/ada.lisp\"",
+        "manual = true",
+    );
+    desk.edit("roster.toml", "suffix = \"ada\"", "");
+    let of_bob_and_cy = || {
+        let games = json_lines(&desk.run("games results --json"));
+        games
+            .iter()
+            .filter(|game| {
+                game["reason"] == "recorded" && game["first"] != "ada" && game["second"] != "ada"
+            })
+            .count()
+    };
+    assert_eq!(of_bob_and_cy(), 2);
+    for (old, new) in [
+        ("lisp = \"sbcl\"", "lisp = \"ecl\""),
+        ("lisp = \"ecl\"", ""),
+    ] {
+        desk.edit("roster.toml", old, new);
+        desk.run("run roster.toml --out results");
+        assert_eq!(of_bob_and_cy(), 2);
+    }
+}
+
 /// A copy of one folder, with what the release printed for it.
 struct Folder {
     desk: Desk,

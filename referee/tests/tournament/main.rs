@@ -8,9 +8,12 @@ mod examples;
 mod fairness;
 mod gomocup;
 mod interrupts;
+mod journal;
 mod languages;
 mod limits;
+mod replays;
 mod resubmissions;
+mod sharing;
 #[path = "../support/mod.rs"]
 mod support;
 mod throughput;

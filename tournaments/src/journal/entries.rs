@@ -29,6 +29,17 @@ pub enum Record {
     Game(GameRecord),
     Ruling(Ruling),
     Release(Release),
+    Annulment(Annulment),
+    /// A hash of the files that `[grant]` names, written when it changes.
+    GrantedFiles(Digest),
+}
+
+/// The games with these keys have no result until they are played again, or ruled on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Annulment {
+    pub keys: Vec<Digest>,
+    /// It becomes each new record's reason.
+    pub why: String,
 }
 
 /// A result that the instructor entered. It overrules all that came before it with its fixture's key.
@@ -39,6 +50,9 @@ pub struct Ruling {
     pub why: String,
     /// Seconds since 1970.
     pub entered_at: u64,
+    /// The login name of the user who entered it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub entered_by: Option<String>,
 }
 
 /// Grades as they were handed out.
@@ -112,7 +126,10 @@ impl Record {
                 release.full_marks > 0.0,
                 "the released grades are out of nothing",
             ),
-            Record::Game(_) | Record::Ruling(_) => Ok(()),
+            Record::Game(_)
+            | Record::Ruling(_)
+            | Record::Annulment(_)
+            | Record::GrantedFiles(_) => Ok(()),
         }
     }
 }

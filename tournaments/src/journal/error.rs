@@ -1,5 +1,6 @@
 //! Why a results folder could not be read or written.
 
+use std::fmt;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -39,6 +40,10 @@ pub enum JournalError {
     Unwritable(String),
     #[error("another referee is writing to {}; wait for it to end, or stop it", .0.display())]
     Locked(PathBuf),
+    #[error("{holder} is writing to this folder; wait for it to end, or stop it. If it has ended, delete {}", path.display())]
+    LockFileHeld { path: PathBuf, holder: String },
+    #[error("{0}")]
+    Lost(Loss),
     #[error("could not {action} {}: {source}", path.display())]
     Io {
         action: &'static str,
@@ -47,10 +52,65 @@ pub enum JournalError {
     },
 }
 
+/// The file that the referee was writing is no longer the folder's journal, and could not be put back.
+#[derive(Clone, Debug)]
+pub struct Loss {
+    pub(super) folder: PathBuf,
+    pub(super) cause: LossCause,
+    /// A copy of all that it should hold.
+    pub(super) saved: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum LossCause {
+    FolderGone,
+    Replaced,
+    /// It was replaced, and another writer has locked the new file.
+    TakenOver,
+}
+
+impl fmt::Display for Loss {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (folder, journal) = (self.folder.display(), self.folder.join(FILE_NAME));
+        let journal = journal.display();
+        match self.cause {
+            LossCause::FolderGone => write!(
+                f,
+                "the results folder {folder} has gone: it was moved, deleted or replaced while in use"
+            ),
+            LossCause::Replaced => write!(
+                f,
+                "another program replaced or changed {journal} while it was in use"
+            ),
+            LossCause::TakenOver => write!(
+                f,
+                "{journal} was replaced while in use, and another referee is now writing to it"
+            ),
+        }?;
+        match &self.saved {
+            Some(saved) => write!(
+                f,
+                ".\nEvery finished game is saved in {}. To go on from there, move that file to {journal} when no referee is running",
+                saved.display()
+            ),
+            None => write!(
+                f,
+                ".\nNo copy could be saved, so games may be missing; `referee run` plays them again"
+            ),
+        }
+    }
+}
+
 impl JournalError {
     /// Whether the folder is at fault, rather than the machine.
     pub fn is_bad_input(&self) -> bool {
-        !matches!(self, JournalError::Locked(_) | JournalError::Io { .. })
+        !matches!(
+            self,
+            JournalError::Locked(_)
+                | JournalError::LockFileHeld { .. }
+                | JournalError::Lost(_)
+                | JournalError::Io { .. }
+        )
     }
 
     /// People name the roster, the journal itself or the folder above, so those are tried.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::LazyLock;
 
-use super::{Follower, GameRecord, JournalError, LineUp, Record, Release, Ruling};
+use super::{Follower, GameRecord, JournalError, LineUp, Record, Release, Rerun, Ruling};
 use crate::digest::Digest;
 use crate::roster::{Engine, Roster, Settings};
 
@@ -16,14 +16,19 @@ pub struct History {
     games: Vec<GameRecord>,
     rulings: Vec<Ruling>,
     releases: Vec<Release>,
+    /// Each annulment's reason.
+    annulments: Vec<String>,
+    granted_files: Option<Digest>,
     by_key: HashMap<Digest, Counting>,
 }
 
-/// The places in `games` and `rulings` of what counts for one key.
+/// The places in `games`, `rulings` and `annulments` of what counts for one key.
 #[derive(Clone, Copy, Debug, Default)]
 struct Counting {
     game: Option<usize>,
     ruling: Option<usize>,
+    /// While it is set, `game` does not count.
+    annulment: Option<usize>,
 }
 
 impl History {
@@ -48,7 +53,7 @@ impl History {
             }
             Record::Game(mut game) => {
                 let counting = self.by_key.entry(game.fixture.key()).or_default();
-                if game.rerun.is_some() {
+                if game.rerun.is_some() || counting.annulment.is_some() {
                     *counting = Counting::default();
                 }
                 counting.game.get_or_insert(self.games.len());
@@ -57,10 +62,17 @@ impl History {
             }
             Record::Release(release) => self.releases.push(release),
             Record::Ruling(ruling) => {
-                self.by_key.entry(ruling.fixture.key()).or_default().ruling =
-                    Some(self.rulings.len());
+                let counting = self.by_key.entry(ruling.fixture.key()).or_default();
+                (counting.ruling, counting.annulment) = (Some(self.rulings.len()), None);
                 self.rulings.push(ruling);
             }
+            Record::Annulment(annulment) => {
+                for key in annulment.keys {
+                    self.by_key.entry(key).or_default().annulment = Some(self.annulments.len());
+                }
+                self.annulments.push(annulment.why);
+            }
+            Record::GrantedFiles(hash) => self.granted_files = Some(hash),
         }
     }
 
@@ -114,13 +126,38 @@ impl History {
 
     /// The number for the next counted rerun of the game with this key.
     pub fn next_rerun(&self, key: Digest) -> u32 {
-        let last = self.counting(key).0.and_then(|game| game.rerun.as_ref());
+        let index = self.by_key.get(&key).and_then(|counting| counting.game);
+        let last = index.and_then(|index| self.games[index].rerun.as_ref());
         last.map_or(1, |rerun| rerun.number.saturating_add(1))
     }
 
-    /// The first record with this key or else its last rerun, and the last ruling that no rerun has followed.
+    /// The mark that the next record with this key must carry, if its result has been annulled.
+    pub fn pending_rerun(&self, key: Digest) -> Option<Rerun> {
+        let why = self.annulments[self.by_key.get(&key)?.annulment?].clone();
+        let number = self.next_rerun(key);
+        Some(Rerun { number, why })
+    }
+
+    /// The latest hash of the granted files.
+    pub(crate) fn granted_files(&self) -> Option<Digest> {
+        self.granted_files
+    }
+
+    /// Each record whose verdict decides its key, whether or not today's tournament has that key.
+    pub(crate) fn verdicts_in_force(&self) -> impl Iterator<Item = &GameRecord> {
+        self.games.iter().filter(|&game| {
+            matches!(self.counting(game.fixture.key()), (Some(record), None) if std::ptr::eq(record, game))
+        })
+    }
+
+    /// The first record with this key or else its last rerun, unless annulled, and the last ruling that no rerun has followed.
     pub(crate) fn counting(&self, key: Digest) -> (Option<&GameRecord>, Option<&Ruling>) {
-        let Counting { game, ruling } = self.by_key.get(&key).copied().unwrap_or_default();
+        let Counting {
+            game,
+            ruling,
+            annulment,
+        } = self.by_key.get(&key).copied().unwrap_or_default();
+        let game = game.filter(|_| annulment.is_none());
         (
             game.map(|index| &self.games[index]),
             ruling.map(|index| &self.rulings[index]),

@@ -1,9 +1,10 @@
 //! What counts after a roster has changed, and what `run` is told to say.
 
-use referee_protocols::{Outcome, Rules};
-use referee_tournaments::journal::{GameRecord, Record, Rerun};
+use referee_protocols::{Outcome, Rules, Side};
+use referee_tournaments::journal::{Fixture, GameRecord, Record, Rerun};
 use referee_tournaments::roster::{Format, Roster, Source, Stage};
-use referee_tournaments::schedule::changes::{Refusal, review};
+use referee_tournaments::schedule::Schedule;
+use referee_tournaments::schedule::changes::{Refusal, review, review_line_ups};
 
 use crate::class::*;
 
@@ -172,4 +173,35 @@ fn the_first_record_counts_until_a_ruling_or_a_rerun() {
         "The instructor had it played again: disputed."
     );
     assert_eq!(class.standings().progress.counted, 2);
+}
+
+#[test]
+fn regrouping_names_the_rulings_that_it_sets_aside() {
+    let mut class = Class::after(roster(16, 2, &[GROUPS, Format::Divisions]), by_name);
+    let games = class.tournament().games;
+    let fixtures: Vec<_> = games.into_iter().map(|game| game.fixture).collect();
+    let of_last = |stage| {
+        let is_wanted = move |game: &&Fixture| game.stage == stage && is_in("e015", game);
+        fixtures.iter().filter(is_wanted).cloned()
+    };
+    let later = of_last(2).next().unwrap();
+    class.rule(later.clone(), Outcome::Draw, "appeal");
+    let notes = |class: &Class| {
+        review_line_ups(&class.history, &Schedule::of(&class.history, true).line_ups)
+    };
+    assert_eq!(notes(&class), [""; 0]);
+
+    // The last engine now wins its group, and so belongs in another division.
+    for game in of_last(1) {
+        let side = if game.names.first == "e015" {
+            Side::First
+        } else {
+            Side::Second
+        };
+        class.rule(game, Outcome::win_for(side), "appeal");
+    }
+    let [note] = &notes(&class)[..] else {
+        panic!("{:?}", notes(&class))
+    };
+    assert!(note.starts_with(&format!("the ruling on game {} is set aside", later.id)));
 }

@@ -97,6 +97,7 @@ impl Class {
             result,
             why: why.to_owned(),
             entered_at: 0,
+            entered_by: None,
         }));
     }
 

@@ -1,14 +1,14 @@
 //! A job array's folder, named as the job is: the order that its tasks read, and the files that each writes.
 
 use std::collections::HashMap;
-use std::fs::{self, DirBuilder, File};
+use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 
 use referee_text::decode::decode;
 use referee_text::escape::printable;
 use referee_tournaments::digest::Digest;
+use referee_tournaments::files;
 use referee_tournaments::journal::Fixture;
 use referee_tournaments::roster::Roster;
 use serde::{Deserialize, Serialize};
@@ -46,10 +46,8 @@ pub(super) struct Array {
 impl Array {
     pub(super) fn create(order: JobSpec) -> io::Result<Array> {
         // The games in it hold what students' programs printed.
-        DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(inbox::folder(&order.results))?;
+        files::create_private_folder(&order.results.join(FOLDER))?;
+        fs::create_dir_all(inbox::folder(&order.results))?;
         let draft = tempfile::Builder::new()
             .prefix(PREFIX)
             .rand_bytes(10)

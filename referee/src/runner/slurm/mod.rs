@@ -19,12 +19,13 @@ mod worker;
 use std::fs;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use referee_protocols::Side;
 use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
-use referee_tournaments::journal::Fixture;
+use referee_tournaments::journal::{Fixture, GameRecord};
 
 pub(crate) use worker::play_task;
 
@@ -73,6 +74,15 @@ pub(super) fn after_collecting<'a>(results: &Path, local: LocalRunner<'a>) -> Bo
     })
 }
 
+/// Removes from the inbox the games that tasks have finished, but that must be played again.
+pub(super) fn discard_finished_games(results: &Path, is_outdated: impl Fn(&GameRecord) -> bool) {
+    for key in inbox::keys(results) {
+        if inbox::read(results, key).is_some_and(|played| is_outdated(&played.record)) {
+            inbox::remove(results, key);
+        }
+    }
+}
+
 struct AfterCollecting<'a> {
     results: PathBuf,
     collector: Collector<'a>,
@@ -90,7 +100,10 @@ impl Runner for AfterCollecting<'_> {
             Array::all_in(&self.results)
                 .into_iter()
                 .for_each(remove_or_warn_of);
-            self.local.pool.build(setup.programs, batch.versions())?;
+            // The local runner tries a failed build again, and names its games.
+            let pool = self.local.pool;
+            (pool.build(setup.programs, batch.versions()))
+                .or_else(|_| pool.interrupts().check())?;
             self.collector.expect(&batch.fixtures);
             self.collector
                 .collect(&batch, &mut |event| source.handle(event))?;
@@ -144,8 +157,10 @@ fn remove_or_warn_of(array: Array) {
 
 /// Writes a file that no other machine can see until all of it has reached the server.
 fn publish(path: &Path, parts: &[&[u8]]) -> io::Result<()> {
+    // The umask decides, so that other staff can collect it. The folder keeps everyone else out.
     let mut draft = tempfile::Builder::new()
         .prefix(".draft-")
+        .permissions(fs::Permissions::from_mode(0o666))
         .tempfile_in(files::folder_of(path))?;
     parts.iter().try_for_each(|part| draft.write_all(part))?;
     draft.as_file().sync_all()?;

@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use referee_protocols::Side;
 use referee_text::units::rough_time;
 use referee_text::words::count;
 use referee_tournaments::journal::Fixture;
@@ -89,8 +90,30 @@ impl<'a> Submitter<'a> {
         })
     }
 
+    /// Builds the batch's programs. The games of any that cannot be built move to `unplayed`.
+    fn build(&self, batch: &mut Batch<'_>, unplayed: &mut Unplayed) -> Result<(), CliError> {
+        let programs = batch.setup.programs;
+        let Err(error) = self.pool.build(programs, batch.versions()) else {
+            return Ok(());
+        };
+        if self.interrupts.is_winding_down() {
+            return Err(error);
+        }
+        batch.fixtures.retain(|game| {
+            let is_unbuilt = |&side: &Side| programs.if_ready(game.versions[side]).is_none();
+            let unbuilt = Side::BOTH.into_iter().find(is_unbuilt);
+            if let Some(side) = unbuilt {
+                unplayed.add(
+                    game,
+                    format!("{} could not be built: {error}", game.names[side]),
+                );
+            }
+            unbuilt.is_none()
+        });
+        Ok(())
+    }
+
     fn play_batch(&mut self, batch: &Batch<'_>, listener: Listener<'_>) -> Result<(), CliError> {
-        self.pool.build(batch.setup.programs, batch.versions())?;
         self.collector.expect(&batch.fixtures);
         self.began = Instant::now();
         let played = self.play_all(batch, listener);
@@ -291,16 +314,17 @@ impl<'a> Submitter<'a> {
 
 impl Runner for Submitter<'_> {
     fn play(&mut self, mut setup: Setup<'_>, source: &mut dyn GameSource) -> Result<(), CliError> {
-        let mut pace = setup.pace.clone();
+        let (mut pace, mut unplayed) = (setup.pace.clone(), Unplayed::default());
         loop {
             let fixtures = source.next_games()?;
             if fixtures.is_empty() {
-                return Ok(());
+                return unplayed.check();
             }
-            let batch = Batch {
+            let mut batch = Batch {
                 fixtures,
                 setup: &setup,
             };
+            self.build(&mut batch, &mut unplayed)?;
             self.play_batch(&batch, &mut |event| {
                 if let Event::Finished(played) = &event {
                     pace.note(&played.record);

@@ -99,6 +99,7 @@ fn what_needs_the_instructor_comes_before_the_standings() {
         result: Outcome::Draw,
         why,
         entered_at: 0,
+        entered_by: None,
     }));
 
     let page = &class.report()["index.html"];

@@ -28,6 +28,7 @@ fn a_public_report_holds_no_name_id_path_or_log() {
         result: Outcome::Draw,
         why,
         entered_at: 0,
+        entered_by: None,
     }));
     let (private, public) = (whole_text(class.report()), whole_text(class.publish()));
 
