@@ -31,8 +31,8 @@ const MAX_ROUNDS: usize = 5;
 const ROUNDS_PLAYED_TO_WIN: usize = 2;
 /// Each move that never comes costs the whole move limit.
 const MAX_TIMEOUTS: usize = 2;
-/// A check that is over sooner needs no word of its progress.
-const QUIET_TIME: Duration = Duration::from_secs(3);
+/// A check that is over sooner shows no progress.
+const PROGRESS_DELAY: Duration = Duration::from_secs(3);
 
 pub(super) struct Examiner<'a> {
     pub(super) name: &'a str,
@@ -40,7 +40,7 @@ pub(super) struct Examiner<'a> {
     pub(super) settings: &'a Settings,
     pub(super) seed: u64,
     pub(super) deadline: Instant,
-    pub(super) tells_progress: bool,
+    pub(super) shows_progress: bool,
 }
 
 impl Examiner<'_> {
@@ -76,11 +76,11 @@ impl Examiner<'_> {
             if !is_worth_playing(aim, round, &trials) {
                 continue;
             }
-            if self.tells_progress && started.elapsed() > QUIET_TIME {
+            if self.shows_progress && started.elapsed() > PROGRESS_DELAY {
                 tracing::info!(
                     "Playing game {}, for the step `{}`.",
                     trials.played.len() + 1,
-                    aim.step().words().id
+                    aim.step().names().id
                 );
             }
             let trial = Setup {
@@ -105,13 +105,13 @@ impl Examiner<'_> {
 }
 
 fn is_worth_playing(aim: Aim, round: usize, trials: &Trials) -> bool {
-    let is_tired = trials.timeouts() >= MAX_TIMEOUTS;
+    let has_many_timeouts = trials.timeouts() >= MAX_TIMEOUTS;
     match trials.status(aim.step()) {
         Status::Skipped if round == 0 => true,
         Status::Skipped => {
-            !is_tired && (round < ROUNDS_PLAYED_TO_WIN || !matches!(aim, Aim::Win(_)))
+            !has_many_timeouts && (round < ROUNDS_PLAYED_TO_WIN || !matches!(aim, Aim::Win(_)))
         }
-        Status::Passed | Status::Warning => !is_tired && round == 0,
+        Status::Passed | Status::Warning => !has_many_timeouts && round == 0,
         Status::Failed => false,
     }
 }

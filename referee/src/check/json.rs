@@ -37,7 +37,7 @@ pub(crate) fn gradescope(engine: &Assessment, points: f64) -> String {
     let worth =
         |steps: usize| (points * steps as f64 / engine.findings.len() as f64 * 1e4).round() / 1e4;
     let test = |finding: &Finding| {
-        let title = finding.step.words().title;
+        let title = finding.step.names().title;
         json!({
             "name": match finding.status {
                 Status::Passed | Status::Failed => title.to_owned(),

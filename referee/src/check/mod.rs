@@ -54,16 +54,16 @@ pub(crate) fn assess(
     let mut assessments = Vec::new();
     pool.work_through(
         engines.iter().copied(),
-        async |engine: &&Engine, cells| {
+        async |engine: &&Engine, sandboxes| {
             let examiner = Examiner {
                 name: &engine.name,
-                program: programs.get(engine.version(), cells).await?,
+                program: programs.get(engine.version(), sandboxes).await?,
                 settings: &class.roster.settings,
                 seed: options.seed,
                 deadline: options.budget_start.unwrap_or_else(Instant::now) + options.budget,
-                tells_progress: !options.is_whole_class,
+                shows_progress: !options.is_whole_class,
             };
-            examiner.examine(cells).await
+            examiner.examine(sandboxes).await
         },
         |update| {
             match update {
@@ -82,9 +82,9 @@ pub(crate) fn assess(
                     }
                     assessments.push(assessment);
                 }
-                Update::Retrying(engine, trouble) => {
+                Update::Retrying(engine, error) => {
                     tracing::warn!(
-                        "{} will be checked again, because {trouble}",
+                        "{} will be checked again, because {error}",
                         printable(&engine.name)
                     );
                 }

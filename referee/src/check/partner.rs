@@ -17,8 +17,8 @@ use super::step::Step;
 /// What `master` gets for a move.
 const THINKING_MS: u32 = 50;
 /// A search of fixed depth gets long enough to finish, so that the game is the same on every machine.
-const PATIENCE: Duration = Duration::from_secs(1);
-/// Only this many moves are weighed when playing to lose, to keep a large board quick.
+const MAX_SEARCH_TIME: Duration = Duration::from_secs(1);
+/// Only this many moves are compared when playing to lose, to keep a large board quick.
 const MAX_CANDIDATES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +110,7 @@ impl Partner {
             let allowed = if is_timed {
                 Duration::from_millis(THINKING_MS.into())
             } else {
-                PATIENCE
+                MAX_SEARCH_TIME
             };
             return Some(search(position, &mut Deadline::after(allowed)));
         }
@@ -119,12 +119,12 @@ impl Partner {
         moves
             .into_iter()
             .take(MAX_CANDIDATES)
-            .max_by_key(|played| generosity(position, played))
+            .max_by_key(|played| benefit_to_opponent(position, played))
     }
 }
 
 /// How much a move helps the other side: by leaving the game open, then ways to win it at once, then by mobility.
-fn generosity(position: &dyn Position, played: &Move) -> (bool, usize, isize) {
+fn benefit_to_opponent(position: &dyn Position, played: &Move) -> (bool, usize, isize) {
     let mut next = after(position, played);
     let (other, replies) = (next.to_move(), next.legal_moves());
     let wins = |reply: &&Move| {

@@ -20,8 +20,8 @@ pub(super) enum Step {
     LispSuffixes,
 }
 
-/// How a step is spoken of.
-pub(super) struct Words {
+/// A step's names.
+pub(super) struct StepNames {
     /// In JSON.
     pub(super) id: &'static str,
     /// Above a column of the class's table.
@@ -52,7 +52,7 @@ impl Step {
         }
     }
 
-    pub(super) fn words(self) -> Words {
+    pub(super) fn names(self) -> StepNames {
         let (id, heading, title) = match self {
             Step::Loads => ("loads", "Loads", "Loads"),
             Step::MovesFirst => ("moves-first", "First", "Moves first"),
@@ -67,13 +67,13 @@ impl Step {
             Step::LispRoutines => ("lisp-routines", "Routines", "Has the five routines"),
             Step::LispSuffixes => ("lisp-suffixes", "Suffixes", "Suffixes its names"),
         };
-        Words { id, heading, title }
+        StepNames { id, heading, title }
     }
 
     fn hint(self) -> &'static str {
         match self {
             Step::Loads => {
-                "Mend the error above, and hand in every file that the program needs. It must start with no arguments, \
+                "Fix the error above, and hand in every file that the program needs. It must start with no arguments, \
                  and then wait for its first question."
             }
             Step::MovesFirst => {
@@ -157,7 +157,7 @@ impl Step {
 
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.words().id)
+        serializer.serialize_str(self.names().id)
     }
 }
 

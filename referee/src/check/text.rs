@@ -16,7 +16,7 @@ pub(crate) fn of_one(engine: &Assessment, settings: &Settings) -> String {
         .map_or(String::new(), |runtime| format!(" ({runtime})"));
     let findings = || engine.findings.iter();
     let table = Table::default()
-        .left("Step", findings().map(|finding| finding.step.words().title))
+        .left("Step", findings().map(|finding| finding.step.names().title))
         .left("Result", findings().map(|finding| word(finding.status)))
         .left(
             "",
@@ -30,7 +30,11 @@ pub(crate) fn of_one(engine: &Assessment, settings: &Settings) -> String {
         );
     let mut parts = vec![
         wrap(
-            &format!("{}{runtime} at {}", engine.name, tell_terms(settings)),
+            &format!(
+                "{}{runtime} at {}",
+                engine.name,
+                describe_settings(settings)
+            ),
             "",
         ) + &(engine.description.iter())
             .map(|words| wrap(&format!("It was {words}."), ""))
@@ -43,7 +47,7 @@ pub(crate) fn of_one(engine: &Assessment, settings: &Settings) -> String {
             .map(|finding| {
                 format!(
                     "{}: {}\n{}",
-                    finding.step.words().title,
+                    finding.step.names().title,
                     word(finding.status),
                     indent(&explain(finding))
                 )
@@ -71,14 +75,14 @@ pub(crate) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
             )
         };
         table.left(
-            step.words().heading,
+            step.names().heading,
             engines
                 .iter()
                 .map(|engine| status(engine).map_or("", short_word)),
         )
     });
     let mut parts = vec![
-        wrap(&format!("The class at {}", tell_terms(settings)), ""),
+        wrap(&format!("The class at {}", describe_settings(settings)), ""),
         table.to_string(),
     ];
     let described = |engine: &Assessment| {
@@ -91,7 +95,7 @@ pub(crate) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
         Some(engines.iter().filter_map(described).collect::<String>())
             .filter(|lines| !lines.is_empty()),
     );
-    parts.extend(engines.iter().filter_map(troubles));
+    parts.extend(engines.iter().filter_map(describe_problems));
 
     let unproven: Vec<&str> = engines
         .iter()
@@ -119,11 +123,11 @@ pub(crate) fn of_class(engines: &[Assessment], unchecked: &[&str], settings: &Se
     parts.join("\n")
 }
 
-fn troubles(engine: &Assessment) -> Option<String> {
+fn describe_problems(engine: &Assessment) -> Option<String> {
     let line = |finding: &Finding| {
         let hint = finding.hint.unwrap_or_default();
         wrap(
-            format!("{}: {} {hint}", finding.step.words().title, finding.detail).trim_end(),
+            format!("{}: {} {hint}", finding.step.names().title, finding.detail).trim_end(),
             "  ",
         )
     };
@@ -136,15 +140,20 @@ fn troubles(engine: &Assessment) -> Option<String> {
     (!lines.is_empty()).then(|| wrap(&engine.name, "") + &indent(&lines))
 }
 
-/// What was found, how to mend it, and the game that showed it.
+/// What was found, how to fix it, and the game that showed it.
 pub(super) fn explain(finding: &Finding) -> String {
     let hint = finding.hint.map_or(String::new(), |hint| {
         wrap(&format!("To mend it: {hint}"), "")
     });
-    wrap(&finding.detail, "") + &hint + &finding.game.as_ref().map_or(String::new(), tell_evidence)
+    wrap(&finding.detail, "")
+        + &hint
+        + &finding
+            .game
+            .as_ref()
+            .map_or(String::new(), describe_evidence)
 }
 
-fn tell_evidence(
+fn describe_evidence(
     Evidence {
         side,
         seed,
@@ -206,7 +215,7 @@ pub(super) fn conclusion(engine: &Assessment) -> String {
     )
 }
 
-fn tell_terms(Settings { rules, clocks, .. }: &Settings) -> String {
+fn describe_settings(Settings { rules, clocks, .. }: &Settings) -> String {
     let [longest, average] = [clocks.move_limit(), clocks.average_limit()].map(exact_time);
     format!(
         "{}, with {longest} for a move and {average} on average",

@@ -4,20 +4,20 @@ use std::io;
 use std::os::fd::OwnedFd;
 
 use super::log::Log;
-use super::pipes::Outlet;
+use super::pipes::OutputPipe;
 
 pub(crate) struct OutputCapture {
-    outlet: Outlet,
+    pipe: OutputPipe,
     log: Log,
 }
 
 impl OutputCapture {
     /// Gives the program's end of the pipe too.
     pub(crate) fn open() -> io::Result<(OutputCapture, OwnedFd)> {
-        let (outlet, theirs) = Outlet::open()?;
+        let (pipe, theirs) = OutputPipe::open()?;
         Ok((
             OutputCapture {
-                outlet,
+                pipe,
                 log: Log::default(),
             },
             theirs,
@@ -29,14 +29,14 @@ impl OutputCapture {
         tokio::pin!(end);
         loop {
             tokio::select! {
-                bytes = self.outlet.read() => self.log.add(bytes?),
+                bytes = self.pipe.read() => self.log.add(bytes?),
                 ended = &mut end => return Ok(ended),
             }
         }
     }
 
     pub(crate) fn finish(mut self) -> Vec<u8> {
-        self.outlet.close(|bytes| self.log.add(bytes));
+        self.pipe.close(|bytes| self.log.add(bytes));
         self.log.contents()
     }
 }

@@ -1,7 +1,7 @@
 //! Lines: cutting a stream into them, in bounded memory.
 
 /// A longer line is chatter, whatever it holds.
-const LONGEST_LINE: usize = 64 * 1024;
+const MAX_LINE_LENGTH: usize = 64 * 1024;
 
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Piece<'a> {
@@ -43,7 +43,7 @@ impl LineSplitter {
         parts.for_each(|part| self.end_line(part, &mut take));
         self.unended.extend(last);
         // One more, for the CR of a CRLF.
-        if self.unended.len() > LONGEST_LINE + 1 {
+        if self.unended.len() > MAX_LINE_LENGTH + 1 {
             take(Piece::Overflow(&self.unended));
             self.unended.clear();
             self.is_overflowing = true;
@@ -53,7 +53,7 @@ impl LineSplitter {
     fn end_line(&mut self, last_part: &[u8], take: &mut impl FnMut(Piece<'_>)) {
         self.unended.extend(last_part);
         let line = self.unended.strip_suffix(b"\r").unwrap_or(&self.unended);
-        take(if self.is_overflowing || line.len() > LONGEST_LINE {
+        take(if self.is_overflowing || line.len() > MAX_LINE_LENGTH {
             Piece::Overflow(line)
         } else {
             Piece::Line(line)
@@ -77,7 +77,7 @@ mod tests {
                     lines.push(line.to_vec());
                 }
             });
-            assert!(splitter.unended().len() <= LONGEST_LINE + 1);
+            assert!(splitter.unended().len() <= MAX_LINE_LENGTH + 1);
         }
         lines
     }
@@ -85,7 +85,7 @@ mod tests {
     #[test]
     fn a_line_of_64_kib_is_whole_and_a_longer_one_is_not() {
         for chunk in [1000, 16 * 1024, 1 << 20] {
-            let longest = vec![b' '; LONGEST_LINE];
+            let longest = vec![b' '; MAX_LINE_LENGTH];
             assert_eq!(
                 whole_lines(&[&longest[..], b"\r\n"].concat(), chunk),
                 std::slice::from_ref(&longest)

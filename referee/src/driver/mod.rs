@@ -35,7 +35,7 @@ const SIGNAL_LAG: Duration = Duration::from_millis(100);
 /// The exit code of a shell whose child got `SIGKILL`.
 const KILLED: i32 = 128 + libc::SIGKILL;
 
-/// A game with its engines seated. Dropping it ends them.
+/// A game with a sandbox for each engine. Dropping it ends them.
 pub(crate) struct Game<'a> {
     fixture: &'a Fixture,
     settings: &'a Settings,
@@ -95,10 +95,10 @@ impl<'a> Game<'a> {
         })
     }
 
-    /// Plays to the verdict, showing each exchange to `onlooker`.
+    /// Plays to the verdict, showing each exchange to `observer`.
     pub(crate) async fn play(
         &mut self,
-        mut onlooker: impl FnMut(&Exchange),
+        mut observer: impl FnMut(&Exchange),
     ) -> Result<Verdict, RetryableError> {
         let mut judge = self.fixture.judge(self.settings)?;
         while let Some(prompt) = judge.prompt() {
@@ -109,7 +109,7 @@ impl<'a> Game<'a> {
                 rule_out_the_machine(fault, self.venue.confinement).await?;
             }
             judge.hear(&exchange.answer, exchange.time())?;
-            onlooker(&exchange);
+            observer(&exchange);
             self.exchanges.push(exchange);
         }
         let verdict = judge

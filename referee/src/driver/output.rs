@@ -10,14 +10,14 @@ use referee_protocols::{Answer, Mistake, NearMiss, Quote, Reply};
 use super::codec::{Codec, Heard};
 use super::lines::{LineSplitter, Piece};
 use super::log::Log;
-use super::pipes::Outlet;
+use super::pipes::OutputPipe;
 
 /// Past this many replies printed ahead of their questions, the rest are chatter.
 const MAX_EARLY_REPLIES: u32 = 64;
 
 pub(super) struct Output {
-    stdout: Outlet,
-    stderr: Outlet,
+    stdout: OutputPipe,
+    stderr: OutputPipe,
     stdout_lines: LineSplitter,
     stderr_lines: LineSplitter,
     pub(super) heard: Transcript,
@@ -43,7 +43,8 @@ pub(super) struct Transcript {
 impl Output {
     /// Gives the program's ends of standard output and error too.
     pub(super) fn open(codec: Box<dyn Codec>) -> io::Result<(Output, [OwnedFd; 2])> {
-        let ((stdout, their_stdout), (stderr, their_stderr)) = (Outlet::open()?, Outlet::open()?);
+        let ((stdout, their_stdout), (stderr, their_stderr)) =
+            (OutputPipe::open()?, OutputPipe::open()?);
         let stdout_lines = LineSplitter::new(codec.ends_lines_at_return());
         let heard = Transcript {
             codec,
@@ -125,7 +126,7 @@ impl Output {
             .map(|line| (line, Some(Mistake::OnlyChatter)));
         // Output with no line at all still shows that something arrived.
         let has_no_lines = self.heard.has_overflowed || !unended.trim_ascii().is_empty();
-        let suspects = has_no_lines
+        let candidates = has_no_lines
             .then_some((unended, Some(Mistake::UnendedChatter)))
             .into_iter()
             .chain(last_line)
@@ -138,7 +139,7 @@ impl Output {
             Mistake::Misspelt => 1,
             _ => 2,
         };
-        let (line, mistake) = suspects
+        let (line, mistake) = candidates
             .filter_map(|(line, mistake)| Some((line, mistake?)))
             .max_by_key(clarity)?;
         Some(NearMiss {
@@ -160,10 +161,10 @@ impl Output {
                 .iter()
                 .any(|word| line.contains(word))
         };
-        let telling = unindented(&stdout)
+        let error_line = unindented(&stdout)
             .chain(unindented(&stderr))
             .rfind(names_an_error);
-        telling
+        error_line
             .or_else(|| lines_of(&stderr).next_back())
             .map(Quote::new)
     }

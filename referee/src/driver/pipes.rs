@@ -12,19 +12,19 @@ use tokio::net::unix::pipe::Receiver;
 const CHUNK: usize = 16 * 1024;
 
 /// A program's standard input.
-pub(super) struct Inlet {
+pub(super) struct InputPipe {
     writer: OwnedFd,
     /// Shows what is still unread, and spares the writer an error when the program has gone.
     reader: OwnedFd,
 }
 
-impl Inlet {
+impl InputPipe {
     /// Gives the program's end too.
-    pub(super) fn open() -> io::Result<(Inlet, OwnedFd)> {
+    pub(super) fn open() -> io::Result<(InputPipe, OwnedFd)> {
         let (reader, writer) = io::pipe()?;
         ioctl_fionbio(&writer, true)?;
         Ok((
-            Inlet {
+            InputPipe {
                 writer: writer.into(),
                 reader: reader.try_clone()?.into(),
             },
@@ -46,21 +46,21 @@ impl Inlet {
 }
 
 /// A program's standard output or error.
-pub(super) struct Outlet {
+pub(super) struct OutputPipe {
     /// None once the stream has ended.
     reader: Option<Receiver>,
     chunk: Vec<u8>,
     bytes_read: u64,
 }
 
-impl Outlet {
+impl OutputPipe {
     /// Gives the program's end too.
-    pub(super) fn open() -> io::Result<(Outlet, OwnedFd)> {
+    pub(super) fn open() -> io::Result<(OutputPipe, OwnedFd)> {
         let (reader, writer) = io::pipe()?;
         ioctl_fionbio(&reader, true)?;
         let reader = Receiver::from_owned_fd_unchecked(reader.into())?;
         Ok((
-            Outlet {
+            OutputPipe {
                 reader: Some(reader),
                 chunk: Vec::with_capacity(CHUNK),
                 bytes_read: 0,

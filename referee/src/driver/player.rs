@@ -71,7 +71,7 @@ impl Player {
     /// Tells the engine that the game is over, and gives it a moment to exit.
     pub(crate) async fn dismiss(&mut self) {
         if let Ok(process) = &mut self.0 {
-            // The game has its result, which nothing may cost us now.
+            // An error here must not cost the game its result.
             let _ = process.dismiss().await;
         }
     }

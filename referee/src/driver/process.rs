@@ -10,7 +10,7 @@ use referee_tournaments::journal::{Exchange, PlayerFacts};
 use super::clock::{Clock, Grace, Timing};
 use super::codec::{self, Asking};
 use super::output::Output;
-use super::pipes::Inlet;
+use super::pipes::InputPipe;
 use super::player::Seat;
 use super::{Invocation, Program};
 use crate::error::RetryableError;
@@ -31,7 +31,7 @@ pub(super) struct Process {
     /// Until the first question.
     launch: Option<Launch>,
     /// Until the game is over.
-    input: Option<Inlet>,
+    input: Option<InputPipe>,
     output: Output,
     clock: Clock,
     clocks: Clocks,
@@ -75,7 +75,7 @@ impl Process {
                 .filter(|_| sandboxes.tier() == Tier::Off);
             Submission::in_folder(files)?.copy_or_link_to(sandbox.folder(), linked)?;
         }
-        let (input, stdin) = Inlet::open()?;
+        let (input, stdin) = InputPipe::open()?;
         let (output, [stdout, stderr]) = Output::open(
             codec::for_dialect(program.dialect, settings, opening).map_err(io::Error::other)?,
         )?;
@@ -324,7 +324,7 @@ impl Process {
     }
 
     fn unread(&self) -> usize {
-        self.input.as_ref().map_or(0, Inlet::unread)
+        self.input.as_ref().map_or(0, InputPipe::unread)
     }
 
     /// Sends an empty line, and sees whether it is read with no reply. No game can go on after this.

@@ -44,11 +44,24 @@ pub(crate) fn describe() -> Result<String, CliError> {
         count(machine::default_jobs(&limits), "game"),
     );
     Ok(format!(
-        "{}{}\n{}",
+        "{}{}{}\n{}",
         wrap(&format!("Confinement: {confinement}"), "  "),
         wrap(&hardware, "  "),
+        wrap(
+            &format!("Clock: {}", describe_clock(machine::has_waiting_times())),
+            "  "
+        ),
         runtimes()
     ))
+}
+
+fn describe_clock(has_waiting_times: bool) -> &'static str {
+    if has_waiting_times {
+        "time that an engine spends waiting for other work is not charged, so this machine may be shared."
+    } else {
+        "this kernel gives no waiting times (/proc/PID/schedstat), so other work can make an engine late. Run \
+         tournaments while the machine is idle, or on Linux built with CONFIG_SCHED_INFO, as the usual distributions are."
+    }
 }
 
 fn runtimes() -> Table {

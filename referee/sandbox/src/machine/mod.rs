@@ -2,6 +2,7 @@
 
 mod cores;
 mod limits;
+mod topology;
 
 use std::cell::Cell;
 use std::io;
@@ -11,7 +12,7 @@ pub use crate::os::lower_this_threads_priority;
 pub use cores::{Core, claim_cores, default_jobs, physical_cores, usable_cores};
 pub use limits::{Needs, jobs_within_limits, raise_soft_limits, secure_descriptors};
 
-use crate::{SetupError, os};
+use crate::{SetupError, ThreadTimes, os};
 
 /// A runtime for the calling thread alone. Each game's thread has one, so that it stays on the game's core.
 pub fn async_runtime() -> Result<tokio::runtime::Runtime, SetupError> {
@@ -37,6 +38,13 @@ pub fn host_name() -> String {
 
 pub fn cpu_name() -> String {
     os::cpu_name().unwrap_or_else(|| std::env::consts::ARCH.to_owned())
+}
+
+/// Whether the kernel says how long each thread has waited for a core.
+pub fn has_waiting_times() -> bool {
+    // A new thread's times may be zero until it has left the core once.
+    std::thread::sleep(std::time::Duration::from_millis(1));
+    ThreadTimes::of_this_thread() != ThreadTimes::default()
 }
 
 /// Whether an error shows a lack of descriptors, processes, memory or disk.

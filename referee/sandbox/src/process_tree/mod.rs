@@ -13,6 +13,8 @@ use files::{NewestPid, threads_of};
 
 /// The list of members is kept until a process is born, but never longer than this.
 const MAX_LIST_AGE: Duration = Duration::from_millis(100);
+/// A program is taken to discard its children for this many snapshots after it was last seen to.
+const DISCARD_MEMORY: u32 = 100;
 
 pub struct ProcessTree {
     supervisor: i32,
@@ -27,7 +29,8 @@ pub struct ProcessTree {
     cpu_time: Duration,
     /// The members at the last snapshot, with the supervisor's reaped faults.
     last_snapshot: (Vec<ProcessStat>, u64),
-    discards_children: bool,
+    /// Counts down from `DISCARD_MEMORY`.
+    discarding_for: u32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,7 +53,7 @@ pub struct Snapshot {
     pub reaped_faults: u64,
     /// Changes whenever a process or thread is born, in the program or outside it.
     pub newest_pid: Option<u32>,
-    /// A child has ended without being reaped, as when `SIGCHLD` is ignored. The kernel drops such a child's CPU time.
+    /// A child has lately ended without being reaped, as when `SIGCHLD` is ignored. The kernel drops such a child's CPU time.
     pub discards_children: bool,
 }
 
@@ -65,7 +68,7 @@ impl ProcessTree {
             reaped_before: Reaped::default(),
             cpu_time: Duration::ZERO,
             last_snapshot: Default::default(),
-            discards_children: false,
+            discarding_for: 0,
         }
     }
 
@@ -74,7 +77,7 @@ impl ProcessTree {
         self.read_supervisor();
         self.reaped_before = self.reaped;
         (self.listed, self.cpu_time) = (None, Duration::ZERO);
-        (self.last_snapshot, self.discards_children) = Default::default();
+        (self.last_snapshot, self.discarding_for) = Default::default();
         self.members.clear();
     }
 
@@ -122,7 +125,11 @@ impl ProcessTree {
         let is_runnable = threads.values().any(|thread| thread.is_runnable)
             || members_before != self.cpu_time_of_members();
 
-        self.discards_children = self.discards_children || self.has_discarded_a_child();
+        self.discarding_for = if self.has_discarded_a_child() {
+            DISCARD_MEMORY
+        } else {
+            self.discarding_for.saturating_sub(1)
+        };
         self.last_snapshot = (self.members.clone(), self.reaped.faults);
         let reaped_faults = self
             .members
@@ -137,7 +144,7 @@ impl ProcessTree {
             is_runnable,
             reaped_faults: reaped_faults.sum(),
             newest_pid: self.listed.and_then(|(newest_pid, _)| newest_pid),
-            discards_children: self.discards_children,
+            discards_children: self.discarding_for > 0,
         }
     }
 

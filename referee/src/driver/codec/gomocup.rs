@@ -1,6 +1,6 @@
 //! The Gomocup protocol of published five-in-a-row engines.
 //!
-//! It has no word for a win, a loss or a forfeit, so the adapter keeps a board and speaks those for the engine.
+//! It has no word for a win, a loss or a forfeit, so the adapter keeps a board and gives those replies for the engine.
 
 use referee_protocols::{
     Fault, Move, PlayError, ProtocolClient, Question, Quote, Square, StartFailure,
@@ -18,7 +18,7 @@ pub(super) struct Gomocup {
     /// The other `INFO` lines, until they have been sent.
     settings: Option<String>,
     /// The moves that the engine has not been told yet.
-    untold: Vec<Move>,
+    unsent: Vec<Move>,
     state: State,
 }
 
@@ -50,7 +50,7 @@ impl Gomocup {
             client,
             memory,
             settings: Some(settings),
-            untold: opening,
+            unsent: opening,
             state: State::Starting,
         })
     }
@@ -78,9 +78,9 @@ impl Gomocup {
         )))
     }
 
-    /// Tells the engine the untold moves, and asks for its own.
+    /// Tells the engine the unsent moves, and asks for its own.
     fn command(&mut self) -> String {
-        match std::mem::take(&mut self.untold).as_slice() {
+        match std::mem::take(&mut self.unsent).as_slice() {
             [] => "BEGIN\r\n".to_owned(),
             [last] => format!("TURN {}\r\n", self.write(last)),
             moves => {
@@ -118,7 +118,7 @@ impl Codec for Gomocup {
         if let Some(reply) = self.client.hear(question).expect(BUILT_IN) {
             return Asking::Speak(reply);
         }
-        self.untold.extend_from_slice(question.moves());
+        self.unsent.extend_from_slice(question.moves());
         self.state = State::Thinking;
         Asking::Write(format!(
             "{}INFO time_left {}\r\n{}",

@@ -45,7 +45,7 @@ pub(super) trait Codec {
 #[derive(Debug, PartialEq, Eq)]
 pub(super) enum Asking {
     Write(String),
-    /// The engine has no word for this reply, so the codec speaks for it.
+    /// The engine has no word for this reply, so the codec gives it.
     Speak(Reply),
 }
 
