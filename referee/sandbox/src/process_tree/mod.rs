@@ -121,9 +121,10 @@ impl ProcessTree {
             .flat_map(|member| threads_of(member.pid).map(|thread| (member.pid, thread)))
             .filter_map(|(pid, thread)| Some((thread, ThreadState::read(pid, thread)?)))
             .collect();
-        // On another core, one thread can wake a second and block between our reads of the two.
+        // Between our reads, one thread can wake or start a second and then block.
         let is_runnable = threads.values().any(|thread| thread.is_runnable)
-            || members_before != self.cpu_time_of_members();
+            || members_before != self.cpu_time_of_members()
+            || self.have_members_changed();
 
         self.discarding_for = if self.has_discarded_a_child() {
             DISCARD_MEMORY
@@ -168,6 +169,11 @@ impl ProcessTree {
             && threads
                 .filter_map(ProcessStat::read)
                 .all(|thread| thread.state == 'S')
+    }
+
+    fn have_members_changed(&mut self) -> bool {
+        let before: Vec<i32> = self.members.iter().map(|member| member.pid).collect();
+        self.members().iter().map(|member| member.pid).ne(before)
     }
 
     /// None if a member has gone.

@@ -139,7 +139,7 @@ impl Account {
             ran += times.ran;
         }
         // They may have waited for the engine itself.
-        let beyond_engine = |waited: Duration| waited.min(length).saturating_sub(ran);
+        let beyond_engine = |waited: Duration| waited.saturating_sub(ran);
         if self.needs_supervisor {
             stretch.served_late += beyond_engine(now.supervisor.since(self.last.supervisor).waited);
         }
@@ -165,8 +165,11 @@ impl Account {
         let has_run = engine.cpu_time > then.cpu_time;
         if engine.is_runnable && wanted == Wanted::PartlyAtMost {
             self.undecided = length.saturating_sub(ran);
-        } else if has_run || !wants {
+        } else if !wants {
             self.undecided = Duration::ZERO;
+        } else if has_run {
+            // The only wait that is still unreported began in this interval.
+            self.undecided = self.undecided.min(length.saturating_sub(ran));
         }
         if now.output.saturating_sub(self.last.output) > MAX_FREE_OUTPUT {
             self.reading += referee.ran;

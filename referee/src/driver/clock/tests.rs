@@ -107,6 +107,13 @@ fn sleep_is_charged_on_a_quiet_core_and_a_busy_one() {
 }
 
 #[test]
+fn a_wait_that_is_not_over_is_allowed_for_after_an_earlier_one_has_been_reported() {
+    let thread = ["R.......wwwwRRwwwwwwwwR".to_owned()];
+    let account = account_until(&thread, 10, 20, |_, _| {});
+    assert!(account.excused() + account.undecided() >= ms(10));
+}
+
+#[test]
 fn threads_that_wait_for_each_other_gain_nothing() {
     let threads = |patterns: [&str; 3]| patterns.map(|pattern| pattern.repeat(20));
     assert_eq!(charged(&threads(["Rww", "wRw", "wwR"])), 60);
