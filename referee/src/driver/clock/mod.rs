@@ -20,6 +20,7 @@ const MIN_PERIOD: Duration = Duration::from_millis(4);
 const MAX_PERIOD: Duration = Duration::from_millis(50);
 /// Added to the period for each thread, so that sampling takes only a few percent of the core.
 const PERIOD_PER_THREAD: Duration = Duration::from_millis(1);
+const MAX_SAMPLE_TRIES: u32 = 3;
 /// A move whose wall time is this close to its CPU time has nothing worth excusing, and needs no sample.
 const NEGLIGIBLE: Duration = Duration::from_millis(1);
 /// A sample this late, for which the referee was not waiting for a core, shows that it or the machine was stopped.
@@ -83,8 +84,9 @@ impl Clock {
         let mut baseline = if self.sampled.elapsed() < self.min_period() {
             self.account.last().clone()
         } else {
-            self.sampled = Instant::now();
-            take_sample(tree, output)
+            let baseline;
+            (self.sampled, baseline) = self.take_timed_sample(tree, output);
+            baseline
         };
         baseline.waits_for = if is_frozen {
             WaitsFor::Supervisor
@@ -106,11 +108,10 @@ impl Clock {
         tree: &mut ProcessTree,
         output: &Output,
     ) -> Result<bool, RetryableError> {
-        let now = Instant::now();
-        if now < self.next_check(limit) {
+        if Instant::now() < self.next_check(limit) {
             return Ok(false);
         }
-        let mut sample = take_sample(tree, output);
+        let (now, mut sample) = self.take_timed_sample(tree, output);
         if output.has_unread() {
             sample.waits_for = WaitsFor::Referee;
         } else if self.account.needs_supervisor()
@@ -198,6 +199,18 @@ impl Clock {
         self.sampled = at;
         self.next_sample = at + period.max(self.min_period()).mul_f64(jitter);
         Ok(())
+    }
+
+    /// Takes the sample again if the referee lost the core meanwhile, since its parts are then from different times.
+    fn take_timed_sample(&self, tree: &mut ProcessTree, output: &Output) -> (Instant, Sample) {
+        let mut tries = 1;
+        loop {
+            let (at, sample) = (Instant::now(), take_sample(tree, output));
+            if at.elapsed() < self.min_period() / 2 || tries == MAX_SAMPLE_TRIES {
+                return (at, sample);
+            }
+            tries += 1;
+        }
     }
 
     fn min_period(&self) -> Duration {
