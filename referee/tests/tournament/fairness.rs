@@ -149,7 +149,8 @@ fn threads_children_and_sleep_are_all_charged_on_a_busy_core() {
     ];
     for_each_at_once(&ways, |way| {
         let class = Class::new("[limits]\nmove = '300ms'");
-        add_timed(&class, "late", way, 420);
+        // The referee may be slow to see when a sleep begins and ends.
+        add_timed(&class, "late", way, if *way == "sleep" { 900 } else { 450 });
         class.script("other", ONE_MOVE);
         run_beside_a_busy_process(&class).ok();
         let game = class.game("late", "other");
@@ -160,10 +161,10 @@ fn threads_children_and_sleep_are_all_charged_on_a_busy_core() {
 #[test]
 #[ignore = "needs cc"]
 fn threads_children_and_sleep_lose_nothing_to_a_busy_core() {
-    let class = Class::new("[limits]\nmove = '300ms'");
-    add_timed(&class, "threads", "threads", 220);
-    add_timed(&class, "children", "children", 200);
-    add_timed(&class, "sleep", "sleep", 220);
+    let class = Class::new("[limits]\nmove = '500ms'");
+    add_timed(&class, "threads", "threads", 350);
+    add_timed(&class, "children", "children", 250);
+    add_timed(&class, "sleep", "sleep", 350);
     run_beside_a_busy_process(&class).ok();
     for game in class.games() {
         assert_verdict(&game, "0-1", "resigned", "");

@@ -37,6 +37,8 @@ pub struct ThreadState {
     pub times: ThreadTimes,
     /// It is running, or waiting for a core or for its CPU quota.
     pub is_runnable: bool,
+    /// It is in an uninterruptible wait in the kernel, as for a lock or a disk.
+    pub is_stalled: bool,
     /// How often it has blocked: its voluntary context switches.
     pub sleeps: u64,
 }
@@ -128,9 +130,11 @@ impl ThreadState {
         let sleeps = status
             .rsplit_once("\nvoluntary_ctxt_switches:\t")
             .and_then(|(_, rest)| rest.lines().next()?.parse().ok());
+        let state = status.split_once("\nState:\t")?.1;
         Some(ThreadState {
             times: ThreadTimes::read(&folder),
-            is_runnable: status.split_once("\nState:\t")?.1.starts_with('R'),
+            is_runnable: state.starts_with('R'),
+            is_stalled: state.starts_with('D'),
             sleeps: sleeps.unwrap_or(0),
         })
     }

@@ -49,6 +49,8 @@ pub struct Snapshot {
     pub threads: BTreeMap<i32, ThreadState>,
     /// A thread is runnable, or ran while the snapshot was taken.
     pub is_runnable: bool,
+    /// A thread is stalled in the kernel, and not for a child of its own, as after `vfork`.
+    pub is_stalled: bool,
     /// Changes whenever a child is reaped.
     pub reaped_faults: u64,
     /// Changes whenever a process or thread is born, in the program or outside it.
@@ -115,12 +117,15 @@ impl ProcessTree {
     pub fn snapshot(&mut self) -> Snapshot {
         let cpu_time = self.cpu_time();
         let members_before = self.cpu_time_of_members();
-        let threads: BTreeMap<i32, ThreadState> = self
-            .members
-            .iter()
-            .flat_map(|member| threads_of(member.pid).map(|thread| (member.pid, thread)))
-            .filter_map(|(pid, thread)| Some((thread, ThreadState::read(pid, thread)?)))
-            .collect();
+        let (mut threads, mut is_stalled) = (BTreeMap::new(), false);
+        for &ProcessStat { pid, .. } in &self.members {
+            for id in threads_of(pid) {
+                if let Some(thread) = ThreadState::read(pid, id) {
+                    is_stalled |= thread.is_stalled && !self.has_living_child(pid);
+                    threads.insert(id, thread);
+                }
+            }
+        }
         // Between our reads, one thread can wake or start a second and then block.
         let is_runnable = threads.values().any(|thread| thread.is_runnable)
             || members_before != self.cpu_time_of_members()
@@ -143,6 +148,7 @@ impl ProcessTree {
             rounding: system::ticks(2 * reapers as u64),
             threads,
             is_runnable,
+            is_stalled,
             reaped_faults: reaped_faults.sum(),
             newest_pid: self.listed.and_then(|(newest_pid, _)| newest_pid),
             discards_children: self.discarding_for > 0,
@@ -169,6 +175,12 @@ impl ProcessTree {
             && threads
                 .filter_map(ProcessStat::read)
                 .all(|thread| thread.state == 'S')
+    }
+
+    fn has_living_child(&self, pid: i32) -> bool {
+        self.members
+            .iter()
+            .any(|member| member.parent == pid && member.state != 'Z')
     }
 
     fn have_members_changed(&mut self) -> bool {

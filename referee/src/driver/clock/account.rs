@@ -57,6 +57,8 @@ pub(super) struct Account {
     ran_before: Duration,
     /// The referee's CPU time in reading a flood of output.
     reading: Duration,
+    /// The intervals that ended in a stall which was taken for waiting.
+    stalled: Duration,
     has_reaped: bool,
     /// Waiting that may have been for the engine's own discarded children.
     unproven: Duration,
@@ -112,6 +114,7 @@ impl Account {
             threads_ran: Duration::ZERO,
             ran_before,
             reading: Duration::ZERO,
+            stalled: Duration::ZERO,
             has_reaped: false,
             unproven: Duration::ZERO,
             undecided: Duration::ZERO,
@@ -124,7 +127,14 @@ impl Account {
         let waited_before = self.waited();
         let (then, engine) = (&self.last.engine, &now.engine);
         let referee = now.referee.since(self.last.referee);
-        let wants = engine.is_runnable || now.waits_for != WaitsFor::Nothing;
+        // A kernel lock, such as `fork` takes, may be held by an outsider that waits for a core itself. An engine can also
+        // stall on purpose, so stalls make up no more than half of what is excused, and nothing on a quiet machine.
+        let is_stalled =
+            engine.is_stalled && !engine.is_runnable && (self.stalled + length) * 2 < waited_before;
+        if is_stalled {
+            self.stalled += length;
+        }
+        let wants = engine.is_runnable || is_stalled || now.waits_for != WaitsFor::Nothing;
         let wanted = match self.wanted_at_last && wants {
             true => wanted_between(then, engine),
             false => Wanted::PartlyAtMost,

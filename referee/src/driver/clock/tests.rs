@@ -31,6 +31,7 @@ fn thread_at(letters: &str, time: usize) -> Option<ThreadState> {
             waited: ms(count(reported, "w")),
         },
         is_runnable: now != b'.',
+        is_stalled: false,
         sleeps: ["R.", "w.", "s."]
             .map(|blocks| so_far.matches(blocks).count() as u64)
             .iter()
@@ -191,6 +192,20 @@ fn a_sleeper_that_needs_no_thaw_gains_nothing_from_its_supervisors_waits() {
         sample.supervisor.waited = ms(time / 2)
     });
     assert_eq!(charged, 100);
+}
+
+#[test]
+fn stalls_in_the_kernel_are_excused_only_in_proportion_to_other_waiting() {
+    let charged_after = |start: String| {
+        let stall = start.len()..start.len() + 200;
+        let thread = [format!("{start}{}R", ".".repeat(200))];
+        charged_with(&thread, |time, sample| {
+            sample.engine.is_stalled = stall.contains(&time)
+        })
+    };
+    assert_eq!(charged_after("R".repeat(25)), 226);
+    assert!((125..=145).contains(&charged_after("wwwwR".repeat(25))));
+    assert!(charged_after("wwwwwwwwwwwwwwwwwwwR".repeat(25)) <= 31);
 }
 
 #[test]
