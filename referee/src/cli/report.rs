@@ -20,8 +20,8 @@ use crate::error::CommandResult;
                         referee report results/roster --students feedback"
 )]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     /// Write a copy under aliases, with no names, ids or logs, to this folder
     #[arg(long, value_name = "OUT")]

@@ -112,7 +112,7 @@ impl Report<'_> {
             total: (stages.len() > 1).then_some(total),
             stages,
             bye_note: self.bye_note().filter(|_| entry.total.byes > 0),
-            rating: entry.rating,
+            rating: entry.rating.filter(|_| self.standings.shows_ratings),
             faults: self.faults(&games, reader),
             resignations: (self.frequent_resignations(&entry.name))
                 .map(|games| self.finding(&RESIGNING, &games, reader)),

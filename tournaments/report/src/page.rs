@@ -48,7 +48,7 @@ struct Page<'a> {
 /// The sections about everyone.
 struct Class<'a> {
     is_for_instructor: bool,
-    warnings: &'a [String],
+    warnings: Vec<String>,
     concerns: Vec<Concern<'a>>,
     ranking: Ranking<'a>,
     stages: Vec<Stage<'a>>,
@@ -151,7 +151,12 @@ impl Report<'_> {
             .collect();
         let class = Class {
             is_for_instructor: self.reader() == Reader::Instructor,
-            warnings: &self.tournament.warnings,
+            warnings: self
+                .tournament
+                .warnings
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
             concerns: self.concerns(),
             ranking: self.ranking(),
             stages: self.stages(),

@@ -51,7 +51,7 @@ impl Report<'_> {
         Ranking {
             has_tie_breaks: rows.iter().any(|row| !row.tie_break.is_empty()),
             has_byes,
-            has_ratings: standings.ratings.is_some(),
+            has_ratings: standings.shows_ratings,
             rows,
             notes: (self.bye_note().filter(|_| has_byes).into_iter())
                 .chain(standings.notes())
