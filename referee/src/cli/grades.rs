@@ -26,8 +26,8 @@ use crate::runner::results_folder;
                         referee grades results/roster --format moodle --worksheet Grades.csv > filled.csv"
 )]
 pub(super) struct Args {
-    /// The results folder
-    #[arg(value_name = "DIR")]
+    /// The results folder, or the class folder
+    #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
     #[command(flatten)]
     gradebook: GradebookArgs,

@@ -71,6 +71,6 @@ pub(super) fn run(args: Args) -> CommandResult {
     } else {
         ""
     };
-    tracing::info!("{}{next}", amended.standings.tell_progress());
+    tracing::info!("{}{next}", amended.standings.describe_progress());
     Ok(ExitCode::SUCCESS)
 }

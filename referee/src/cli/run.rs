@@ -1,9 +1,12 @@
 //! `referee run`.
 
-use std::path::{Path, PathBuf};
+use std::io::{self, IsTerminal};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::flags::{Jobs, out_folder};
+use referee_tournaments::roster::shell_word;
+
+use super::flags::{Jobs, default_results, out_folder, roster_or_class};
 use super::serve::ServerArgs;
 use super::{progress, signals};
 use crate::class::Class;
@@ -21,7 +24,8 @@ use crate::{console, server};
     after_help = "Examples:\n  referee run roster.toml\n  referee run roster.toml --out results/trial --jobs 4\n  referee run roster.toml --replay no-start"
 )]
 pub(super) struct Args {
-    /// The roster, a TOML file; `referee init` writes one
+    /// The roster, or the class folder that holds roster.toml; `referee init` writes one
+    #[arg(value_parser = roster_or_class())]
     roster: PathBuf,
     /// The results folder [default: results/<the roster's name> beside the roster]
     #[arg(long, value_name = "DIR", value_parser = out_folder())]
@@ -52,7 +56,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     let folder = args
         .out
         .clone()
-        .unwrap_or_else(|| default_folder(&args.roster));
+        .unwrap_or_else(|| default_results(&args.roster));
     let class = Class::load(&args.roster, &folder)?;
     // On a cluster --jobs counts tasks, and this machine only builds.
     let jobs = if args.slurm && !args.dry_run {
@@ -86,7 +90,12 @@ pub(super) fn run(args: Args) -> CommandResult {
         true => error.and("Every finished game is kept, and the same command goes on from there."),
         false => error.and("Every finished game is kept, and the same command without --replay goes on from there."),
     })?;
-    console::print(standings.to_table())?;
+    let is_summary = io::stdout().is_terminal();
+    console::print(if is_summary {
+        standings.to_summary() + "\n"
+    } else {
+        standings.to_table()
+    })?;
     if starved > 0 {
         tracing::warn!(
             "{}. The same command with `--replay starved` plays such games again.",
@@ -98,11 +107,11 @@ pub(super) fn run(args: Args) -> CommandResult {
         folder.display(),
         folder.join("report/index.html").display()
     );
+    if is_summary {
+        tracing::info!(
+            "`referee standings {}` prints every table.",
+            shell_word(&folder)
+        );
+    }
     Ok(ExitCode::SUCCESS)
-}
-
-fn default_folder(roster: &Path) -> PathBuf {
-    roster
-        .with_file_name("results")
-        .join(roster.file_stem().unwrap_or_default())
 }

@@ -3,6 +3,7 @@
 #[path = "../../../protocols/tests/contract/cases.rs"]
 mod cases;
 mod class;
+mod class_folder;
 mod confinement;
 mod examples;
 mod fairness;

@@ -48,7 +48,7 @@ struct Page<'a> {
 /// The sections about everyone.
 struct Class<'a> {
     is_for_instructor: bool,
-    warnings: Vec<String>,
+    warnings: &'a [String],
     concerns: Vec<Concern<'a>>,
     ranking: Ranking<'a>,
     stages: Vec<Stage<'a>>,
@@ -151,12 +151,7 @@ impl Report<'_> {
             .collect();
         let class = Class {
             is_for_instructor: self.reader() == Reader::Instructor,
-            warnings: self
-                .tournament
-                .warnings
-                .iter()
-                .map(ToString::to_string)
-                .collect(),
+            warnings: &self.tournament.warnings,
             concerns: self.concerns(),
             ranking: self.ranking(),
             stages: self.stages(),
@@ -179,7 +174,7 @@ impl Report<'_> {
             generator: reader.generator(),
             title: &self.standings.name,
             subtitle: wording::subtitle(self.tournament.roster, self.standings.entries.len()),
-            status: self.standings.tell_progress(),
+            status: self.standings.describe_progress(),
             is_live: false,
             is_complete: self.standings.complete,
             class: None,

@@ -130,6 +130,7 @@ impl JournalError {
                 JournalError::Nearby(given.to_owned(), ".".into())
             }
             Some(folder) => JournalError::Nearby(given.to_owned(), folder),
+            None if given.join("roster.toml").is_file() => JournalError::Empty(given.to_owned()),
             None => JournalError::Missing(given.to_owned()),
         }
     }

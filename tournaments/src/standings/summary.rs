@@ -19,7 +19,7 @@ const MAX_LIST_WIDTH: usize = 45;
 impl Standings {
     pub fn to_summary(&self) -> String {
         let screen = |leaders: usize| {
-            let mut blocks = vec![self.title(), Block::Paragraph(self.tell_progress())];
+            let mut blocks = vec![self.title(), Block::Paragraph(self.describe_progress())];
             let concerns = self.concerns();
             if !concerns.is_empty() {
                 let lines = concerns

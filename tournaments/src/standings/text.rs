@@ -23,7 +23,7 @@ impl Standings {
     }
 
     /// How far the tournament has got, in a sentence.
-    pub fn tell_progress(&self) -> String {
+    pub fn describe_progress(&self) -> String {
         let Progress {
             counted,
             distinct,
@@ -99,7 +99,7 @@ impl Standings {
     }
 
     fn blocks(&self, max_columns: usize, max_rulings: usize) -> Vec<Block> {
-        let mut blocks = vec![self.title(), Block::Paragraph(self.tell_progress())];
+        let mut blocks = vec![self.title(), Block::Paragraph(self.describe_progress())];
         if self.entries.is_empty() {
             return blocks;
         }

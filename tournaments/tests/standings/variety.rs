@@ -120,7 +120,7 @@ fn a_repeated_game_scores_but_is_rated_once() {
     );
     assert_eq!(often.entries[0].rating, once.entries[0].rating);
     assert_eq!(
-        often.tell_progress(),
+        often.describe_progress(),
         "Complete: 60 games, 6 of them distinct."
     );
 }
@@ -136,7 +136,7 @@ fn games_with_other_moves_are_distinct() {
     ));
     class.run_with(false, usize::MAX, played_out);
     assert_eq!(
-        class.standings().tell_progress(),
+        class.standings().describe_progress(),
         "Complete: 10 games, all distinct."
     );
 }
