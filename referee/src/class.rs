@@ -88,9 +88,11 @@ impl Class {
             if let Source::Path(path) = &engine.source {
                 secrets.push(folder.join(path));
             }
+            let fingerprint = files.fingerprint();
             submissions.insert(engine.name.clone(), files);
             Resolved {
                 submission: Some(digest),
+                fingerprint,
                 is_lisp: plan.is_ok_and(|plan| plan.is_lisp()),
                 revision: None,
             }

@@ -110,7 +110,11 @@ fn check(args: &Args) -> CommandResult {
     console::print(match (args.format, assessments.as_slice()) {
         (Format::Gradescope, [engine]) => json::gradescope(engine, args.points),
         (Format::Text, [engine]) if args.roster().is_none() => text::of_one(engine, settings),
-        (Format::Text, all) => text::of_class(all, &unchecked, settings),
+        (Format::Text, all) => {
+            let copies = class.roster.copies().sentences().into_iter();
+            let copies: String = copies.map(|fact| format!("\n{fact}\n")).collect();
+            text::of_class(all, &unchecked, settings) + &copies
+        }
         (_, all) => json::plain(all, &unchecked, &settings.rules),
     })?;
     Ok(if assessments.iter().all(Assessment::has_passed) {

@@ -7,6 +7,7 @@
 //! The class's folder is not touched until the whole download has been read.
 
 mod class_folder;
+mod copies;
 mod download;
 mod ledger;
 mod placement;

@@ -136,14 +136,25 @@ impl Plan {
                 "path = {}\n",
                 Value::from(format!("{SUBMISSIONS}/{}", placement.folder))
             );
-            match (placement.status, &placement.listed) {
+            let listed = placement.listed.as_ref();
+            // A `late` that is there already is the instructor's decision.
+            let is_late =
+                placement.student.late && !listed.is_some_and(|engine| engine.has_late_key);
+            let late = if is_late { "late = true\n" } else { "" };
+            match (placement.status, listed) {
                 (Status::Added, _) => {
-                    text.append(&self.entry(&placement.student, &placement.name, &path));
+                    text.append(&self.entry(&placement.student, &placement.name, &(path + late)));
                     total += 1;
                 }
                 (Status::NoLongerMissing, Some(engine)) => {
+                    let path = if engine.path.is_none() { &path } else { "" };
                     if let Some(line) = engine.missing_line {
-                        text.replace_line(line, if engine.path.is_none() { &path } else { "" });
+                        text.replace_line(line, &format!("{path}{late}"));
+                    }
+                }
+                (Status::Replaced, Some(engine)) => {
+                    if let Some(line) = engine.path_line {
+                        text.insert_before(line, late);
                     }
                 }
                 _ => {}
@@ -174,7 +185,7 @@ impl Plan {
         Err(CliError::Input(format!("nothing was imported: {refusal}")))
     }
 
-    /// `program` is the line that says where the program is, or that there is none.
+    /// `program` is the lines about the program, or the one that says that there is none.
     fn entry(&self, student: &Student, name: &str, program: &str) -> String {
         let full_name: String = printable(student.name.trim())
             .chars()
@@ -183,7 +194,6 @@ impl Plan {
         let has_key = self.site.needs_full_names() && !full_name.is_empty();
         let remarks = [
             Some(&*student.name).filter(|&full_name| !has_key && full_name != name),
-            student.late.then_some("handed in late"),
             student.doubt.as_deref(),
         ];
         let remarks: Vec<&str> = remarks.into_iter().flatten().collect();

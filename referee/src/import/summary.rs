@@ -32,6 +32,7 @@ impl Display for Plan {
             .iter()
             .filter(|placement| placement.student.late);
         write_names(f, "Late", late, "")?;
+        write_lines(f, "Copies", self.copies().sentences().into_iter())?;
 
         let missing = self.missing_lines(|status| {
             matches!(

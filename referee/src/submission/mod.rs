@@ -1,5 +1,6 @@
 //! A student's files: listed, hashed and copied, with no link ever followed out of them.
 
+mod fingerprint;
 mod store;
 
 use std::collections::HashSet;

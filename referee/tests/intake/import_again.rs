@@ -252,3 +252,29 @@ fn a_download_that_the_release_misread_needs_a_new_folder() {
     );
     assert_eq!(everything(&desk), before);
 }
+
+#[test]
+fn a_late_program_is_marked_unless_the_instructor_has_decided() {
+    let desk = Desk::new();
+    let class = |ending: &str, cy: &str, content: &[u8]| {
+        let [ada, bob, cy_name] = ["ada", "bob", "cy"].map(|name| format!("{name}{ending}"));
+        canvas_zip(&[
+            (&ada, 10001, "a.py", content),
+            (&bob, 10002, "b.py", content),
+            (&cy_name, 10003, cy, content),
+        ])
+    };
+    let late = || -> Vec<bool> {
+        desk.roster()
+            .engines
+            .iter()
+            .map(|engine| engine.late)
+            .collect()
+    };
+    desk.import(class("", "report.pdf", b"first"));
+    desk.edit(ROSTER, "name = \"bob\"", "name = \"bob\"\nlate = false");
+    desk.import(class("_LATE", "c.py", b"second"));
+    assert_eq!(late(), [false, false, true]);
+    desk.run("import download.zip --to class --replace");
+    assert_eq!(late(), [true, false, true]);
+}

@@ -3,6 +3,7 @@
 mod archives;
 mod attempts;
 mod bad_archives;
+mod copies;
 mod encodings;
 mod files;
 mod import_again;

@@ -33,6 +33,9 @@ Added (4):
 Late (1):
   de_la_cruzjosé
 
+Copies (1):
+  The same but for comments, blanks and the Lisp suffix: lovelaceada, smithsam, smithsam-10004.
+
 Missing, so graded 0 until a program is imported (2):
   onlyreport (id 10005): handed in no program, only Report.PDF
   typedit (id 10006): handed in no program, only text.html
@@ -57,7 +60,7 @@ The limits and stages are in the roster. Next:
     assert_eq!(desk.files("class/submissions"), files);
     assert_says(
         &desk.read("class/roster.toml"),
-        "# handed in late\n[[engine]]\nname = \"de_la_cruzjosé\"",
+        "path = \"submissions/de_la_cruzjosé\"\nlate = true\n",
     );
 }
 

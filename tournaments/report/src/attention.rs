@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use referee_protocols::Side;
 use referee_text::escape::printable;
 use referee_text::words::count;
+use referee_tournaments::roster::Copies;
 use referee_tournaments::schedule::GameView;
 use referee_tournaments::standings::Entry;
 
@@ -73,8 +74,56 @@ impl<'h> Report<'h> {
             .into_iter()
             .chain(faults)
             .chain([resigning])
+            .chain(
+                self.copies()
+                    .filter(|_| matches!(self.reader(), Reader::Instructor)),
+            )
             .chain(self.concerns_with_games());
         concerns.filter(|concern| concern.total > 0).collect()
+    }
+
+    fn copies(&self) -> impl Iterator<Item = Concern<'_>> {
+        let Copies { same, starter_kits } = self.tournament.roster.copies();
+        let same = same.iter().flat_map(|names| {
+            names.iter().map(move |&name| {
+                let others = names.iter().copied().filter(|&other| other != name);
+                let others: Vec<&str> = others.take(MAX_NAMED).collect();
+                let more = if others.len() + 1 < names.len() {
+                    " and more"
+                } else {
+                    ""
+                };
+                (name, format!("The same as {}{more}.", others.join(", ")))
+            })
+        });
+        let kits = starter_kits.iter().map(|&name| (name, String::new()));
+        let cards: [(_, Vec<_>); 2] = [
+            (Copies::SAME, same.collect()),
+            (Copies::STARTER_KIT, kits.collect()),
+        ];
+        cards.into_iter().map(|(title, engines)| {
+            let total = engines.len();
+            let cases = engines
+                .into_iter()
+                .take(MAX_CASES)
+                .filter_map(|(name, sentence)| {
+                    let example = &self.games_of(name).next()?.fixture.id;
+                    Some(Case {
+                        names: vec![name],
+                        games: None,
+                        sentence,
+                        example,
+                    })
+                });
+            Concern {
+                title,
+                is_fault: false,
+                extent: count(total, "engine"),
+                hint: "",
+                cases: cases.collect(),
+                total,
+            }
+        })
     }
 
     fn concerns_with_games(&self) -> [Concern<'_>; 6] {

@@ -13,7 +13,7 @@ use crate::schedule::{GameView, Tournament};
 #[derive(Default)]
 pub(super) struct Scorecard<'a> {
     pub(super) is_student: bool,
-    /// See [`Engine::program`].
+    /// See [`Engine::program_up_to_copying`].
     pub(super) program: Option<Digest>,
     /// It has results, but no legal move in any of them.
     pub(super) never_moved: bool,
@@ -33,7 +33,7 @@ pub(super) type Scorecards<'a> = BTreeMap<&'a str, Scorecard<'a>>;
 pub(super) fn of_everyone<'a>(tournament: &'a Tournament) -> Scorecards<'a> {
     let blank = |engine: &Engine| Scorecard {
         is_student: !engine.baseline,
-        program: engine.program(),
+        program: engine.program_up_to_copying(),
         never_moved: tournament.never_moved.contains(&*engine.name),
         ..Scorecard::default()
     };

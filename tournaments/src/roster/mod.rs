@@ -1,5 +1,6 @@
 //! The resolved roster: every default filled in and every value checked. The journal holds it in this form.
 
+mod copies;
 mod field;
 mod file;
 mod location;
@@ -11,6 +12,7 @@ use std::time::Duration;
 use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
 use serde::{Deserialize, Serialize};
 
+pub use copies::{Copies, Fingerprint};
 pub(crate) use file::suggested_keys;
 pub use file::{
     FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load, load_class_settings,
@@ -95,6 +97,9 @@ pub struct Engine {
     pub recipe: Recipe,
     /// The hash of its files, which names their folder under `submissions/`.
     pub submission: Option<Digest>,
+    /// `run` fills it in for a starter kit, and where another engine has the same.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<Fingerprint>,
     /// See [`Resolved::revision`].
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub revision: Option<u32>,

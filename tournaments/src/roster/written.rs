@@ -2,7 +2,8 @@
 
 use referee_protocols::{Grants, SandboxMode};
 
-use super::{Engine, Grading, Recipe, Roster, Scoring, Settings, Slurm, Stage};
+use super::copies::drop_unique_fingerprints;
+use super::{Engine, Fingerprint, Grading, Recipe, Roster, Scoring, Settings, Slurm, Stage};
 use crate::digest::Digest;
 
 /// What a roster file or a command line says. Only a [`Roster`] can be played or journalled, and
@@ -33,6 +34,7 @@ pub struct ClassSettings {
 pub struct Resolved {
     /// The hash of its files.
     pub submission: Option<Digest>,
+    pub fingerprint: Option<Fingerprint>,
     pub is_lisp: bool,
     /// Of a built-in engine whose play has changed since the first release.
     pub revision: Option<u32>,
@@ -66,6 +68,7 @@ impl WrittenRoster {
             engine.recipe.class_lisp = lisp.clone();
             let Resolved {
                 submission,
+                fingerprint,
                 is_lisp,
                 revision,
             } = examine(&engine, &settings);
@@ -75,12 +78,14 @@ impl WrittenRoster {
             };
             Engine {
                 submission,
+                fingerprint,
                 revision,
                 recipe,
                 ..engine
             }
         };
         let mut engines: Vec<Engine> = self.engines.into_iter().map(resolve).collect();
+        drop_unique_fingerprints(&mut engines);
         engines.sort_by(|a, b| a.name.cmp(&b.name));
         Roster {
             name: self.name,

@@ -19,6 +19,8 @@ pub struct ListedEngine {
     pub alias: Option<String>,
     /// Where it says `missing = true`, if it does.
     pub missing_line: Option<usize>,
+    pub path_line: Option<usize>,
+    pub has_late_key: bool,
 }
 
 pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
@@ -31,6 +33,8 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
         ids: ids(table),
         excused: table.is_on("excused"),
         alias: table.get("alias").and_then(Field::label),
+        path_line: table.get("path").map(Field::line),
+        has_late_key: table.get("late").is_some(),
         missing_line: table
             .get("missing")
             .filter(|_| table.is_on("missing"))
@@ -90,6 +94,7 @@ fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
         source,
         recipe,
         submission: None,
+        fingerprint: None,
         revision: None,
         baseline: table.is_on("baseline"),
         manual,
