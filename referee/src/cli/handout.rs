@@ -16,7 +16,8 @@ use crate::{console, handout};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  referee handout class/roster.toml --to handout")]
 pub(super) struct Args {
-    /// The roster; it needs no engines yet
+    /// The roster, or the class folder; it needs no engines yet
+    #[arg(value_parser = super::flags::roster_or_class())]
     roster: PathBuf,
     /// The folder to write: a new or empty one, or an earlier handout
     #[arg(long, value_name = "DIR")]

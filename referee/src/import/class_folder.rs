@@ -23,6 +23,8 @@ pub(super) struct ClassFolder {
     pub(super) engines: Vec<ListedEngine>,
     pub(super) ledger: Ledger,
     pub(super) roster_bytes: Vec<u8>,
+    /// It has no roster yet.
+    pub(super) is_new: bool,
 }
 
 impl ClassFolder {
@@ -36,7 +38,8 @@ impl ClassFolder {
         let rules = game.clone().unwrap_or_default();
         let mut class = ClassFolder {
             folder: folder.to_owned(),
-            roster_bytes: roster::template(&rules, None).into(),
+            roster_bytes: Vec::new(),
+            is_new: true,
             settings: Settings {
                 rules,
                 ..Settings::default()
@@ -57,7 +60,7 @@ impl ClassFolder {
             )));
         }
         class.roster_bytes = fs::read(&roster).context(format!("read {}", roster.display()))?;
-        class.ledger = Ledger::read(folder)?;
+        (class.ledger, class.is_new) = (Ledger::read(folder)?, false);
         Ok(class)
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use referee_text::decode::decode;
 use referee_text::escape::printable;
-use referee_tournaments::roster::MAX_ENGINES;
+use referee_tournaments::roster::{MAX_ENGINES, template};
 use toml_edit::{DocumentMut, Item, Value};
 
 use super::class_folder::{ClassFolder, SUBMISSIONS};
@@ -30,7 +30,7 @@ pub(crate) struct Plan {
 
 impl Plan {
     pub(super) fn new(
-        class: ClassFolder,
+        mut class: ClassFolder,
         download: Download,
         replace: Option<&[String]>,
     ) -> Result<Plan, CliError> {
@@ -45,6 +45,10 @@ impl Plan {
         let missing = missing
             .map(|(student, why)| placer.place_missing(student, why, may_add))
             .collect();
+        if class.is_new {
+            let students = Some(placements.len()).filter(|&students| students > 1);
+            class.roster_bytes = template(&class.settings.rules, students).into();
+        }
         Ok(Plan {
             class,
             site: download.site,

@@ -160,6 +160,12 @@ impl Plan {
             f,
             "If every engine used all its time, that would take {longest}, divided by your cores."
         )?;
+        if self.class.is_new {
+            writeln!(
+                f,
+                "For fair grades, follow the recipe for a class of this size, under `[grading]` in the roster."
+            )?;
+        }
         writeln!(f, "The limits and stages are in the roster. Next:")?;
         writeln!(
             f,

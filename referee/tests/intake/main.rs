@@ -6,6 +6,7 @@ mod bad_archives;
 mod copies;
 mod encodings;
 mod files;
+mod grading;
 mod import_again;
 mod init;
 mod interrupted;

@@ -45,6 +45,7 @@ Not placed (1):
 
 A round robin of 4 engines is 12 games.
 If every engine used all its time, that would take 4 h 16 min, divided by your cores.
+For fair grades, follow the recipe for a class of this size, under `[grading]` in the roster.
 The limits and stages are in the roster. Next:
   referee check class/roster.toml
   referee run class/roster.toml

@@ -87,17 +87,19 @@ fn the_instructors_page_takes_a_class_from_download_to_grades() {
     let folder = folder.path();
     write_download(&folder.join("submissions.zip"), 1);
     write_download(&folder.join("newer.zip"), 2);
+    let (roster, mut settings) = (folder.join("class/roster.toml"), String::new());
     for (language, text) in blocks("docs/instructor.md") {
         if language == "toml" {
-            write!(
-                fs::OpenOptions::new()
-                    .append(true)
-                    .open(folder.join("class/roster.toml"))
-                    .unwrap(),
-                "\n{text}"
-            )
-            .unwrap();
+            settings += &text;
             continue;
+        }
+        // The recipe comes before the import that writes the roster, whose `[grading]` it replaces.
+        if roster.exists() && !settings.is_empty() {
+            let mut old = fs::read_to_string(&roster).unwrap();
+            if settings.contains("[grading]") {
+                old = old.replace("[grading]\n", "");
+            }
+            fs::write(&roster, old + "\n" + &std::mem::take(&mut settings)).unwrap();
         }
         for line in text.lines() {
             if line.starts_with("referee check") {
