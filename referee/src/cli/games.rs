@@ -9,6 +9,7 @@ use referee_tournaments::schedule::{GameView, Tournament, rulings};
 
 use crate::console;
 use crate::error::{CliError, CommandResult};
+use crate::runner::results_folder;
 use crate::views::game_list::{json_lines, table};
 
 /// List the games that count, or those still to play
@@ -27,7 +28,7 @@ pub(super) struct Args {
     /// Print CSV; with --waiting, it is a sheet to fill in for `referee record --from`
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// List only this engine's games
+    /// List only the games of the engine with this name or alias
     #[arg(long, value_name = "NAME")]
     engine: Option<String>,
     /// List the games that have no result yet, among them those to be played by hand
@@ -40,7 +41,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     let tournament = Tournament::of(&history);
     let engine = args
         .engine
-        .map(|name| tournament.find_engine(&name))
+        .map(|name| tournament.find_engine(&name, &results_folder::aliases(&args.folder, &history)))
         .transpose()
         .map_err(CliError::input)?;
     let games: Vec<&GameView> = (tournament.games.iter())

@@ -23,14 +23,14 @@ pub(super) struct Args {
     /// The results folder, or the class folder
     #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
-    /// The game's id, or enough of its start
+    /// The game's id, from `referee games` or from a student's file, or enough of its start
     #[arg(
         required_unless_present = "from",
         conflicts_with = "from",
         requires = "why"
     )]
     game: Option<String>,
-    /// 1-0, 0-1, 1/2-1/2 or 0-0; or first, second, draw, neither, or the winner's name
+    /// 1-0, 0-1, 1/2-1/2 or 0-0; or first, second, draw, neither, or the winner's name or alias
     #[arg(required_unless_present = "from")]
     result: Option<String>,
     /// The reason; with --from, for the rows that give none

@@ -21,7 +21,7 @@ pub(super) struct Args {
     /// The results folder, or the class folder
     #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
-    /// The game's id, or enough of its start; `referee games` lists them
+    /// The game's id, from `referee games` or from a student's file, or enough of its start
     game: String,
     /// Let the new result replace the old one, which stays in the journal
     #[arg(long, requires = "why")]

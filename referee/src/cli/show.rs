@@ -8,6 +8,7 @@ use referee_tournaments::schedule::Tournament;
 
 use crate::console;
 use crate::error::{CliError, CommandResult};
+use crate::runner::results_folder;
 use crate::views::game::{self, Detail};
 
 /// Tell one game: its moves, boards, times, verdict and logs
@@ -17,7 +18,7 @@ pub(super) struct Args {
     /// The results folder, or the class folder
     #[arg(value_name = "DIR", value_parser = super::flags::results_or_class())]
     folder: PathBuf,
-    /// The game's id, or enough of its start; `referee games` lists them
+    /// The game's id, from `referee games` or from a student's file, or enough of its start
     game: String,
     /// Draw the board after every move, not only the last
     #[arg(long)]
@@ -30,7 +31,10 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> CommandResult {
     let history = History::read(&args.folder)?;
     let tournament = Tournament::of(&history);
-    let game = tournament.find(&args.game).map_err(CliError::input)?;
+    let aliases = results_folder::aliases(&args.folder, &history);
+    let game = tournament
+        .find(&args.game, &aliases)
+        .map_err(CliError::input)?;
 
     let detail = Detail {
         every_board: args.boards,

@@ -7,8 +7,8 @@ use referee_text::escape::printable;
 use referee_text::units::size;
 use referee_tournaments::files;
 use referee_tournaments::journal::{Record, Ruling};
-use referee_tournaments::schedule::Tournament;
 use referee_tournaments::schedule::rulings::{self, Request};
+use referee_tournaments::schedule::{Names, Tournament};
 
 use super::results_folder::{self, Amended};
 use crate::error::CliError;
@@ -35,9 +35,11 @@ pub(crate) struct Recorded {
 pub(crate) fn record(folder: &Path, results: Results<'_>, why: &str) -> Result<Recorded, CliError> {
     let (mut journal, mut history) = results_folder::open_existing(folder)?;
     let tournament = Tournament::of(&history);
-    let (new, unchanged): (Vec<Request>, Vec<Request>) = requests(results, why, &tournament)?
-        .into_iter()
-        .partition(Request::is_new);
+    let aliases = results_folder::aliases(folder, &history);
+    let (new, unchanged): (Vec<Request>, Vec<Request>) =
+        requests(results, why, &tournament, &aliases)?
+            .into_iter()
+            .partition(Request::is_new);
     let describe = |request: &Request| printable(&request.to_string()).into_owned();
     let (sentences, unchanged) = (new.iter().map(describe).collect(), unchanged.len());
 
@@ -55,23 +57,23 @@ fn requests<'t>(
     results: Results<'_>,
     why: &str,
     tournament: &'t Tournament<'t>,
+    aliases: &Names,
 ) -> Result<Vec<Request<'t>>, CliError> {
     match results {
         Results::One { game, result } => {
-            let game = tournament.find(game).map_err(CliError::input)?;
+            let game = tournament.find(game, aliases).map_err(CliError::input)?;
             Ok(vec![
-                Request::new(game, result, why).map_err(CliError::input)?,
+                Request::new(game, result, why, aliases).map_err(CliError::input)?,
             ])
         }
-        Results::Sheet(path) => {
-            rulings::read_sheet(&read_sheet(path)?, why, tournament).map_err(|mistakes| {
+        Results::Sheet(path) => rulings::read_sheet(&read_sheet(path)?, why, tournament, aliases)
+            .map_err(|mistakes| {
                 CliError::Input(format!(
                     "nothing was recorded from {}:\n  {}",
                     path.display(),
                     mistakes.join("\n  ")
                 ))
-            })
-        }
+            }),
     }
 }
 

@@ -40,7 +40,9 @@ pub(crate) fn rerun(
         None => (None, History::read(folder)?),
     };
     let tournament = Tournament::of(&history);
-    let game = tournament.find(id).map_err(CliError::input)?;
+    let game = tournament
+        .find(id, &results_folder::aliases(folder, &history))
+        .map_err(CliError::input)?;
     let earlier = game.record.ok_or_else(|| {
         CliError::Input(format!(
             "the engines have not played game {}; `referee run` plays what is missing",

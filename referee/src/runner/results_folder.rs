@@ -6,6 +6,7 @@ use std::path::Path;
 use referee_report::{self, Report};
 use referee_tournaments::journal::{History, Journal, JournalError};
 use referee_tournaments::roster::shell_word;
+use referee_tournaments::schedule::Names;
 use referee_tournaments::standings::Standings;
 use tempfile::TempDir;
 
@@ -45,6 +46,13 @@ pub(crate) fn open_existing(folder: &Path) -> Result<(Journal, History), CliErro
     } else {
         Err(JournalError::Empty(folder.to_owned()).into())
     }
+}
+
+/// The aliases that students see. A damaged key must not stop a command that was given real names.
+pub(crate) fn aliases(folder: &Path, history: &History) -> Names {
+    referee_report::published_aliases(history.roster(), folder)
+        .inspect_err(|error| tracing::warn!("{error}"))
+        .unwrap_or_default()
 }
 
 /// Stands in for the results folder of a command that keeps none.

@@ -88,3 +88,65 @@ fn a_students_file_has_the_grade_the_reasons_for_its_rulings_and_the_staff() {
         );
     }
 }
+
+#[test]
+fn commands_take_the_ids_and_aliases_in_a_students_file() {
+    let desk = played(&format!("{TWO_ENGINES}{STAFF}"));
+    let file = own_file(&desk, "bartholo");
+    let own = alias(&desk, "bartholo");
+    assert_eq!(
+        succeed(&desk, "games results --engine", &[&own.to_uppercase()]),
+        desk.run("games results --engine bartholo")
+    );
+
+    let real = desk.run("games results --json --engine bartholo");
+    assert_eq!(real.lines().count(), 4);
+    for game in real.lines().map(|line| line.parse::<Value>().unwrap()) {
+        let aliases = ["first", "second"].map(|side| alias(&desk, game[side].as_str().unwrap()));
+        let is_same =
+            |shown: &&Value| (0..2).all(|side| shown["players"][side]["name"] == aliases[side]);
+        let shown = file["games"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(is_same)
+            .unwrap();
+        let [public, id] = [shown, &game].map(|game| game["id"].as_str().unwrap());
+        assert_eq!(
+            desk.run(&format!("show results {public}")),
+            desk.run(&format!("show results {id}"))
+        );
+        let recorded = succeed(
+            &desk,
+            &format!("record results {public} --why appeal"),
+            &[&own],
+        );
+        assert!(
+            recorded.contains(id) && recorded.contains("a win for bartholo"),
+            "{recorded}"
+        );
+    }
+
+    let public = file["games"][0]["id"].as_str().unwrap();
+    assert!(
+        desk.run(&format!("rerun results {public}"))
+            .contains("Every reply was the same")
+    );
+    let first = file["games"][0]["players"][0]["name"].as_str().unwrap();
+    desk.write(
+        "sheet.csv",
+        format!("game,first,result,why\n{public},{first},draw,agreed\n"),
+    );
+    assert!(
+        desk.run("record results --from sheet.csv")
+            .contains("recorded 1/2-1/2")
+    );
+}
+
+#[test]
+fn a_damaged_key_does_not_stop_a_command_that_was_given_real_names() {
+    let desk = played(TWO_ENGINES);
+    desk.write("results/aliases.json", "{");
+    let (games, warning) = desk.expect(0, "games results --engine adalind");
+    assert!(games.contains("bartholo") && warning.contains("aliases.json"));
+}

@@ -11,6 +11,7 @@ use referee_text::words::same_words;
 use referee_tournaments::files;
 use referee_tournaments::journal::History;
 use referee_tournaments::roster::{self, Engine, Roster};
+use referee_tournaments::schedule::Names;
 
 use crate::folder::lock;
 use crate::{ReportError, unwritable};
@@ -176,6 +177,17 @@ fn words_of(name: &str) -> BTreeSet<String> {
 
 fn refusal(message: &str) -> ReportError {
     ReportError::Refused(printable(message).into_owned())
+}
+
+/// The aliases that students have seen, and for an engine with none the roster's. Nothing is written.
+pub fn published_aliases(roster: &Roster, results: &Path) -> Result<Names, ReportError> {
+    let key = read(&results.join(KEY_FILE))?;
+    let aliases: HashMap<String, String> = aliases_in(roster).into_iter().chain(key).collect();
+    Ok(if aliases.is_empty() {
+        Names::Real
+    } else {
+        Names::Aliases(aliases)
+    })
 }
 
 fn read(path: &Path) -> Result<Key, ReportError> {

@@ -6,14 +6,11 @@
 use std::collections::HashMap;
 
 use referee_protocols::{BySide, Symmetry};
-use referee_tournaments::digest::Digest;
 use referee_tournaments::formats::StageTable;
 use referee_tournaments::journal::Fixture;
 use referee_tournaments::roster::Format;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 use referee_tournaments::standings::Standings;
-
-const ID_LENGTH: usize = 12;
 
 /// `standings` are already under `aliases`.
 pub(super) fn tournament(tournament: &mut Tournament, standings: &mut Standings, aliases: &Names) {
@@ -41,21 +38,10 @@ pub(super) fn tournament(tournament: &mut Tournament, standings: &mut Standings,
 }
 
 pub(super) fn fixture(real: &Fixture, aliases: &Names) -> Fixture {
-    let names = real.names.as_ref().map(|name| aliases.of(name).to_owned());
-    let number = (real.number.div_ceil(2).saturating_mul(2))
-        .saturating_sub(u32::from(names.first < names.second));
-    let mut id = Digest::of([
-        &real.stage.to_string(),
-        &names.first,
-        &names.second,
-        &number.to_string(),
-    ])
-    .to_string();
-    id.truncate(ID_LENGTH);
     Fixture {
-        id,
-        number,
-        names,
+        id: real.public_id(aliases),
+        number: real.public_number(aliases),
+        names: real.names.as_ref().map(|name| aliases.of(name).to_owned()),
         seeds: BySide::default(),
         symmetry: Symmetry::None,
         ..real.clone()

@@ -35,7 +35,7 @@ use referee_tournaments::journal::History;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 use referee_tournaments::standings::{Entry, Standings};
 
-pub use aliases::{KEY_FILE, alias_sources, check_aliases};
+pub use aliases::{KEY_FILE, alias_sources, check_aliases, published_aliases};
 use outdated::Outdated;
 pub use page::LiveRevision;
 

@@ -15,7 +15,7 @@ fn read_as(
     let sheet = sheet
         .replace("G1", &tournament.games[0].fixture.id)
         .replace("G2", &tournament.games[1].fixture.id);
-    let requests = read_sheet(&save(sheet), "", &tournament)?;
+    let requests = read_sheet(&save(sheet), "", &tournament, &Default::default())?;
     Ok(requests
         .into_iter()
         .map(|request| (request.result, request.why))
@@ -111,7 +111,13 @@ fn our_own_sheet_enters_only_what_was_changed_in_it() {
     let edited = sheet
         .replace("'-bob,'=ada,first,", "'-bob,'=ada,'=ada,")
         .replace(",007,", ",7,");
-    let requests = read_sheet(edited.as_bytes(), "appeal", &tournament).unwrap();
+    let requests = read_sheet(
+        edited.as_bytes(),
+        "appeal",
+        &tournament,
+        &Default::default(),
+    )
+    .unwrap();
     assert_eq!(
         requests
             .iter()

@@ -6,10 +6,11 @@ use std::fmt;
 
 use referee_protocols::{Outcome, Quote, Side};
 use referee_text::escape::printable;
+use referee_text::words::same_words;
 
 pub use sheet::{read_sheet, sheet_of};
 
-use super::GameView;
+use super::{GameView, Names};
 
 /// In characters. A reason is shown in tables and sentences.
 const LONGEST_REASON: usize = 2000;
@@ -22,9 +23,14 @@ pub struct Request<'a> {
 }
 
 impl<'a> Request<'a> {
-    /// `result` is as a person typed it, and may be the winner's name.
-    pub fn new(game: &'a GameView<'a>, result: &str, why: &str) -> Result<Request<'a>, String> {
-        let result = read_result(game, result.trim())?;
+    /// `result` is as a person typed it, and may be the winner's name or alias.
+    pub fn new(
+        game: &'a GameView<'a>,
+        result: &str,
+        why: &str,
+        aliases: &Names,
+    ) -> Result<Request<'a>, String> {
+        let result = read_result(game, result.trim(), aliases)?;
         match why.split_whitespace().collect::<Vec<_>>().join(" ") {
             why if why.is_empty() => {
                 Err("a result needs its reason, which reports show; give one with --why".to_owned())
@@ -44,12 +50,23 @@ impl<'a> Request<'a> {
     }
 }
 
-fn read_result(game: &GameView, text: &str) -> Result<Outcome, String> {
+fn read_result(game: &GameView, text: &str, aliases: &Names) -> Result<Outcome, String> {
     let names = &game.fixture.names;
     let is_named = |side: &Side| names[*side].to_lowercase() == text.to_lowercase();
+    let has_alias = |side: &Side| {
+        aliases
+            .alias(&names[*side])
+            .is_some_and(|alias| same_words(alias, text))
+    };
     let winner = game
         .side_of(text)
         .or_else(|| Side::BOTH.into_iter().find(is_named))
+        .or_else(|| {
+            Side::BOTH
+                .into_iter()
+                .find(has_alias)
+                .filter(|_| text.parse::<Outcome>().is_err())
+        })
         .map(Outcome::win_for);
     match (text.replace(',', ".").parse::<Outcome>(), winner) {
         (Ok(result), Some(win)) if result != win => Err(format!(

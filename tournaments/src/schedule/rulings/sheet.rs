@@ -7,7 +7,7 @@ use referee_text::escape::printable;
 use referee_text::words::same_words;
 
 use super::Request;
-use crate::schedule::{GameView, Tournament};
+use crate::schedule::{GameView, Names, Tournament};
 use crate::spreadsheet::{self, Sheet, SheetRow, guard};
 
 const MAX_MISTAKES_TOLD: usize = 30;
@@ -49,6 +49,7 @@ pub fn read_sheet<'a>(
     bytes: &[u8],
     why: &str,
     tournament: &'a Tournament,
+    aliases: &Names,
 ) -> Result<Vec<Request<'a>>, Vec<String>> {
     let no_header = "no row has the titles `game` and `result`; `referee games DIR --waiting --csv` writes a sheet to fill in";
     let sheet =
@@ -56,7 +57,7 @@ pub fn read_sheet<'a>(
     let (columns, sheet) = sheet
         .and_then(|sheet| Some((Columns::of(&sheet.header)?, sheet)))
         .ok_or(vec![no_header.to_owned()])?;
-    let reader = Reader::new(columns, why, tournament);
+    let reader = Reader::new(columns, why, tournament, aliases);
 
     let (mut requests, mut mistakes) = (Vec::new(), Vec::new());
     let mut given: HashMap<&str, (u64, Outcome)> = HashMap::new();
@@ -120,6 +121,7 @@ struct Reader<'a, 'w> {
     columns: Columns,
     default_why: &'w str,
     tournament: &'a Tournament<'a>,
+    aliases: &'w Names,
     by_id: HashMap<&'a str, &'a GameView<'a>>,
 }
 
@@ -128,6 +130,7 @@ impl<'a, 'w> Reader<'a, 'w> {
         columns: Columns,
         default_why: &'w str,
         tournament: &'a Tournament<'a>,
+        aliases: &'w Names,
     ) -> Reader<'a, 'w> {
         let by_id = tournament
             .games
@@ -138,6 +141,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             columns,
             default_why,
             tournament,
+            aliases,
             by_id,
         }
     }
@@ -156,11 +160,11 @@ impl<'a, 'w> Reader<'a, 'w> {
         let game = self
             .by_id
             .get(id)
-            .map_or_else(|| self.tournament.find(id), |&game| Ok(game))?;
+            .map_or_else(|| self.tournament.find(id, self.aliases), |&game| Ok(game))?;
         self.check_sides(row, game)?;
         let why = self.columns.why.map_or("", |column| row.cell(column));
         let verdict = game.verdict().map(|verdict| verdict.result);
-        if why.is_empty() && verdict == Some(super::read_result(game, result)?) {
+        if why.is_empty() && verdict == Some(super::read_result(game, result, self.aliases)?) {
             return Ok(None);
         }
         Request::new(
@@ -171,6 +175,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             } else {
                 why
             },
+            self.aliases,
         )
         .map(Some)
     }
@@ -185,6 +190,7 @@ impl<'a, 'w> Reader<'a, 'w> {
             // A spreadsheet drops the zeros before a name that is a number.
             if !given.is_empty()
                 && !same_words(given.trim_start_matches('0'), name.trim_start_matches('0'))
+                && !same_words(given, self.aliases.of(name))
             {
                 let (id, name) = (&game.fixture.id, printable(name));
                 return Err(format!(
