@@ -45,6 +45,9 @@ pub(super) struct Args {
     /// Show the report live while the games are played
     #[arg(long)]
     serve: bool,
+    /// Go on serving after the last game, until Ctrl-C
+    #[arg(long, requires = "serve")]
+    keep_serving: bool,
     /// Play the games as Slurm job arrays; --jobs then limits the tasks that run at once
     #[arg(long)]
     slurm: bool,
@@ -78,9 +81,9 @@ pub(super) fn run(args: Args) -> CommandResult {
         return dry_run::print(&class, &folder, &options);
     }
     let interrupts = signals::listen()?;
-    let _server = args
+    let server = args
         .serve
-        .then(|| server::start_beside_a_run(&folder, &args.server.options()))
+        .then(|| server::start_beside_a_run(&folder, &class.roster, &args.server.options()))
         .transpose()?;
     let outcome = tournament::run(&class, &folder, options, &interrupts, progress::display())?;
 
@@ -112,6 +115,9 @@ pub(super) fn run(args: Args) -> CommandResult {
             "`referee standings {}` prints every table.",
             shell_word(&folder)
         );
+    }
+    if let Some(server) = server.filter(|_| args.keep_serving) {
+        server.serve_until(|| interrupts.is_winding_down());
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -13,7 +13,7 @@ use super::{
     Interrupts, LocalRunner, Progress, Runner, WorkerPool, changes, results_folder, slurm,
 };
 use crate::class::Class;
-use crate::error::CliError;
+use crate::error::{CliError, Context};
 
 pub(crate) struct RunOptions<'a> {
     pub(crate) roster_file: &'a Path,
@@ -45,6 +45,7 @@ pub(crate) fn run(
 ) -> Result<RunOutcome, CliError> {
     let pool = WorkerPool::new(class.confinement(folder)?, options.jobs, interrupts)?;
     let (journal, history) = results_folder::open(folder)?;
+    roster::remember_file(folder, options.roster_file).context("note where the roster is")?;
     if !history.games().is_empty() || !history.rulings().is_empty() {
         roster::check_names(options.roster_file, history.roster()).map_err(CliError::input)?;
     }

@@ -13,10 +13,12 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::Path;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
 use referee_report::Report;
 use referee_sandbox::machine;
 use referee_tournaments::journal::{Follower, JournalError};
+use referee_tournaments::roster::Roster;
 
 use crate::error::{CliError, Context};
 use cache::ReportCache;
@@ -45,7 +47,14 @@ pub(crate) struct Server {
 pub(crate) struct BesideARun(Server);
 
 /// Serves until the process ends. The folder may not exist yet.
-pub(crate) fn start_beside_a_run(folder: &Path, options: &Options) -> Result<BesideARun, CliError> {
+pub(crate) fn start_beside_a_run(
+    folder: &Path,
+    roster: &Roster,
+    options: &Options,
+) -> Result<BesideARun, CliError> {
+    if options.public {
+        referee_report::check_aliases(roster)?;
+    }
     let server = Server::start(folder, Follower::new(folder), options)?;
     tracing::info!(
         "Watch at {0}#live, or on a projector at {0}#projector",
@@ -119,6 +128,19 @@ impl Server {
         match self.address.ip().is_unspecified() {
             true => format!("http://{}:{}/", machine::host_name(), self.address.port()),
             false => format!("http://{}/", self.address),
+        }
+    }
+}
+
+impl BesideARun {
+    /// Goes on serving after the run.
+    pub(crate) fn serve_until(self, should_stop: impl Fn() -> bool) {
+        tracing::info!(
+            "Still serving at {}. Ctrl-C stops the server.",
+            self.0.url()
+        );
+        while !should_stop() {
+            thread::sleep(Duration::from_millis(100));
         }
     }
 }

@@ -90,3 +90,24 @@ fn a_name_or_a_reason_stays_text_in_every_table() {
         markdown.contains("=1+1 &lt;b&gt;\\|\\*x\\* ../..") && !markdown.contains(['<', '\u{1b}'])
     );
 }
+
+#[test]
+fn an_alias_needs_no_new_run_and_may_not_name_a_classmate() {
+    let desk = Desk::new();
+    desk.write("roster.toml", TWO_ENGINES);
+    desk.run("run roster.toml");
+    desk.edit("roster.toml", "'adalind'", "'adalind'\nalias = 'Night Owl'");
+    desk.run("report results/roster --public site");
+    assert!(desk.read("site/index.html").contains("Night Owl"));
+
+    desk.edit("roster.toml", "Night Owl", "Bartholo");
+    for words in [
+        "report results/roster --public site",
+        "run roster.toml --serve --public --port 0",
+    ] {
+        assert!(
+            desk.refusal(words).contains("the real name of bartholo"),
+            "{words}"
+        );
+    }
+}

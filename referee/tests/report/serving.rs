@@ -128,6 +128,39 @@ fn games_in_play_are_shown_under_aliases_until_their_runner_falls_silent() {
 }
 
 #[test]
+fn a_server_with_names_answers_under_aliases_when_asked_to() {
+    let desk = played(TWO_ENGINES);
+    let server = Server::start(&desk, "serve results");
+    for path in ["/", "/data/all.js", "/data/games-.js"] {
+        assert!(server.get(path).contains("adalind"), "{path}");
+        let public = server.get(&format!("{path}?public"));
+        assert!(
+            status(&public) == "200" && !public.contains("adalind"),
+            "{path}"
+        );
+    }
+    desk.edit("roster.toml", "'adalind'", "'adalind'\nalias = 'Night Owl'");
+    wait_until("the new alias is shown", || {
+        server.get("/?public").contains("Night Owl")
+    });
+}
+
+#[test]
+fn a_run_can_go_on_serving_until_it_is_stopped() {
+    let desk = Desk::new();
+    desk.write("roster.toml", TWO_ENGINES);
+    let mut run = Server::start(
+        &desk,
+        "run roster.toml --out results --serve --keep-serving",
+    );
+    let mut lines = BufReader::new(run.process.0.stderr.take().unwrap()).lines();
+    assert!(lines.any(|line| line.unwrap().contains("Still serving")));
+    assert!(run.get("/").contains("Complete: 2 games"));
+    support::signal(&run.process.0, rustix::process::Signal::INT);
+    assert!(run.process.0.wait().unwrap().success());
+}
+
+#[test]
 fn it_follows_the_journal() {
     let desk = played(TWO_ENGINES);
     let server = Server::start(&desk, "serve results");

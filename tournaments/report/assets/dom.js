@@ -74,7 +74,7 @@ export function nameOf(name, href) {
 
 /** @param {number} us */
 export function duration(us, digits = 3) {
-  const [amount, unit] = us < 100 ? [us, "µs"] : us < 999_500 ? [us / 1e3, "ms"] : [us / 1e6, "s"];
+  const [amount, unit] = us > 0 && us < 100 ? [us, "µs"] : us < 999_500 ? [us / 1e3, "ms"] : [us / 1e6, "s"];
   return `${Number(amount.toPrecision(amount < 1 ? digits - 1 : digits))}\u00a0${unit}`;
 }
 

@@ -13,21 +13,27 @@ const LEADER_PAGE_MS = 8000;
 const NEW_STAGE_MS = 12_000;
 const MAX_WINNERS_NAMED = 3;
 /** In rem, which is a share of the screen here. They agree with `live.css`. */
-const LAYOUT = { gap: 1.5, heading: 2.3, leaderColumn: 20, cardText: 4.6, caption: 3.2 };
+const LAYOUT = { gap: 1.5, heading: 2.3, leaderColumn: 20 };
+/** The room that a card's text takes beside its board, and above and below it. */
+const CARD_TEXT = { full: [0, 7.8], short: [0, 5], beside: [10, 0.8] };
 
 /**
- * The number of columns that gives the largest boards, and the side of each.
+ * The arrangement that gives the largest boards.
  * @param {number} boards
  * @param {number} width
  * @param {number} height
  */
 function largestBoards(boards, width, height) {
-  const arrangements = Array.from({ length: boards }, (_, index) => {
-    const [columns, rows] = [index + 1, Math.ceil(boards / (index + 1))];
-    const text = LAYOUT.cardText + (rows === 1 ? LAYOUT.caption : 0);
-    return { columns, rows, side: Math.min((width + LAYOUT.gap) / columns - LAYOUT.gap, height / rows - text) };
-  });
-  return arrangements.sort((a, b) => b.side - a.side)[0] ?? { columns: 0, rows: 0, side: 0 };
+  const arrangements = Object.entries(CARD_TEXT).flatMap(([text, [across, down]]) =>
+    Array.from({ length: boards }, (_, index) => {
+      const [columns, rows] = [index + 1, Math.ceil(boards / (index + 1))];
+      const side = Math.min((width + LAYOUT.gap) / columns - LAYOUT.gap - across, height / rows - down);
+      return { text, columns, rows, side, cardWidth: side + across };
+    }),
+  );
+  // One row of boards has room for all the text.
+  const sensible = arrangements.filter(({ text, rows }) => (text === "full") === (rows === 1));
+  return sensible.sort((a, b) => b.side - a.side)[0] ?? { text: "none", columns: 0, side: 0, cardWidth: 0 };
 }
 
 /**
@@ -44,7 +50,7 @@ function chooseLeaders(columns) {
   const pages = Math.ceil(leaders.length / (columns * LEADER_ROWS.max));
   const [page, size] = [Math.floor(performance.now() / LEADER_PAGE_MS) % pages, Math.ceil(leaders.length / pages)];
   const title = `Group ${contents.isComplete ? "winners" : "leaders"}${pages > 1 ? `, ${page + 1} of ${pages}` : ""}`;
-  return { title, engines: leaders.slice(page * size, (page + 1) * size) };
+  return { title, isByGroup: true, engines: leaders.slice(page * size, (page + 1) * size) };
 }
 
 /**
@@ -96,14 +102,19 @@ export function projectorView(_, signal) {
     const [width, height] = [live.clientWidth / rem, live.clientHeight / rem - LAYOUT.heading];
     const column = LAYOUT.leaderColumn + LAYOUT.gap;
     const boards = largestBoards(inPlay.boards.childElementCount, width - column, height);
-    const room = Math.max(1, Math.floor((width - boards.columns * (boards.side + LAYOUT.gap) + LAYOUT.gap) / column));
-    const { title, engines } = chooseLeaders(room);
+    const room = Math.max(
+      1,
+      Math.floor((width - boards.columns * (boards.cardWidth + LAYOUT.gap) + LAYOUT.gap) / column),
+    );
+    const { title, engines, isByGroup = false } = chooseLeaders(room);
     const columns = Math.max(1, Math.min(room, Math.ceil(engines.length / LEADER_ROWS.usual)));
     const rows = Math.max(LEADER_ROWS.min, Math.ceil(engines.length / columns));
-    const style = `--board-columns:${boards.columns};--side:${boards.side}rem;--columns:${columns};--rows:${rows}`;
+    const sizes = `--board-columns:${boards.columns};--side:${boards.side}rem;--card:${boards.cardWidth}rem`;
+    const style = `${sizes};--columns:${columns};--rows:${rows}`;
     const hasChanged = live.getAttribute("style") !== style;
     live.setAttribute("style", style);
-    live.dataset.boardRows = String(boards.rows);
+    live.dataset.cardText = boards.text;
+    leaders.list.classList.toggle("by-group", isByGroup);
     leaders.show(title, engines);
     announcer.show();
     if (hasChanged) fitNames(element);

@@ -2,14 +2,14 @@
 
 use std::cmp::Reverse;
 
-use referee_protocols::Side;
+use referee_protocols::{Answer, Fault, Side, StartFailure};
 use referee_text::escape::printable;
 use referee_text::words::count;
 use referee_tournaments::roster::Copies;
 use referee_tournaments::schedule::GameView;
 use referee_tournaments::standings::Entry;
 
-use crate::faults::{KINDS, Kind, NEVER_MOVED, RESIGNING};
+use crate::faults::{KINDS, Kind, NEVER_MOVED, RESIGNING, UNSUPPORTED};
 use crate::{Reader, Report};
 
 /// Under one heading. More would make the first page large, and nobody would read them.
@@ -70,7 +70,7 @@ impl<'h> Report<'h> {
                 .filter(|game| game.verdict().is_some());
             entry.never_moved.then(|| played.collect())
         });
-        let concerns = [never_moved]
+        let concerns = [self.unsupported(), never_moved]
             .into_iter()
             .chain(faults)
             .chain([resigning])
@@ -160,6 +160,27 @@ impl<'h> Report<'h> {
                 },
             ),
         ]
+    }
+
+    /// The programs that need a language or a package to be installed.
+    fn unsupported(&self) -> Concern<'_> {
+        let concern = self.by_engine(&UNSUPPORTED, |entry| {
+            let is_unsupported = |game: &&GameView| {
+                let record = game.record.filter(|_| game.ruling.is_none());
+                let mut exchanges = record.into_iter().flat_map(|record| &record.exchanges);
+                let first = exchanges.find(|exchange| game.fixture.names[exchange.side] == entry.name);
+                matches!(
+                    first.map(|exchange| &exchange.answer),
+                    Some(Answer::Fault(fault)) if matches!(**fault, Fault::NeverStarted { failure: StartFailure::Unsupported(_), .. })
+                )
+            };
+            let games: Vec<_> = self.games_of(&entry.name).filter(is_unsupported).collect();
+            (!games.is_empty()).then_some(games)
+        });
+        Concern {
+            is_fault: false,
+            ..concern
+        }
     }
 
     /// The games that an engine resigned, the shortest first, if it resigns often.

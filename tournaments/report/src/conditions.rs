@@ -6,6 +6,7 @@ use referee_protocols::Tier;
 use referee_text::escape::printable;
 use referee_text::units::{exact_time, size};
 use referee_text::words::count;
+use referee_tournaments::formats::swiss_rounds;
 use referee_tournaments::roster::{Format, Stage};
 
 use crate::{Reader, Report, wording};
@@ -97,8 +98,12 @@ impl Report<'_> {
             return None;
         };
         let table = self.standings.stages.get(number as usize - 1);
-        let played = (table.filter(|table| table.complete)).and_then(|_| self.last_round(number));
-        Some(match played.or(asked) {
+        let rounds = match table {
+            Some(table) if table.complete => self.last_round(number),
+            Some(table) => Some(swiss_rounds(asked, table.places().count())),
+            None => asked,
+        };
+        Some(match rounds {
             Some(rounds) => count(rounds, "round"),
             None => "enough rounds to leave one leader".to_owned(),
         })

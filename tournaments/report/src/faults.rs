@@ -46,6 +46,13 @@ pub(super) const KINDS: [Kind; 7] = [
     },
 ];
 
+/// It counts as `no-start`, but the instructor may be the one to fix it.
+pub(super) const UNSUPPORTED: Kind = Kind {
+    reason: "no-start",
+    title: "Needs something that the machine lacks",
+    hint: "Install it or add the roster key. `referee run ROSTER --replay no-start` then plays these games again.",
+};
+
 /// Whatever the reasons, which are listed too.
 pub(super) const NEVER_MOVED: Kind = Kind {
     reason: "",

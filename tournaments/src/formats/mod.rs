@@ -24,6 +24,7 @@ pub use line_up::{Draw, Group, LineUp, Reseating, Seat};
 pub(crate) use matches::{Match, MatchRule};
 pub use stage::{Format, RoundId, Scoring, Stage};
 pub(crate) use state::{GroupMatches, Round, StageState};
+pub use swiss::rounds as swiss_rounds;
 pub(crate) use system::{NextRound, System};
 pub(crate) use table::round_points;
 pub use table::{GroupTable, Placed, Row, StageTable, Tally, TieBreak, TieBreakKind};

@@ -144,7 +144,8 @@ export class Tab {
       if (location.hash !== hash) document.getElementById("view").replaceChildren();
       location.hash = hash;
     }, `#${address}`);
-    return this.text(`.shown ${selector}`);
+    const section = ["standings", "crosstable", "rules"].includes(address) ? address : "view";
+    return this.text(`#${section}.shown ${selector}`);
   }
 
   /** The squares on which the board's elements of some kind are drawn, as "row column", read off the screen. */
@@ -164,7 +165,8 @@ export class Tab {
       const isCut = (element) => {
         const [box, parent] = [element, element.parentElement].map((one) => one.getBoundingClientRect());
         const isOutside = box.right > Math.min(parent.right, innerWidth) + 1 || box.left < parent.left - 1;
-        return isOutside || box.height > parent.height + 1 || element.scrollWidth > Math.ceil(box.width) + 1;
+        const isBlock = element instanceof HTMLElement && getComputedStyle(element).display !== "inline";
+        return isOutside || (isBlock && (box.height > parent.height + 1 || element.scrollWidth > box.width + 2));
       };
       const shown = [...document.querySelectorAll(wanted)].filter((element) => element.getClientRects().length > 0);
       return shown.filter(isCut).map((element) => element.textContent);

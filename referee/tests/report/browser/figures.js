@@ -2,10 +2,12 @@
 
 import assert from "node:assert/strict";
 import { test } from "./browser.js";
-import { Tournament, alongRow, builtin, once, referee, replying, script } from "./referee.js";
+import { Tournament, alongRow, builtin, onDisk, once, referee, replying, script } from "./referee.js";
 
 const SCORING = { win: 3, draw: 1, loss: 0 };
+const BASELINES = { elm: `${builtin("greedy")}\nbaseline = true`, fir: `${builtin("random")}\nbaseline = true` };
 const FORMATS = {
+  "a round robin of two opponents": `[[stage]]\nopponents = 2`,
   "a round robin": `[[stage]]\nformat = "round-robin"`,
   groups: `[[stage]]\nformat = "groups"\nsize = 3`,
   "groups and divisions": `[[stage]]\nformat = "groups"\nsize = 3\n[[stage]]\nformat = "divisions"`,
@@ -16,9 +18,8 @@ const FORMATS = {
 /** A finished tournament of five, and copies that are unfinished, overruled and then resubmitted. */
 function inEveryState(stages) {
   const engines = { ash: builtin("alphabeta:2"), birch: builtin("greedy"), cedar: builtin("random") };
-  const baselines = { elm: `${builtin("greedy")}\nbaseline = true`, fir: `${builtin("random")}\nbaseline = true` };
   const scoring = `[scoring]\nwin = ${SCORING.win}\ndraw = ${SCORING.draw}`;
-  const finished = new Tournament(`game = "konane"\nboard = 4\n${scoring}\n${stages}`, { ...engines, ...baselines });
+  const finished = new Tournament(`game = "konane"\nboard = 4\n${scoring}\n${stages}`, { ...engines, ...BASELINES });
   const overruled = finished.run().copy();
   const game = finished.games().find(({ first, second }) => [first, second].includes("cedar"));
   referee("record", overruled.folder, game.id, "draw", "--why", "the lab lost power");
@@ -50,45 +51,36 @@ async function checkStandings(tab, { standings, stages, complete }) {
   assert.equal(await tab.count(".standings [data-medal]"), medals.length);
 }
 
+/** Runs in the page. */
+function readCrosstable(table) {
+  return [...table.tBodies[0].rows].map((row) => ({
+    figures: [0, 2].map((column) => row.cells[column].textContent),
+    matches: [...row.querySelectorAll(".w, .l, .e, .u")].map((cell) => ({
+      opponent: table.rows[0].cells[cell.cellIndex].dataset.engine,
+      points: parseInt(cell.textContent),
+      isOver: !cell.matches(".u"),
+    })),
+  }));
+}
+
+function expectedCrosstable({ stage, format }, { rows }, games) {
+  const places = rows.map(({ place }) => place);
+  const columns = rows.map(({ name }) => name).filter((name) => format !== "gauntlet" || name in BASELINES);
+  const counted = games.filter((game) => game.stage === stage && game.result);
+  const met = (one, other) => counted.some(({ first, second }) => first === one && second === other);
+  return rows.map(({ name, place, points, against }) => ({
+    figures: [marked(place, places), String(points)],
+    matches: columns
+      .filter((opponent) => opponent in against)
+      .map((opponent) => ({ opponent, points: against[opponent], isOver: met(name, opponent) && met(opponent, name) })),
+  }));
+}
+
 async function checkCrosstables(tab, { stages }, games) {
   await tab.go("crosstable", ".cross");
-  const tables = await tab.page.$$eval(".cross", (all) =>
-    all.map((table) =>
-      [...table.tBodies[0].rows].map((row) => ({
-        figures: [0, 2].map((column) => row.cells[column].textContent),
-        matches: [...row.querySelectorAll(".w, .l, .e, .u")].map((cell) => ({
-          opponent: table.rows[0].cells[cell.cellIndex].dataset.engine,
-          points: parseInt(cell.textContent),
-          isOver: !cell.matches(".u"),
-        })),
-      })),
-    ),
-  );
-  const wanted = stages.flatMap(({ stage, groups }) =>
-    groups.map(({ rows }) =>
-      rows.map(({ name, place, points, against }) => {
-        const isOver = (opponent) =>
-          games.filter(
-            (game) =>
-              game.stage === stage &&
-              [name, opponent].every((one) => [game.first, game.second].includes(one)) &&
-              game.result,
-          ).length === 2;
-        const met = rows.map((row) => row.name).filter((opponent) => opponent in against);
-        return {
-          figures: [
-            marked(
-              place,
-              rows.map((row) => row.place),
-            ),
-            String(points),
-          ],
-          matches: met.map((opponent) => ({ opponent, points: against[opponent], isOver: isOver(opponent) })),
-        };
-      }),
-    ),
-  );
-  assert.deepEqual(tables, wanted);
+  const tables = await Promise.all((await tab.page.$$(".cross")).map((table) => table.evaluate(readCrosstable)));
+  const expected = stages.flatMap((stage) => stage.groups.map((group) => expectedCrosstable(stage, group, games)));
+  assert.deepEqual(tables, expected);
 }
 
 async function checkEnginePage(tab, entry) {
@@ -139,15 +131,19 @@ test("the rules give a Swiss's rounds, and a gauntlet's columns have names", asy
   assert.deepEqual((await tab.texts(".opponent")).sort(), ["elm", "fir"]);
 });
 
-test("a link to a game that --regroup set aside says why it is gone", async ({ open }) => {
-  const tournament = played["groups and divisions"]().states.finished.copy();
-  const before = tournament.games();
-  const { name } = tournament.standings().stages[0].groups.find(({ rows }) => rows.length > 2).rows[0];
-  for (const game of before.filter(({ stage, first, second }) => stage === 1 && [first, second].includes(name))) {
-    referee("record", tournament.folder, game.id, game.first === name ? "0-1" : "1-0", "--why", "late");
+const regrouped = once(() => {
+  const engines = ["a1", "a2", "b1", "b2", "c1", "c2"].map((name) => [name, `manual = true\ngroup = "${name[0]}"`]);
+  const tournament = new Tournament(FORMATS["groups and divisions"], Object.fromEntries(engines));
+  const byName = ({ first, second }) => (first < second ? "first" : "second");
+  const gone = tournament.run().record(byName).run().record(byName).game("a1", "b1");
+  for (const { id } of [tournament.game("a1", "a2"), tournament.game("a2", "a1")]) {
+    referee("record", tournament.folder, id, "a2", "--why", "a1 was late");
   }
-  const after = tournament.run("--regroup").games();
-  const gone = before.find(({ id }) => after.every((game) => game.id !== id));
+  return { tournament: tournament.run("--regroup"), gone };
+});
+
+test("a link to a game that --regroup set aside says why it is gone", async ({ open }) => {
+  const { tournament, gone } = regrouped();
   const tab = await open(`${tournament.url}#game/${gone.id}`);
   await tab.text(".explanation", /^This game no longer counts: the line-up of stage 2 was made again.*--regroup/);
   assert.ok((await tab.text(".earlier li")).includes(gone.explanation));
@@ -190,4 +186,22 @@ test("a loss on time says that no reply came", async ({ open }) => {
   const tab = await open(`${timedOut().url}#game/${timedOut().game("quick", "silent").id}`);
   assert.equal(await tab.text(".gauge.over"), "Last moveno reply within 1 s");
   await tab.text(".log", /^silent.*It printed nothing\.$/);
+});
+
+const talkative = once(() =>
+  new Tournament(`[limits]\nmove = "3s"\naverage = "3s"`, {
+    crasher: script("read q; echo /home/crasher/main.py is broken >&2; exit 1"),
+    flooder: script("read q; head -c 3000000 /dev/zero | tr '\\0' x; read q"),
+  }).run(),
+);
+
+test("a verdict is true of a flood, and whole without its quotes", async ({ open }) => {
+  const tab = await open(talkative().url);
+  const flooded = await tab.go(`game/${talkative().game("flooder", "crasher").id}`, ".explanation");
+  assert.match(flooded, /newline.*main\.py is broken/);
+  assert.doesNotMatch(flooded, /nothing arrived/i);
+  referee("report", talkative().folder, "--public", "talkative");
+  await tab.page.goto(onDisk("talkative/index.html"));
+  await tab.click("summary", /^Crashed/);
+  assert.doesNotMatch(await tab.text("details[open] li"), /main\.py|…|: ?\./);
 });

@@ -27,8 +27,10 @@ for (const width of [390, 1280, 1920]) {
       assert.deepEqual(await tab.cutOff(".shown :is(.name, .who, .chart text, .sheet > :not(.cross))"), [], address);
     }
     assert.equal((await tab.texts(".standings thead th")).includes("Faults"), width > 390);
-    const direction = (name) => getComputedStyle(document.querySelector(`a[href="#engine/${name}"]`)).direction;
-    assert.deepEqual([await tab.evaluate(direction, one), await tab.evaluate(direction, other)], ["ltr", "rtl"]);
+    const rightToLeft = await tab.page.$$eval(".standings .name", (names) =>
+      names.filter((name) => getComputedStyle(name).direction === "rtl").map((name) => name.textContent),
+    );
+    assert.deepEqual(rightToLeft.sort(), HARD_NAMES.slice(3, 5).sort());
   });
 }
 
@@ -119,10 +121,9 @@ test("the projector fills the screen with a large class's leaders, and names the
 
 test("after groups the projector has every leader, and a game with its group", async ({ open }) => {
   const tab = await projected(open, groupsOf4());
-  const leaders = groupsOf4()
-    .standings()
-    .standings.filter(({ rank }) => rank === 1);
+  const { standings, stages } = groupsOf4().standings();
+  const leaders = standings.filter(({ rank }) => rank === 1);
   assert.equal(await tab.count(".leaderboard li"), leaders.length);
-  assert.equal(new Set(await tab.texts(".leaderboard small")).size, 15);
+  assert.equal(new Set(await tab.texts(".leaderboard small")).size, stages[0].groups.length);
   await tab.text(".shown .card .place", /^Group \d+$/);
 });

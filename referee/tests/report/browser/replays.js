@@ -100,16 +100,16 @@ test("five-in-a-row replays by keys, slider and autoplay, with row 1 at the bott
   assert.deepEqual(await tab.squares('.piece [href="#piece-2"]', 8), ["8 1"]);
   await tab.page.reload();
   await tab.text(".stage .caption", /^Move 2, slow: \(8 1\) in /);
-  await tab.press("Space");
+  await tab.press(" ");
   await tab.text(".stage .winning");
 });
 
 test("Space plays, even after a click on a button", async ({ open }) => {
   const tab = await replay(open, konane(), konane().game("greedy", "random"));
   await tab.click(".controls .start");
-  await tab.press("Space");
+  await tab.press(" ");
   await tab.text(".stage .caption", /^Move [2-9]/);
-  await tab.press("Space");
+  await tab.press(" ");
   assert.equal(await tab.count('.controls [title="Play"]'), 1);
   assert.match(await tab.text(".stage .caption"), /^Move/);
 });
@@ -177,7 +177,7 @@ test("markup in names, logs and reasons stays text", async ({ open }) => {
 
 test("the standings read and print without JavaScript", async ({ open }) => {
   const page = fs.readFileSync(inFolder(five().folder, "report/index.html"), "utf8");
-  fs.writeFileSync(inFolder("unscripted.html"), page.replace(/script-src [^;]*;/, ""));
+  fs.writeFileSync(inFolder("unscripted.html"), page.replace(/<script.*?<\/script>/gs, ""));
   const tab = await open(onDisk("unscripted.html"));
   assert.equal(await tab.count(".sort"), 0);
   assert.deepEqual([await tab.count(".standings tbody tr"), await tab.count(".cross tbody tr")], [5, 5]);

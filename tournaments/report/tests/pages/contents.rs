@@ -202,3 +202,29 @@ fn names_are_never_markup_or_paths() {
         ]
     );
 }
+
+#[test]
+fn missing_software_and_a_busy_machine_are_on_the_first_page() {
+    let class = Class::answering(roster(&NAMES[..2]), |fixture, side, judge| {
+        let lacks = StartFailure::Unsupported(Quote::new("it needs numpy"));
+        match &*fixture.names[side] {
+            "bartholo" => Fault::never_started(lacks).into(),
+            _ => by_name(fixture, side, judge),
+        }
+    });
+    let mut history = History::default();
+    history.add(Record::Roster(class.history.roster().clone()));
+    for (index, mut game) in class.history.games().iter().cloned().enumerate() {
+        game.players.first.starved = index == 0;
+        history.add(Record::Game(game));
+    }
+    let report = Class { history, ..class }.report();
+    let card = |title: &str| {
+        let after = report["index.html"].split_once(title).unwrap().1;
+        after.split_once("</details>").unwrap().0
+    };
+    let lacking = card("Needs something that the machine lacks");
+    assert!(lacking.contains("1 engine, 2 games") && lacking.contains("it needs numpy"));
+    assert!(card("Never made a legal move").contains("bartholo"));
+    assert!(card("Played on a busy machine").contains(">1 game<"));
+}

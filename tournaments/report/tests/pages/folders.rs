@@ -99,3 +99,51 @@ fn publishing_again_keeps_what_was_added_beside_the_report() {
     fs::write(class.path("site/data-2025/survey.csv"), "1,2").unwrap();
     assert_eq!(class.publish()["data-2025/survey.csv"], "1,2");
 }
+
+#[test]
+fn private_files_are_kept_out_of_a_public_copy() {
+    let class = Class::of(roster(&NAMES));
+    let (report, before) = (class.with_aliases(), class.publish());
+    std::os::unix::fs::symlink(class.path("site"), class.path("link")).unwrap();
+    for folder in ["site/own", "site/data-1/a/b", "link/own", "new/../site/own"] {
+        let refusal = report.write_for_students(&class.path(folder)).unwrap_err();
+        assert!(
+            refusal.to_string().contains("is inside the public copy"),
+            "{folder}: {refusal}"
+        );
+    }
+    assert!(files(&class.path("site")) == before);
+
+    report.write_for_students(&class.path("own")).unwrap();
+    fs::rename(class.path("own"), class.path("site/.own")).unwrap();
+    let refusal = report.write(&class.path("site")).unwrap_err().to_string();
+    assert!(
+        refusal.contains("site/.own/") && refusal.contains("is private"),
+        "{refusal}"
+    );
+}
+
+#[test]
+fn a_students_file_never_becomes_anothers_and_goes_when_the_student_does() {
+    let mut class = Class::of(roster(&["Ann-Lee", "Bo", "Cy"]));
+    let write = |class: &Class| {
+        class
+            .with_aliases()
+            .write_for_students(&class.path("own"))
+            .unwrap();
+        files(&class.path("own"))
+    };
+    write(&class);
+    fs::write(class.path("own/notes.html"), "sent on Monday").unwrap();
+    class
+        .history
+        .add(Record::Roster(roster(&["Ann Lee", "Ann-Lee", "Bo"])));
+    let pages = write(&class);
+    assert!(pages["Ann-Lee.html"].contains("A private copy for Ann-Lee,"));
+    assert!(pages.len() == 4 && pages.contains_key("notes.html") && !pages.contains_key("Cy.html"));
+
+    class
+        .history
+        .add(Record::Roster(roster(&["Ann Lee", "Bo"])));
+    assert!(!write(&class).contains_key("Ann-Lee.html"));
+}

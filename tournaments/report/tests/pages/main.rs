@@ -1,5 +1,6 @@
 //! Reports of tournaments that are played in memory. What the page does with them is tested in a browser, elsewhere.
 
+mod aliases;
 mod contents;
 mod folders;
 mod playing;

@@ -77,7 +77,7 @@ impl System for Swiss {
 }
 
 /// The number asked for, or enough to leave one unbeaten engine, up to what a round robin takes.
-pub(crate) fn rounds(asked: Option<u32>, engines: usize) -> u32 {
+pub fn rounds(asked: Option<u32>, engines: usize) -> u32 {
     let most = if engines < 2 {
         0
     } else {
