@@ -195,15 +195,14 @@ fn an_interrupt_ends_it_at_a_prompt() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }
 
-/// Each `console` block is a command and all that it prints. The answers to its questions are the input.
+/// Each page's `console` block is a command and all that it prints. The answers to its questions are the input.
 #[test]
 fn the_manuals_sample_games_are_what_it_prints() {
-    let blocks: Vec<&str> = include_str!("../../../docs/play.md")
-        .split("```console\n$ referee ")
-        .skip(1)
-        .collect();
-    assert_eq!(blocks.len(), 2);
-    for block in blocks {
+    for page in [
+        include_str!("../../../docs/games/five-in-a-row.md"),
+        include_str!("../../../docs/games/konane.md"),
+    ] {
+        let (_, block) = page.split_once("```console\n$ referee ").unwrap();
         let (words, shown) = block.split_once("```").unwrap().0.split_once('\n').unwrap();
         let answers = shown
             .lines()

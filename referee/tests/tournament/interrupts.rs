@@ -147,17 +147,21 @@ fn kills_at_random_moments_lose_nothing_and_count_nothing_twice() {
     let expected = unbroken(engines);
     let class = random_players("", engines);
     let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+    let mut before = Vec::new();
     for _ in 0..kills {
-        let before = class.journalled();
         let mut referee = class.start();
         std::thread::sleep(Duration::from_micros(random.random_range(0..150_000)));
         referee.kill().unwrap();
         referee.wait().unwrap();
-        assert!(class.journalled().starts_with(&before));
+        if !before.is_empty() || class.games_so_far() > 0 {
+            let after = class.journalled();
+            assert!(after.starts_with(&before));
+            before = after;
+        }
     }
     eprintln!(
         "{} of {} games were played between the kills",
-        class.journalled().len(),
+        before.len(),
         expected.len()
     );
     class.run();
