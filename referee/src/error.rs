@@ -15,7 +15,7 @@ pub(crate) type CommandResult = Result<ExitCode, CliError>;
 /// The exit code when `check` or `verify` finds faults.
 pub(crate) const FOUND_FAULTS: u8 = 1;
 
-/// Each message names the cause and the mend.
+/// Each message names the cause and the fix.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CliError {
     /// A bad command line, roster or input file. Nothing was played or changed.
@@ -37,7 +37,7 @@ impl CliError {
         CliError::Machine(message.to_string())
     }
 
-    /// Blames the machine for an error: "could not `what`: …".
+    /// An error of the machine's: "could not `what`: …".
     pub(crate) fn could_not(what: impl Display, error: &io::Error) -> CliError {
         CliError::Machine(format!("could not {what}: {error}{}", hint(error)))
     }
@@ -115,7 +115,7 @@ impl<T> Context<T> for io::Result<T> {
     }
 }
 
-/// Words to add to an error of the machine's, if it has a known mend.
+/// Words to add to an error of the machine's, if it has a known fix.
 pub(crate) fn hint(error: &io::Error) -> &'static str {
     match (error.kind(), error.raw_os_error()) {
         (io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded, _) => {
@@ -131,7 +131,7 @@ pub(crate) fn hint(error: &io::Error) -> &'static str {
     }
 }
 
-/// Work that is spoilt this many times stops the command.
+/// Work that fails this many times stops the command.
 pub(crate) const MAX_TRIES: u32 = 4;
 
 /// The referee's own fault, and never a verdict: the game gets no result and is played again.

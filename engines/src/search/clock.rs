@@ -7,26 +7,26 @@ use referee_protocols::Clocks;
 /// A busy machine can keep an engine off its core for tens of milliseconds, however short the limit is.
 const FIXED_MARGIN: Duration = Duration::from_millis(60);
 
-/// One engine's account of its time in one game.
+/// One engine's time in one game.
 pub(crate) struct Clock {
     /// The most that one move may take, less the margin.
     per_move: Duration,
-    /// What each move adds to the savings.
-    income: Duration,
+    /// The average limit, less the margin.
+    average: Duration,
     /// What the next move may take, even if it is the game's last, without breaking the average.
-    savings: Duration,
-    /// Time overspent, which later moves must repay.
-    debt: Duration,
+    available: Duration,
+    /// Time by which later moves must be shorter.
+    overspent: Duration,
 }
 
 impl Clock {
     pub(crate) fn new(clocks: &Clocks) -> Clock {
-        let income = less_margin(clocks.average_limit());
+        let average = less_margin(clocks.average_limit());
         Clock {
             per_move: less_margin(clocks.move_limit()),
-            income,
-            savings: income,
-            debt: Duration::ZERO,
+            average,
+            available: average,
+            overspent: Duration::ZERO,
         }
     }
 
@@ -34,14 +34,15 @@ impl Clock {
     pub(crate) fn deadline(&self, asked: Instant) -> Deadline {
         Deadline::new(
             asked,
-            self.per_move.min(self.savings.saturating_sub(self.debt)),
+            self.per_move
+                .min(self.available.saturating_sub(self.overspent)),
         )
     }
 
     pub(crate) fn charge(&mut self, spent: Duration) {
-        let owed = self.debt + spent;
-        self.debt = owed.saturating_sub(self.savings);
-        self.savings = self.savings.saturating_sub(owed) + self.income;
+        let used = self.overspent + spent;
+        self.overspent = used.saturating_sub(self.available);
+        self.available = self.available.saturating_sub(used) + self.average;
     }
 }
 
@@ -66,7 +67,7 @@ pub struct OutOfTime;
 
 impl Deadline {
     /// Reading the time costs as much as visiting a few nodes, so it is read only this often.
-    const NODES_PER_LOOK: u64 = 64;
+    const NODES_PER_CLOCK_READ: u64 = 64;
 
     fn new(start: Instant, allowed: Duration) -> Deadline {
         Deadline {
@@ -107,7 +108,7 @@ impl Deadline {
     #[inline]
     pub(crate) fn visit(&mut self) -> Result<(), OutOfTime> {
         self.nodes += 1;
-        let is_late = self.nodes.is_multiple_of(Self::NODES_PER_LOOK)
+        let is_late = self.nodes.is_multiple_of(Self::NODES_PER_CLOCK_READ)
             && (self.nodes >= self.max_nodes || self.start.elapsed() >= self.allowed);
         if is_late { Err(OutOfTime) } else { Ok(()) }
     }

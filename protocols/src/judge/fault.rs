@@ -1,4 +1,4 @@
-//! The ways in which an engine fails to reply. These are values: the referee's own troubles are errors, elsewhere.
+//! The ways in which an engine fails to reply. These are values: the referee's own failures are errors, elsewhere.
 
 use std::fmt;
 
@@ -20,7 +20,7 @@ pub enum Fault {
         near_miss: Option<NearMiss>,
         last_words: Option<Quote>,
     },
-    /// Its move function signalled an error or returned no reply, as its host tells it.
+    /// Its move function signalled an error or returned no reply, as its host reports it.
     Errored {
         message: Quote,
     },

@@ -1,4 +1,4 @@
-//! How a game came out, and why. A verdict holds no names, so it can be told under any.
+//! How a game came out, and why. A verdict holds no names, so it can be explained with aliases.
 
 use std::fmt;
 use std::str::FromStr;

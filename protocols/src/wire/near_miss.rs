@@ -31,12 +31,12 @@ pub enum Mistake {
 
 impl NearMiss {
     /// Longer lines are not worth a close look, and an engine may print very many.
-    const LONGEST_LINE: usize = 200;
+    const MAX_LINE_LENGTH: usize = 200;
 
     /// What is wrong with a whole line of standard output that is no reply, if it is close to one.
     pub fn in_chatter(line: &[u8]) -> Option<Mistake> {
         let line = line.trim_ascii();
-        if line.len() > Self::LONGEST_LINE {
+        if line.len() > Self::MAX_LINE_LENGTH {
             return None;
         }
         if let Some(open) = line.strip_suffix(b")")

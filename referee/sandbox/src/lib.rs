@@ -1,4 +1,4 @@
-//! Running strangers' programs without root.
+//! Running untrusted programs without root.
 //!
 //! Every program runs in a [`Sandbox`]: a private folder, and a supervisor process that starts the program, freezes it,
 //! watches its limits and ends all that it leaves behind. The supervisor is this executable again. It ends everything

@@ -1,4 +1,4 @@
-//! The referee's handle on a supervisor and the program in its care.
+//! The referee's handle on a supervisor and its program.
 
 use std::io;
 use std::os::fd::{AsFd, OwnedFd};
@@ -20,7 +20,7 @@ use crate::view::View;
 use crate::{Confinement, LANDLOCK_VARIABLE, ProcessTree, os, supervisor};
 
 /// A supervisor answers in microseconds. One that takes this long is lost.
-const PATIENCE: Duration = Duration::from_secs(60);
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(60);
 const MAX_IDLE_SANDBOXES: usize = 6;
 
 /// One thread's sandboxes. They inherit that thread's core.
@@ -241,12 +241,12 @@ impl Sandbox {
                 }
             }
         };
-        tokio::time::timeout(PATIENCE, wait)
+        tokio::time::timeout(RESPONSE_TIMEOUT, wait)
             .await
             .map_err(|timeout| lost_supervisor(timeout.into()))?
     }
 
-    /// Reads one response, and keeps it if it is exit_reason. The first exit_reason stands: a program over a limit is then killed.
+    /// Reads one response, and keeps it if it says how the program ended. The first reason stands: a program over a limit is then killed.
     async fn next_response(&mut self) -> io::Result<Option<Response>> {
         let response = loop {
             if let Some(response) = self.channel.get_mut().take()? {

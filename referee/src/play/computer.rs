@@ -1,6 +1,6 @@
 //! The engine's side of a game against a person.
 //!
-//! The protocol has no undo, and a pause spoils a move. After either, a new process is brought to the position: by an
+//! The protocol has no undo, and a pause interrupts a move. After either, a new process is brought to the position: by an
 //! opening if the engine takes one, and otherwise by playing the person's moves to it again.
 
 use referee_protocols::{Answer, Move, Prompt, Question, Reply, Side};

@@ -134,7 +134,7 @@ impl<'a, 'b> Game<'a, 'b> {
                     None => say("You have no move to take back.")?,
                 },
                 Some(Typed::Hint) => say(format!("Try {}.", self.hint()))?,
-                Some(Typed::Rules) => tell_rules(&self.settings.rules, self.is_practice)?,
+                Some(Typed::Rules) => show_rules(&self.settings.rules, self.is_practice)?,
                 Some(Typed::Resign) => break self.hear_untimed(Reply::Loss)?,
                 Some(Typed::Quit) => return Err(Stop::Left),
                 None => {
@@ -240,7 +240,7 @@ fn new_judge(settings: &Settings) -> Result<Judge, GameError> {
     Ok(Judge::new(settings.rules.start()?, settings.clocks))
 }
 
-pub(super) fn tell_rules(rules: &Rules, is_practice: bool) -> Result<(), CliError> {
+pub(super) fn show_rules(rules: &Rules, is_practice: bool) -> Result<(), CliError> {
     let notation = "You may type a square as 4 5, 4,5, (4 5) or 45. On the board, brackets mark the last move.";
     let manner = if is_practice {
         "An illegal move is asked for again. You may also type undo, hint, rules, resign or quit."

@@ -19,7 +19,7 @@ use crate::console;
 use crate::error::CliError;
 use crate::runner::{Interrupts, WorkerPool};
 use computer::Computer;
-use game::{Game, tell_rules};
+use game::{Game, show_rules};
 use person::{Person, Stop, say};
 
 pub(crate) struct Options {
@@ -87,7 +87,7 @@ async fn converse<'a>(
     );
     loop {
         if person.agrees("Would you like to see the rules?").await? {
-            tell_rules(&computer.settings.rules, options.is_practice)?;
+            show_rules(&computer.settings.rules, options.is_practice)?;
         }
         if !person.agrees("Would you like to play a game?").await? {
             return Err(Stop::Left);

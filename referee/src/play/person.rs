@@ -14,7 +14,7 @@ use crate::error::{CliError, Context};
 use crate::runner::Interrupts;
 
 /// The rest of a longer line is dropped.
-const LONGEST_LINE: u64 = 1024;
+const MAX_LINE_LENGTH: u64 = 1024;
 
 /// Why the dialogue ends.
 pub(super) enum Stop {
@@ -87,11 +87,11 @@ fn next_line() -> Option<String> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     input
         .by_ref()
-        .take(LONGEST_LINE)
+        .take(MAX_LINE_LENGTH)
         .read_until(b'\n', &mut line)
         .ok()
         .filter(|&length| length > 0)?;
-    if line.len() as u64 == LONGEST_LINE && !line.ends_with(b"\n") {
+    if line.len() as u64 == MAX_LINE_LENGTH && !line.ends_with(b"\n") {
         input.skip_until(b'\n').ok()?;
     }
     Some(

@@ -19,7 +19,7 @@ const STUCK: Duration = Duration::from_secs(3);
 const SPINNING_BYTES: usize = 256 << 10;
 const SPINNING_TIME: Duration = Duration::from_secs(60);
 /// A terminal takes no longer line.
-const LONGEST_LINE: u64 = 1000;
+const MAX_LINE_LENGTH: u64 = 1000;
 
 /// The referee's standard input, a line at a time.
 pub(super) struct Keyboard {
@@ -34,7 +34,7 @@ impl Keyboard {
             let mut line = Vec::new();
             while io::stdin()
                 .lock()
-                .take(LONGEST_LINE)
+                .take(MAX_LINE_LENGTH)
                 .read_until(b'\n', &mut line)
                 .is_ok_and(|length| length > 0)
             {

@@ -12,7 +12,7 @@ use crate::console;
 use crate::error::{CliError, Context};
 
 /// A program that prints without end must not fill the disk.
-const LONGEST_TRANSCRIPT: usize = 16 << 20;
+const MAX_TRANSCRIPT_SIZE: usize = 16 << 20;
 
 #[derive(Default)]
 pub(super) struct Screen(Mutex<State>);
@@ -68,7 +68,7 @@ impl State {
     fn put(&mut self, bytes: &[u8], is_to_show: bool) {
         let Some(&last) = bytes.last() else { return };
         self.is_mid_line = last != b'\n';
-        let text = tame(bytes);
+        let text = escaped(bytes);
         let shown = if is_to_show {
             console::print(&text)
         } else {
@@ -84,8 +84,8 @@ impl State {
             return Ok(());
         };
         self.transcribed += text.len();
-        if self.transcribed > LONGEST_TRANSCRIPT {
-            let limit = size(LONGEST_TRANSCRIPT as u64);
+        if self.transcribed > MAX_TRANSCRIPT_SIZE {
+            let limit = size(MAX_TRANSCRIPT_SIZE as u64);
             return writeln!(file, "\n[The transcript stops here, at {limit}.]")
                 .context("write the transcript");
         }
@@ -97,7 +97,7 @@ impl State {
 }
 
 /// Text that cannot steer a terminal, with its lines and tabs kept.
-fn tame(bytes: &[u8]) -> String {
+fn escaped(bytes: &[u8]) -> String {
     let text = decode(bytes).replace('\r', "");
     let pieces = text.split_inclusive(['\n', '\t']).map(|piece| {
         let words = piece.trim_end_matches(['\n', '\t']);

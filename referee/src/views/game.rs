@@ -16,7 +16,7 @@ use crate::error::CliError;
 const LOG_LINES_SHOWN: usize = 20;
 
 /// In bytes. Logs are capped far below this, unless somebody has replaced one.
-const LARGEST_LOG: u64 = 16 << 20;
+const MAX_LOG_SIZE: u64 = 16 << 20;
 
 /// How much of a game to print.
 #[derive(Clone, Copy)]
@@ -273,7 +273,7 @@ fn log(record: &GameRecord, side: Side, folder: &Path, detail: Detail) -> String
         return format!("{view}{name} has no log, as it printed no more than replies.\n");
     }
     let path = record.log_path(folder, side);
-    let text = match files::read_at_most(&path, LARGEST_LOG) {
+    let text = match files::read_at_most(&path, MAX_LOG_SIZE) {
         Ok(bytes) => printable_lines(&bytes),
         Err(error) => {
             return format!(

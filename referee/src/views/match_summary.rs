@@ -84,8 +84,8 @@ impl<'a> Summary<'a> {
             "{}\n{}\n{}{}",
             self.games_table(),
             self.engines_table(),
-            self.tell_score(),
-            self.tell_variety()
+            self.describe_score(),
+            self.describe_variety()
         )
     }
 
@@ -142,7 +142,7 @@ impl<'a> Summary<'a> {
             )
     }
 
-    fn tell_score(&self) -> String {
+    fn describe_score(&self) -> String {
         let [engine, opponent] = &self.engines;
         let Score { share, low, high } = self.score;
         let percent = |share: f64| format!("{:.1}%", share * 100.0);
@@ -165,7 +165,7 @@ impl<'a> Summary<'a> {
         wrap(&(score + &rating), "")
     }
 
-    fn tell_variety(&self) -> String {
+    fn describe_variety(&self) -> String {
         if self.distinct * 10 >= self.games.len() * 9 {
             return String::new();
         }

@@ -3,7 +3,7 @@
 use referee_protocols::Outcome;
 use serde::{Deserialize, Serialize};
 
-use super::{FORMAT, Fixture, GameRecord, LONGEST_LINE};
+use super::{FORMAT, Fixture, GameRecord, MAX_LINE_LENGTH};
 use crate::digest::Digest;
 use crate::formats::LineUp;
 use crate::roster::{MAX_ENGINES, Roster};
@@ -90,7 +90,7 @@ impl Record {
         self.check()?;
         let mut line = serde_json::to_vec(self).map_err(|error| error.to_string())?;
         line.push(b'\n');
-        if line.len() > LONGEST_LINE {
+        if line.len() > MAX_LINE_LENGTH {
             Err("it is too long".to_owned())
         } else {
             Ok(line)

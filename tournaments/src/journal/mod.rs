@@ -24,4 +24,4 @@ pub const FILE_NAME: &str = "journal.jsonl";
 /// The newest format that this release reads, and the one that it writes.
 const FORMAT: u64 = 1;
 /// In bytes. The longest real line is the roster of a very large class.
-const LONGEST_LINE: usize = 16 << 20;
+const MAX_LINE_LENGTH: usize = 16 << 20;

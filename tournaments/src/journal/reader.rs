@@ -9,7 +9,7 @@ use referee_protocols::Quote;
 
 use super::entries::Header;
 use super::error::Attempt;
-use super::{FILE_NAME, FORMAT, History, JournalError, LONGEST_LINE, Record};
+use super::{FILE_NAME, FORMAT, History, JournalError, MAX_LINE_LENGTH, Record};
 
 /// Keeps a [`History`] up with a journal as it grows. It takes no lock and writes nothing.
 pub struct Follower {
@@ -97,13 +97,13 @@ impl Follower {
             line.clear();
             lines
                 .by_ref()
-                .take(LONGEST_LINE as u64 + 1)
+                .take(MAX_LINE_LENGTH as u64 + 1)
                 .read_until(b'\n', &mut line)
                 .attempt("read", &path)?;
             if line.is_empty() {
                 return Ok(());
             }
-            if line.len() > LONGEST_LINE {
+            if line.len() > MAX_LINE_LENGTH {
                 return Err(self.damaged("it is far longer than any record"));
             }
             let is_ended = line.ends_with(b"\n");

@@ -196,7 +196,7 @@ fn a_game_record_or_setting_that_this_release_lacks_is_newer_and_not_damaged() {
         ("five-in-a-row", "pylos"),
         ("\"exact_five\"", "\"swap\""),
         ("{\"game\":{\"fixture", "{\"wager\":{\"fixture"),
-        ("round-robin", "ladder"),
+        ("\"swiss\"", "\"ladder\""),
         ("\"move_ms\"", "\"delay_ms\":1,\"move_ms\""),
     ] {
         let error = refusal(journal.replacen(known, unknown, 1).as_bytes());

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::{Camp, FiveInARow, union};
+use super::{FiveInARow, Player, union};
 use crate::games::bits::Bits;
 use crate::search::master::{Expert, Outlook, Prospects, Style};
 use crate::search::{Score, WIN};
@@ -11,10 +11,10 @@ use crate::search::{Score, WIN};
 #[derive(Clone, Copy)]
 pub struct Defences<const W: usize>(Bits<W>);
 
-impl<const W: usize> Camp<W> {
+impl<const W: usize> Player<W> {
     /// How many open windows hold no piece, one, two and three.
     #[inline(always)]
-    fn census(&self) -> [i32; 4] {
+    fn window_counts(&self) -> [i32; 4] {
         [
             self.windows(0),
             self.windows(1),
@@ -30,8 +30,8 @@ impl<const W: usize> FiveInARow<W> {
         WIN - (self.mine.pieces | self.theirs.pieces).len() - plies
     }
 
-    fn fives(&self, camp: &Camp<W>) -> Bits<W> {
-        self.layout.gaps(&camp.holding[4], self.empty)
+    fn fives(&self, player: &Player<W>) -> Bits<W> {
+        self.layout.gaps(&player.holding[4], self.empty)
     }
 
     /// The outlook when neither side has a four.
@@ -51,7 +51,7 @@ impl<const W: usize> FiveInARow<W> {
 
         // Erdős and Selfridge: let a window with k pieces weigh 2^k. A side whose open windows weigh less than one full
         // window, or half of one if it is to move, can be blocked for ever.
-        let windows = [self.mine.census(), self.theirs.census()];
+        let windows = [self.mine.window_counts(), self.theirs.window_counts()];
         let weight = |side: usize| {
             windows[side]
                 .iter()

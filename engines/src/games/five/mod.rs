@@ -31,16 +31,16 @@ type Windows<const W: usize> = [Bits<W>; 4];
 pub struct FiveInARow<const W: usize> {
     layout: Rc<Layout<W>>,
     /// The side to move.
-    mine: Camp<W>,
-    theirs: Camp<W>,
+    mine: Player<W>,
+    theirs: Player<W>,
     empty: Bits<W>,
     /// Whether the last move made five.
     is_lost: bool,
 }
 
-/// One side's share of the board.
+/// One side's pieces and windows.
 #[derive(Clone, Copy)]
-struct Camp<const W: usize> {
+struct Player<const W: usize> {
     pieces: Bits<W>,
     /// Its open windows, by how many pieces they hold.
     holding: [Windows<W>; 5],
@@ -91,7 +91,7 @@ impl<const W: usize> Layout<W> {
     }
 }
 
-impl<const W: usize> Camp<W> {
+impl<const W: usize> Player<W> {
     /// Adds a piece of its own, which makes every open window through it one fuller.
     #[inline(always)]
     fn with_piece(&self, square: usize, layout: &Layout<W>) -> Self {
@@ -106,7 +106,7 @@ impl<const W: usize> Camp<W> {
                 self.holding[count][line] & !(through[line] | spoiled[line]) | grown
             })
         });
-        Camp {
+        Player {
             pieces: self.pieces | Bits::only(square),
             holding,
         }
@@ -119,7 +119,7 @@ impl<const W: usize> Camp<W> {
         let holding = array::from_fn(|count| {
             array::from_fn(|line| self.holding[count][line] & !through[line])
         });
-        Camp {
+        Player {
             pieces: self.pieces,
             holding,
         }
@@ -144,7 +144,7 @@ impl<const W: usize> FiveInARow<W> {
     /// Reads a game that is not over.
     pub fn new(rules: &Rules, position: &dyn Position) -> Self {
         let layout = Layout::new(rules);
-        let mut bare = Camp {
+        let mut bare = Player {
             pieces: Bits::NONE,
             holding: [[Bits::NONE; 4]; 5],
         };
@@ -154,13 +154,13 @@ impl<const W: usize> FiveInARow<W> {
                 .iter()
                 .fold(Bits::NONE, |all, some| all | some[line])
         });
-        let camp = |own: Bits<W>, enemy: Bits<W>| {
-            let camp = own
+        let player = |own: Bits<W>, enemy: Bits<W>| {
+            let player = own
                 .squares()
-                .fold(bare, |camp, square| camp.with_piece(square, &layout));
+                .fold(bare, |player, square| player.with_piece(square, &layout));
             enemy
                 .squares()
-                .fold(camp, |camp, square| camp.blocked_at(square, &layout))
+                .fold(player, |player, square| player.blocked_at(square, &layout))
         };
         let pieces = Bits::pieces(position);
         let (mine, theirs) = (
@@ -168,8 +168,8 @@ impl<const W: usize> FiveInARow<W> {
             pieces[position.to_move().other()],
         );
         FiveInARow {
-            mine: camp(mine, theirs),
-            theirs: camp(theirs, mine),
+            mine: player(mine, theirs),
+            theirs: player(theirs, mine),
             empty: Bits::wherever(layout.board, |_| true) & !(mine | theirs),
             is_lost: false,
             layout: Rc::new(layout),

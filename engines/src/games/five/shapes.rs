@@ -1,7 +1,7 @@
 //! `master`'s evaluation and move ordering, which both go by what a piece on each empty square would make.
 
 use super::threats::crossings;
-use super::{Camp, FiveInARow, union};
+use super::{FiveInARow, Player, union};
 use crate::games::bits::Bits;
 use crate::search::Score;
 
@@ -31,8 +31,8 @@ const AMPLE_ROOM: i32 = 32;
 /// What it costs to be threatened with a chain of fours.
 const THREATENED: Score = 39;
 
-/// How much each commends a square: as the mover's own, and as the opponent's to be blocked.
-const URGENCY: [Weights; 2] = [
+/// What each adds to a move's rating: as the mover's own, and as the opponent's to be blocked.
+const RATING_WEIGHTS: [Weights; 2] = [
     Weights {
         windows: [62, 101, 92],
         shapes: [101, -13, -12, -10, 13, 79, 286, 88, 29, 83, 29, 64],
@@ -42,19 +42,19 @@ const URGENCY: [Weights; 2] = [
         shapes: [33, 91, 13, -35, 27, 71, 36, 27, 18, 21, 27, 69],
     },
 ];
-/// How much each window that is still empty commends its squares.
+/// How much each window that is still empty adds to its squares' ratings.
 const ROOM: i32 = 71;
 
 impl<const W: usize> FiveInARow<W> {
-    /// The empty squares on which a camp would make each shape, or two shapes at once.
+    /// The empty squares on which a side would make each shape, or two shapes at once.
     ///
     /// An *open* two or three has room to become a four with both ends empty.
     #[inline(always)]
-    fn shapes(&self, camp: &Camp<W>) -> [Bits<W>; SHAPES] {
-        let four = self.layout.cover(&camp.holding[3]);
-        let three = self.layout.cover(&camp.holding[2]);
-        let open_three = self.layout.cover_open_ended(&camp.holding[2], self.empty);
-        let open_two = self.layout.cover_open_ended(&camp.holding[1], self.empty);
+    fn shapes(&self, player: &Player<W>) -> [Bits<W>; SHAPES] {
+        let four = self.layout.cover(&player.holding[3]);
+        let three = self.layout.cover(&player.holding[2]);
+        let open_three = self.layout.cover_open_ended(&player.holding[2], self.empty);
+        let open_two = self.layout.cover_open_ended(&player.holding[1], self.empty);
         let mut shapes = [
             union(four),
             union(open_three),
@@ -76,8 +76,8 @@ impl<const W: usize> FiveInARow<W> {
     /// A guess at the score of a position with no four. `windows` counts each side's, by the pieces that they hold.
     #[inline]
     pub(super) fn estimate(&self, windows: &[[i32; 4]; 2], is_threatened: bool) -> Score {
-        let worth = |camp: &Camp<W>, side: usize| -> Score {
-            let shapes = self.shapes(camp);
+        let worth = |player: &Player<W>, side: usize| -> Score {
+            let shapes = self.shapes(player);
             let in_windows: Score = (0..3)
                 .map(|at| WORTH[side].windows[at] * windows[side][at + 1])
                 .sum();
@@ -95,10 +95,10 @@ impl<const W: usize> FiveInARow<W> {
     /// Calls `found` with each of `squares` and how promising a move it is.
     #[inline]
     pub(super) fn rate(&self, squares: Bits<W>, mut found: impl FnMut(usize, i32)) {
-        let mut urgency = self.urgency_of_windows();
+        let mut urgency = self.window_ratings();
         let urgency = urgency.as_flattened_mut();
-        for (camp, weights) in [&self.mine, &self.theirs].into_iter().zip(&URGENCY) {
-            for (shape, weight) in self.shapes(camp).into_iter().zip(weights.shapes) {
+        for (player, weights) in [&self.mine, &self.theirs].into_iter().zip(&RATING_WEIGHTS) {
+            for (shape, weight) in self.shapes(player).into_iter().zip(weights.shapes) {
                 (shape & squares)
                     .squares()
                     .for_each(|square| urgency[square] += weight as i16);
@@ -111,7 +111,7 @@ impl<const W: usize> FiveInARow<W> {
 
     /// For each square, the total weight of the open windows that it lies in.
     #[inline]
-    fn urgency_of_windows(&self) -> [[i16; 64]; W] {
+    fn window_ratings(&self) -> [[i16; 64]; W] {
         let mut urgency = [[0; 64]; W];
         for (line, stride) in self.layout.strides.into_iter().enumerate() {
             // Each window's weight is noted at its first square, after a margin that stands for the squares below 0.
@@ -123,9 +123,10 @@ impl<const W: usize> FiveInARow<W> {
                     .for_each(|at| noted[64 * W + at] = weight as i16)
             };
             note(self.mine.holding[0][line], ROOM);
-            for (camp, weights) in [&self.mine, &self.theirs].into_iter().zip(&URGENCY) {
-                (1..4)
-                    .for_each(|count| note(camp.holding[count][line], weights.windows[count - 1]));
+            for (player, weights) in [&self.mine, &self.theirs].into_iter().zip(&RATING_WEIGHTS) {
+                (1..4).for_each(|count| {
+                    note(player.holding[count][line], weights.windows[count - 1])
+                });
             }
             for steps in 0..5 {
                 let behind = &noted[64 * W - steps * stride..][..64 * W];

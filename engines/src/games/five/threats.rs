@@ -4,7 +4,7 @@
 
 use std::array;
 
-use super::{Camp, FiveInARow, Layout, Windows, common, union};
+use super::{FiveInARow, Layout, Player, Windows, common, union};
 use crate::games::bits::Bits;
 
 /// The most fours that one threat search tries, which bounds its time.
@@ -52,10 +52,10 @@ impl<const W: usize> Layout<W> {
         }
     }
 
-    /// The squares where a camp makes five after it has played on `square`, if it has no four yet.
-    fn fives_after(&self, camp: &Camp<W>, square: usize, empty: Bits<W>) -> Bits<W> {
+    /// The squares where a side makes five after it has played on `square`, if it has no four yet.
+    fn fives_after(&self, player: &Player<W>, square: usize, empty: Bits<W>) -> Bits<W> {
         self.gaps(
-            &common(&camp.holding[3], &self.through[square]),
+            &common(&player.holding[3], &self.through[square]),
             empty & !Bits::only(square),
         )
     }
@@ -73,13 +73,13 @@ impl<const W: usize> FiveInARow<W> {
     #[inline]
     pub(super) fn chain_of_fours(
         &self,
-        attacker: &Camp<W>,
-        defender: &Camp<W>,
+        attacker: &Player<W>,
+        defender: &Player<W>,
     ) -> Option<Chain<W>> {
         if !union(attacker.holding[3]).any() {
             return None;
         }
-        Hunt {
+        ThreatSearch {
             layout: &self.layout,
             fours_left: MAX_FOURS,
         }
@@ -87,17 +87,17 @@ impl<const W: usize> FiveInARow<W> {
     }
 }
 
-struct Hunt<'a, const W: usize> {
+struct ThreatSearch<'a, const W: usize> {
     layout: &'a Layout<W>,
     fours_left: u32,
 }
 
-impl<const W: usize> Hunt<'_, W> {
+impl<const W: usize> ThreatSearch<'_, W> {
     /// Looks for a chain whose first four is made on one of `allowed`.
     fn extend(
         &mut self,
-        attacker: &Camp<W>,
-        defender: &Camp<W>,
+        attacker: &Player<W>,
+        defender: &Player<W>,
         empty: Bits<W>,
         allowed: Bits<W>,
     ) -> Option<Chain<W>> {
@@ -116,7 +116,7 @@ impl<const W: usize> Hunt<'_, W> {
     }
 
     /// The defender must stop every one of `doubles` with a single piece.
-    fn double_four(&self, attacker: &Camp<W>, doubles: Bits<W>, empty: Bits<W>) -> Chain<W> {
+    fn double_four(&self, attacker: &Player<W>, doubles: Bits<W>, empty: Bits<W>) -> Chain<W> {
         let stops = |square| {
             let fives = self.layout.fives_after(attacker, square, empty);
             Bits::only(square) | if fives.len() > 2 { Bits::NONE } else { fives }
@@ -131,8 +131,8 @@ impl<const W: usize> Hunt<'_, W> {
 
     fn try_four(
         &mut self,
-        attacker: &Camp<W>,
-        defender: &Camp<W>,
+        attacker: &Player<W>,
+        defender: &Player<W>,
         empty: Bits<W>,
         square: usize,
     ) -> Option<Chain<W>> {
@@ -188,8 +188,8 @@ mod tests {
 
     type Board = FiveInARow<1>;
 
-    fn has_four(camp: &Camp<1>) -> bool {
-        union(camp.holding[4]).any()
+    fn has_four(player: &Player<1>) -> bool {
+        union(player.holding[4]).any()
     }
 
     /// Tries every four and every block, with no short cut.

@@ -8,7 +8,7 @@ use crate::search::{Node, Score, WIN};
 /// What each of [`Konane::features`] is worth.
 const WEIGHTS: [Score; FEATURES] = [400, 540, 900, 280, -520, -1120, 660, 920];
 const FEATURES: usize = 8;
-/// What having the move is worth. It is a burden, since the move must be spent.
+/// What having the move is worth. It is a cost, since it uses up a move.
 const TEMPO: Score = -830;
 /// A lead means more when few moves are left, so it is divided by the number of movable pieces plus this.
 const DAMPING: Score = 6;
@@ -32,7 +32,7 @@ struct Mobility<const W: usize> {
 
 impl<const W: usize> Konane<W> {
     #[inline(always)]
-    fn mobility(&self, pieces: Bits<W>, prey: Bits<W>) -> Mobility<W> {
+    fn mobility(&self, pieces: Bits<W>, enemies: Bits<W>) -> Mobility<W> {
         let layout = &*self.layout;
         let mut all = Mobility {
             pieces,
@@ -43,18 +43,18 @@ impl<const W: usize> Konane<W> {
             in_contact: Bits::NONE,
         };
         for direction in DIRECTIONS {
-            let takeoffs = layout.takeoffs(direction, prey, self.empty());
+            let takeoffs = layout.takeoffs(direction, enemies, self.empty());
             let hoppers = pieces & takeoffs;
             all.singles += hoppers.len();
             all.doubles += (layout.ahead(hoppers, direction, 2) & takeoffs).len();
             all.movable |= hoppers;
             all.targets |= layout.ahead(hoppers, direction, 1);
-            all.in_contact |= pieces & layout.takeoffs(direction, prey, layout.squares);
+            all.in_contact |= pieces & layout.takeoffs(direction, enemies, layout.squares);
         }
         all
     }
 
-    /// A piece on the edge can be taken only along it, and one in a corner never, so their moves tend to keep.
+    /// A piece on the edge can be taken only along it, and one in a corner never, so their moves tend to last.
     #[inline(always)]
     fn features(&self, own: &Mobility<W>, enemy: &Mobility<W>) -> [i32; FEATURES] {
         [
@@ -178,7 +178,7 @@ impl<const W: usize> Expert for Konane<W> {
     }
 
     #[inline]
-    fn freedom(&self) -> i32 {
+    fn reply_count(&self) -> i32 {
         let mobility = self.mobility(self.mine, self.theirs);
         let lasting = mobility.movable & self.layout.edge;
         mobility.singles

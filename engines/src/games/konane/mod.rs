@@ -73,16 +73,16 @@ impl<const W: usize> Layout<W> {
         }
     }
 
-    /// The squares from which one hop goes over a piece of `prey` to a square of `empty`.
+    /// The squares from which one hop goes over a piece of `enemies` to a square of `empty`.
     #[inline(always)]
-    fn takeoffs(&self, direction: Direction, prey: Bits<W>, empty: Bits<W>) -> Bits<W> {
+    fn takeoffs(&self, direction: Direction, enemies: Bits<W>, empty: Bits<W>) -> Bits<W> {
         let (back, room) = match direction {
             Direction::Right => (Direction::Left, self.room_right),
             Direction::Left => (Direction::Right, self.room_left),
             Direction::Up => (Direction::Down, self.squares),
             Direction::Down => (Direction::Up, self.squares),
         };
-        room & self.ahead(prey, back, 1) & self.ahead(empty, back, 2)
+        room & self.ahead(enemies, back, 1) & self.ahead(empty, back, 2)
     }
 }
 
@@ -138,17 +138,17 @@ impl<const W: usize> Konane<W> {
         })
     }
 
-    /// Calls `found` with the squares where `hunters` can land, for each direction and number of hops.
+    /// Calls `found` with the squares where `jumpers` can land, for each direction and number of hops.
     #[inline(always)]
     fn landings(
         &self,
-        hunters: Bits<W>,
-        prey: Bits<W>,
+        jumpers: Bits<W>,
+        enemies: Bits<W>,
         mut found: impl FnMut(Bits<W>, Direction, u8),
     ) {
         for direction in DIRECTIONS {
-            let takeoffs = self.layout.takeoffs(direction, prey, self.empty());
-            let (mut jumping, mut hops) = (hunters & takeoffs, 1);
+            let takeoffs = self.layout.takeoffs(direction, enemies, self.empty());
+            let (mut jumping, mut hops) = (jumpers & takeoffs, 1);
             while jumping.any() {
                 let landed = self.layout.ahead(jumping, direction, 2);
                 found(landed, direction, hops);
@@ -174,9 +174,9 @@ impl<const W: usize> Konane<W> {
         }
     }
 
-    fn count_jumps(&self, hunters: Bits<W>, prey: Bits<W>) -> i32 {
+    fn count_jumps(&self, jumpers: Bits<W>, enemies: Bits<W>) -> i32 {
         let mut count = 0;
-        self.landings(hunters, prey, |landed, _, _| count += landed.len());
+        self.landings(jumpers, enemies, |landed, _, _| count += landed.len());
         count
     }
 

@@ -43,7 +43,7 @@ pub trait Expert: Node {
     }
 
     /// In an endgame, a measure of the choice that the side to move has, which is 0 only if it has no move.
-    fn freedom(&self) -> i32 {
+    fn reply_count(&self) -> i32 {
         self.moves().len() as i32
     }
 }
@@ -67,7 +67,7 @@ pub struct Prospects<N: Expert> {
     pub(crate) defences: Option<N::Defences>,
 }
 
-/// How boldly the search cuts corners in a game.
+/// How much the search prunes in a game.
 pub struct Style {
     /// How much less deeply late moves are searched, in hundredths.
     pub(crate) reduction: i32,

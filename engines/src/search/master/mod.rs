@@ -22,7 +22,7 @@ use table::Table;
 pub(crate) const PLY: i32 = 4;
 /// A score from here up is a proven win, and its negative a proven loss.
 pub const PROVEN: Score = WIN - 1000;
-/// Only a search that has run out of game gets this deep.
+/// Only a search that has reached the end of every line gets this deep.
 const MAX_PLIES: i32 = 100;
 /// In an endgame, the solver gets so many nodes for each that the last round of deepening took.
 const SOLVER_SHARE: u64 = 3;
@@ -61,7 +61,7 @@ impl<N: Expert> Master<N> {
         if let Some(played) = root.book_move() {
             return Choice { played, score: 0 };
         }
-        let mut choices = first_impressions(root, random);
+        let mut choices = unsearched_choices(root, random);
         self.search.start_turn(deadline.clone());
         for plies in 1..=MAX_PLIES {
             let nodes_before = self.search.deadline.nodes();
@@ -75,7 +75,7 @@ impl<N: Expert> Master<N> {
             }
         }
         *deadline = self.search.deadline.clone();
-        // Time may have run out just after the favourite was refuted. If all lose, it is the hardest to refute.
+        // Time may have run out just after the best move was refuted. If all lose, it is the hardest to refute.
         *choices
             .iter()
             .find(|choice| choice.score > -PROVEN)
@@ -120,13 +120,13 @@ impl<N: Expert> Master<N> {
 }
 
 /// Every legal move, scored without a search, the best first. This finds the quickest of the plain wins.
-fn first_impressions<N: Expert>(root: &N, random: &mut impl Rng) -> Vec<Choice<N::Move>> {
+fn unsearched_choices<N: Expert>(root: &N, random: &mut impl Rng) -> Vec<Choice<N::Move>> {
     let mut choices: Vec<_> = root
         .moves()
         .into_iter()
         .map(|played| Choice {
             played,
-            score: -glance(&root.after(played)),
+            score: -static_score(&root.after(played)),
         })
         .collect();
     choices.shuffle(random);
@@ -136,10 +136,10 @@ fn first_impressions<N: Expert>(root: &N, random: &mut impl Rng) -> Vec<Choice<N
     choices
 }
 
-fn glance<N: Expert>(node: &N) -> Score {
+fn static_score<N: Expert>(node: &N) -> Score {
     match node.outlook() {
         Outlook::Decided(score) => score,
-        Outlook::Forced(played) => -glance(&node.after(played)),
+        Outlook::Forced(played) => -static_score(&node.after(played)),
         Outlook::Open(prospects) => prospects.estimate,
     }
 }

@@ -84,7 +84,7 @@ impl<N: Expert> Search<N> {
     /// The score of the move that leads to `child`, which is the `rank`th tried from 0.
     ///
     /// The first move is expected to be the best. Each later one gets a narrow and shallower search to confirm that,
-    /// and a full one only if it surprises.
+    /// and a full one only if it scores better.
     #[inline]
     pub(super) fn try_move(
         &mut self,

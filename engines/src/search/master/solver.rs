@@ -42,17 +42,17 @@ impl<N: Expert> Search<N> {
             return Ok(entry.score < 0);
         }
 
-        // Unless the deepening search has a favourite, the move that leaves the fewest replies is the quickest to prove.
-        let favourite = known
+        // Unless the deepening search has a best move, the move that leaves the fewest replies is the quickest to prove.
+        let best_so_far = known
             .filter(|entry| entry.depth >= TRUSTED_DEPTH)
             .map(|entry| entry.best);
         let mut fewest = i32::MAX;
         node.candidates(None, 0, |played, _| {
-            let replies = node.after(played).freedom();
+            let replies = node.after(played).reply_count();
             fewest = fewest.min(replies);
             self.stack.push((
                 played,
-                if Some(N::code(played)) == favourite {
+                if Some(N::code(played)) == best_so_far {
                     0
                 } else {
                     -replies
@@ -69,7 +69,7 @@ impl<N: Expert> Search<N> {
         }
         self.stack.truncate(first);
 
-        // The table keeps what was dearest to find.
+        // The table keeps what took longest to find.
         if let Some(effort) = (self.deadline.nodes() - nodes_before).checked_ilog2() {
             let score = if is_lost { -SOLVED } else { SOLVED };
             let entry = Entry {

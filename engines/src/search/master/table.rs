@@ -54,12 +54,12 @@ pub(super) struct Table {
 impl Table {
     /// 64 MiB, which leaves room under any likely memory limit.
     const MAX_PAIRS: usize = 1 << 21;
-    const FEWEST_PAIRS: usize = 1 << 12;
+    const MIN_PAIRS: usize = 1 << 12;
 
     /// A table for about so many positions.
     pub(super) fn new(positions: usize) -> Table {
         let pairs = (positions / 2)
-            .clamp(Self::FEWEST_PAIRS, Self::MAX_PAIRS)
+            .clamp(Self::MIN_PAIRS, Self::MAX_PAIRS)
             .next_power_of_two();
         Table {
             pairs: vec![[[0; 2]; 2]; pairs],

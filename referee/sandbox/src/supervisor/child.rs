@@ -1,4 +1,4 @@
-//! One program's life under a supervisor: launched, frozen and thawed, inspected, and ended with all its children.
+//! One program under a supervisor: launched, frozen and thawed, inspected, and ended with all its children.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -22,7 +22,7 @@ use crate::system::{self, Reaped};
 use crate::view::SYSTEM_PATH;
 
 /// Errors from `exec` that the program's own file explains. Any other is the machine's.
-const FAULTS_OF_THE_FILE: [i32; 8] = [
+const FILE_ERRORS: [i32; 8] = [
     libc::ENOENT,
     libc::EACCES,
     libc::ENOEXEC,
@@ -43,7 +43,7 @@ pub(super) struct Child {
     watchdog: Option<Watchdog>,
     inspected: Instant,
     peak_memory: u64,
-    /// Once no process is left, the group's id may be given to a stranger.
+    /// Once no process is left, the group's id may be given to another process.
     is_gone: bool,
 }
 
@@ -90,7 +90,7 @@ impl Child {
             .stderr(errors);
 
         let process_tree = ProcessTree::under(std::process::id() as i32);
-        match spawn_patiently(&mut command) {
+        match spawn_with_retries(&mut command) {
             Ok(pid) => Ok(Ok(Child {
                 pid,
                 tier: restrictions.tier,
@@ -106,7 +106,7 @@ impl Child {
             Err(error)
                 if error
                     .raw_os_error()
-                    .is_none_or(|code| FAULTS_OF_THE_FILE.contains(&code)) =>
+                    .is_none_or(|code| FILE_ERRORS.contains(&code)) =>
             {
                 Ok(Err(explain_launch(file, &error)))
             }
@@ -119,8 +119,8 @@ impl Child {
             .then(|| TICK.saturating_sub(self.inspected.elapsed()))
     }
 
-    /// Reaps and inspects, as far as either is due, and gives the exit_reason.
-    pub(super) fn attend(
+    /// Reaps and inspects, as far as either is due, and says how it ended, if it has.
+    pub(super) fn check(
         &mut self,
         has_lost_a_child: bool,
         folder: &mut PrivateFolder,
@@ -183,7 +183,7 @@ impl Child {
         inspection.excess
     }
 
-    /// Collects the dead, and gives the first process's exit if it is among them.
+    /// Reaps ended processes, and gives the first process's exit if it is among them.
     fn reap(&mut self) -> Option<Exit> {
         let mut main_exit = None;
         loop {
@@ -239,7 +239,7 @@ impl Drop for Child {
 }
 
 /// A fresh copy is "busy" for a moment if the referee forked while it was writing it.
-fn spawn_patiently(command: &mut Command) -> io::Result<Pid> {
+fn spawn_with_retries(command: &mut Command) -> io::Result<Pid> {
     let started = Instant::now();
     loop {
         match command.spawn() {

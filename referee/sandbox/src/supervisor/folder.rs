@@ -15,7 +15,7 @@ use crate::os;
 /// Room past the limit, so that a program is seen to pass it rather than just refused.
 const HEADROOM: u64 = 1 << 20;
 /// What a file counts for, however small, so that their number is limited too.
-const BYTES_A_FILE: u64 = 4096;
+const BYTES_PER_FILE: u64 = 4096;
 /// Walking the folder may take one part in this many of the program's time.
 const WALK_SHARE: u32 = 100;
 
@@ -77,7 +77,7 @@ impl PrivateFolder {
         self.allowance = self.usage().saturating_add(self.limit);
         let cap = self.allowance.saturating_add(HEADROOM);
         if self.is_tmpfs {
-            os::hand_over_private_folder(cap, cap / BYTES_A_FILE, streams)?;
+            os::hand_over_private_folder(cap, cap / BYTES_PER_FILE, streams)?;
         }
         Ok(cap)
     }
@@ -102,7 +102,7 @@ impl PrivateFolder {
         }
         rustix::fs::statvfs(&self.path).map_or(0, |room| {
             ((room.f_blocks - room.f_bfree) * room.f_frsize)
-                .max((room.f_files - room.f_ffree) * BYTES_A_FILE)
+                .max((room.f_files - room.f_ffree) * BYTES_PER_FILE)
         })
     }
 
@@ -113,7 +113,7 @@ impl PrivateFolder {
                 .map_err(io::Error::from)
                 .and_then(|entry| entry.path().symlink_metadata())
             {
-                Ok(metadata) => (metadata.blocks() * 512).max(BYTES_A_FILE),
+                Ok(metadata) => (metadata.blocks() * 512).max(BYTES_PER_FILE),
                 // A folder that is locked or too deep to see into could hide anything, so it is taken for full.
                 Err(error) if hides_its_contents(&error) => self.limit,
                 Err(_) => 0,

@@ -1,4 +1,4 @@
-//! The supervisor: a single-threaded process that obeys the referee's requests until their socket closes.
+//! The supervisor: a single-threaded process that serves the referee's requests until their socket closes.
 
 mod child;
 mod folder;
@@ -58,22 +58,22 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
         wait_for([channel.as_fd()], None)?;
         channel.fill()?;
     };
-    let served = build_and_obey(channel, &config);
+    let served = build_and_run(channel, &config);
     folder::remove(&config.scratch);
     served
 }
 
-fn build_and_obey(channel: &mut Channel, config: &SandboxConfig) -> io::Result<()> {
+fn build_and_run(channel: &mut Channel, config: &SandboxConfig) -> io::Result<()> {
     if config.tier == Tier::Full {
         return os::in_namespaces(|outer_pid| {
-            let outcome = Supervisor::build(config, outer_pid)
-                .and_then(|supervisor| supervisor.obey(channel));
+            let outcome =
+                Supervisor::build(config, outer_pid).and_then(|supervisor| supervisor.run(channel));
             if let Err(error) = outcome {
                 let _ = channel.send(&Response::Broken(error.to_string()), &[]);
             }
         });
     }
-    Supervisor::build(config, std::process::id() as i32)?.obey(channel)
+    Supervisor::build(config, std::process::id() as i32)?.run(channel)
 }
 
 struct Supervisor {
@@ -103,7 +103,7 @@ impl Supervisor {
         })
     }
 
-    fn obey(mut self, channel: &mut Channel) -> io::Result<()> {
+    fn run(mut self, channel: &mut Channel) -> io::Result<()> {
         channel.send(
             &Response::Ready {
                 pid: self.outer_pid,
@@ -123,7 +123,7 @@ impl Supervisor {
             }
             if let Some(program) = &mut self.program {
                 program
-                    .attend(has_lost_a_child, &mut self.folder)
+                    .check(has_lost_a_child, &mut self.folder)
                     .iter()
                     .try_for_each(|response| channel.send(response, &[]))?;
             }
@@ -131,12 +131,12 @@ impl Supervisor {
                 channel.fill()?;
             }
             while let Some(request) = channel.take()? {
-                self.carry_out(request, channel)?;
+                self.handle(request, channel)?;
             }
         }
     }
 
-    fn carry_out(&mut self, request: Request, channel: &mut Channel) -> io::Result<()> {
+    fn handle(&mut self, request: Request, channel: &mut Channel) -> io::Result<()> {
         let answer = match (request, &mut self.program) {
             (Request::Launch { argv, env }, None) => {
                 let streams = channel.take_streams()?;

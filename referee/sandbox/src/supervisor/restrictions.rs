@@ -1,4 +1,4 @@
-//! What is put round each program between `fork` and `exec`.
+//! The restrictions applied to each program between `fork` and `exec`.
 
 use std::io;
 

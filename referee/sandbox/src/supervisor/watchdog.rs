@@ -15,7 +15,7 @@ const MAX_TIME_AWAKE: Duration = Duration::from_millis(100);
 pub(super) struct Watchdog {
     limits: Limits,
     is_frozen: bool,
-    /// The process_tree's user time at the last inspection of this freeze.
+    /// The process tree's user time at the last inspection of this freeze.
     frozen_user_time: Option<Duration>,
     time_awake: Duration,
     was_over_memory: bool,
@@ -54,7 +54,7 @@ impl Watchdog {
             disk,
         } = self.limits;
         let has_woken = self.is_frozen && self.note_time_awake(members);
-        let (memory, is_over_memory) = self.weigh(members);
+        let (memory, is_over_memory) = self.measure_memory(members);
         let excess = if members.iter().map(|member| member.threads).sum::<u32>() > processes {
             Some(Resource::Processes(processes))
         } else if is_over_memory {
@@ -71,8 +71,8 @@ impl Watchdog {
         }
     }
 
-    /// The process_tree's resident memory, and whether it is surely over the limit.
-    fn weigh(&mut self, members: &[ProcessStat]) -> (u64, bool) {
+    /// The process tree's resident memory, and whether it is surely over the limit.
+    fn measure_memory(&mut self, members: &[ProcessStat]) -> (u64, bool) {
         let limit = self.limits.memory;
         let mut memory = members.iter().map(|member| member.resident).sum();
         if memory > limit && members.len() > 1 {

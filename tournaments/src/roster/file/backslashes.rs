@@ -1,4 +1,4 @@
-//! Windows paths. To TOML, `"submissions\tom"` holds a tab, so they are mended before it sees them.
+//! Windows paths. To TOML, `"submissions\tom"` holds a tab, so they are corrected before it sees them.
 
 use referee_text::words::same_words;
 use toml_parser::Source;
@@ -33,7 +33,7 @@ pub(super) fn to_slashes(text: &str) -> String {
     mended
 }
 
-/// Every backslash parts folders, but for the escapes that a program would write: `\u00e9`, and `\"` inside.
+/// Every backslash separates folders, but for the escapes that a program would write: `\u00e9`, and `\"` inside.
 fn in_path(quoted: &str) -> String {
     let is_escape = |after: &str| {
         let is_code = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());

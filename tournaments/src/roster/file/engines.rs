@@ -29,7 +29,7 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
         path: table
             .get("path")
             .and_then(Field::text)
-            .map(|path| paths::tidy(&path)),
+            .map(|path| paths::normalize(&path)),
         ids: ids(table),
         excused: table.is_on("excused"),
         alias: table.get("alias").and_then(Field::label),

@@ -17,7 +17,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::errors::{Problem, line_number, nearest};
 use super::keys::{self, Key, Kind};
 
-const LONGEST_LABEL: usize = 200;
+const MAX_LABEL_LENGTH: usize = 200;
 
 /// One reading of one file.
 pub(super) struct Reading<'a> {
@@ -220,7 +220,7 @@ impl<'a> Field<'a> {
         result.map_err(|message| self.reject(message)).ok()
     }
 
-    /// Notes that the key is none of the `known` ones, with the likeliest mend.
+    /// Notes that the key is none of the `known` ones, with the likeliest fix.
     pub(super) fn reject_key(self, known: &[&str]) {
         let key = self.key();
         let holds_it = |keys: &[Key]| keys.iter().any(|known| same_words(known.name, key));
@@ -318,8 +318,8 @@ impl<'a> Field<'a> {
             .nfc()
             .collect::<String>()
         {
-            text if text.chars().count() > LONGEST_LABEL => {
-                self.expected(&format!("at most {LONGEST_LABEL} characters"))
+            text if text.chars().count() > MAX_LABEL_LENGTH => {
+                self.expected(&format!("at most {MAX_LABEL_LENGTH} characters"))
             }
             text if printable(&text) != text => {
                 self.expected("one line with no control characters; write a backslash as `\\\\`")

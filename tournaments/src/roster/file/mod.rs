@@ -35,7 +35,7 @@ use crate::{files, saved_text};
 use fields::{Reading, Table};
 
 pub const MAX_ENGINES: usize = 1000;
-const LARGEST_FILE: u64 = 2 << 20;
+const MAX_FILE_SIZE: u64 = 2 << 20;
 
 /// Gives a built-in engine's canonical name, or says why there is no such engine.
 pub type FindBuiltin<'a> = &'a dyn Fn(&str) -> Result<String, String>;
@@ -102,7 +102,7 @@ fn read<T>(path: &Path, resolve: impl FnOnce(&Table) -> T) -> Result<T, RosterEr
 fn read_text(path: &Path) -> Result<String, RosterErrors> {
     let refuse = |why: &str| RosterErrors::unreadable(path, why);
     let bytes =
-        files::read_at_most(path, LARGEST_FILE + 1).map_err(|error| match error.kind() {
+        files::read_at_most(path, MAX_FILE_SIZE + 1).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
                 refuse("there is no such file; `referee init DIR` writes a roster to start from")
             }
@@ -119,10 +119,10 @@ fn read_text(path: &Path) -> Result<String, RosterErrors> {
     if bytes.starts_with(br"{\rtf") {
         return Err(refuse("it was saved as rich text; save it as plain text"));
     }
-    if bytes.len() as u64 > LARGEST_FILE {
+    if bytes.len() as u64 > MAX_FILE_SIZE {
         return Err(refuse(&format!(
             "it is larger than {}, the limit for a roster",
-            size(LARGEST_FILE)
+            size(MAX_FILE_SIZE)
         )));
     }
     let is_setting = |line: &str| !line.trim_start().starts_with('#');

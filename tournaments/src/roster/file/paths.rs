@@ -12,7 +12,7 @@ pub(super) fn absolute_folder_of(roster: &Path) -> PathBuf {
 }
 
 /// Expands `~`, and drops `.` and doubled or final slashes.
-pub(super) fn tidy(typed: &str) -> PathBuf {
+pub(super) fn normalize(typed: &str) -> PathBuf {
     let at_home = Path::new(typed)
         .strip_prefix("~")
         .ok()
@@ -76,7 +76,7 @@ pub(super) fn must_exist(folder: &Path, path: &Path) -> Result<(), String> {
     }
 }
 
-/// An existing path that is a slip or two from `path` at each step, or that has an extension which `path` lacks.
+/// An existing path that is a typing mistake or two from `path` at each step, or that has an extension which `path` lacks.
 fn look_alike(folder: &Path, path: &Path) -> Option<PathBuf> {
     let mut found = PathBuf::new();
     for part in path.components() {

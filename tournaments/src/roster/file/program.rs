@@ -80,13 +80,13 @@ fn words(field: Field) -> Option<Vec<String>> {
 }
 
 fn entry_file(typed: &str) -> Result<PathBuf, String> {
-    paths::within(&paths::tidy(typed)).ok_or_else(|| {
+    paths::within(&paths::normalize(typed)).ok_or_else(|| {
         "`entry` must be inside the submission; give its path from the folder in `path`".to_owned()
     })
 }
 
 fn submission(field: Field, is_run: bool) -> Option<Source> {
-    let path = paths::tidy(&field.text()?);
+    let path = paths::normalize(&field.text()?);
     let found = paths::must_exist(field.roster_folder(), &path).map(|()| Source::Path(path));
     if is_run {
         field.check(found)
@@ -149,7 +149,7 @@ fn make_relative(word: &mut String, folder: &Path, is_program: bool) {
     if !word.starts_with('/') && !word.starts_with("~/") {
         return;
     }
-    let path = paths::tidy(word);
+    let path = paths::normalize(word);
     let folders = [Some(folder.to_owned()), folder.canonicalize().ok()];
     match folders
         .iter()

@@ -118,7 +118,7 @@ fn limits(table: &Table) -> Limits {
 
 fn grants(table: &Table, missing: MissingGrant) -> Grants {
     let path = |field: Field| {
-        let path = paths::tidy(&field.text()?);
+        let path = paths::normalize(&field.text()?);
         match paths::must_exist(field.roster_folder(), &path) {
             Ok(()) => Some(field.roster_folder().join(path).components().collect()),
             Err(_) if missing == MissingGrant::IsDropped => None,

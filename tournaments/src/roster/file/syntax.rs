@@ -1,4 +1,4 @@
-//! Parsing TOML, and naming the habit behind text that is not TOML.
+//! Parsing TOML, and naming the likely cause of text that is not TOML.
 
 use toml::de::{DeTable, Error};
 
@@ -18,7 +18,7 @@ pub(super) fn parse(text: &str) -> Result<DeTable<'_>, Vec<Problem>> {
     for error in &errors {
         let span = error.span();
         let start = span.as_ref().map(|span| span.start);
-        // One slip upsets the parser several times on its line.
+        // One mistake gives several errors on its line.
         if (start <= told_up_to && !problems.is_empty()) || problems.len() == MAX_FAULTY_LINES {
             continue;
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-const LONGEST_CLOCK: Duration = Duration::from_secs(24 * 3600);
+const MAX_CLOCK: Duration = Duration::from_secs(24 * 3600);
 
 /// Reads `500ms`, `30 seconds`, `1m 30s` or a bare number of seconds, as milliseconds.
 pub fn parse_duration(text: &str) -> Result<u32, String> {
@@ -16,7 +16,7 @@ pub fn parse_duration(text: &str) -> Result<u32, String> {
         time if time < Duration::from_millis(1) => {
             Err(format!("`{text}` is too short; the least is 1 ms"))
         }
-        time if time > LONGEST_CLOCK => Err(format!("`{text}` is too long; the most is 24 hours")),
+        time if time > MAX_CLOCK => Err(format!("`{text}` is too long; the most is 24 hours")),
         time => Ok((time.as_secs_f64() * 1e3).round() as u32),
     }
 }

@@ -41,7 +41,7 @@ pub(crate) fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
 }
 
-/// The part of the restrictions that each program puts round itself, made ready once.
+/// The part of the restrictions that each program applies to itself, prepared once.
 pub(crate) struct Lockdown {
     files: ::landlock::RulesetCreated,
     no_ops: seccompiler::BpfProgram,
@@ -51,7 +51,7 @@ pub(crate) struct Lockdown {
     user: Option<u32>,
 }
 
-/// Puts up the restrictions that the supervisor shares with its programs, and readies the rest.
+/// Applies the restrictions that the supervisor shares with its programs, and prepares the rest.
 pub(crate) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lockdown>> {
     // Orphans come to the supervisor, so none can get away.
     rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
@@ -79,7 +79,7 @@ pub(crate) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lo
         no_ops: seccomp::no_ops(has_namespaces)?,
         process_cap: (has_namespaces && namespaces::count_processes_apart())
             .then_some(2 * u64::from(config.limits.processes) + 8),
-        user: namespaces::stand_in_for_root().filter(|_| has_namespaces),
+        user: namespaces::user_for_root().filter(|_| has_namespaces),
     }))
 }
 

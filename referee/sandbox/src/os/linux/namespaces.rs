@@ -10,7 +10,7 @@ const NOBODY: u32 = 65534;
 
 /// Runs `inside` as the first process of new namespaces, and waits for it. It is given its process id out here.
 pub(crate) fn in_namespaces(inside: impl FnOnce(i32)) -> io::Result<()> {
-    let stand_in = stand_in_for_root();
+    let stand_in = user_for_root();
     let (mut go_ahead, mut starter) = io::pipe()?;
     let flags = libc::CLONE_NEWUSER
         | libc::CLONE_NEWPID
@@ -89,7 +89,7 @@ fn id_ranges(map: &str) -> Vec<(u32, u32)> {
 }
 
 /// The user that root's programs run as, since no process limit binds root.
-pub(super) fn stand_in_for_root() -> Option<u32> {
+pub(super) fn user_for_root() -> Option<u32> {
     static USER: OnceLock<Option<u32>> = OnceLock::new();
     let nobody_exists = || {
         id_ranges("uid_map")

@@ -11,18 +11,18 @@ use rustix::fs::{FileType, StatVfsMountFlags};
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::DEVICES;
-use super::namespaces::stand_in_for_root;
+use super::namespaces::user_for_root;
 use crate::view::View;
 
 /// Holds the private folder. Landlock's rule is on this, because it outlasts each game's mount.
 pub(super) const WRITABLE_AREA: &str = "/game";
 pub(crate) const PRIVATE_FOLDER: &str = "/game/private";
 /// Folders that belong to the program, and where in the private folder they lead.
-const BORROWED: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
-/// Granted paths that lie in a borrowed folder are mounted under here, and linked to from there.
+const REDIRECTED: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
+/// Granted paths that lie in a redirected folder are mounted under here, and linked to from there.
 const DISPLACED: &str = "/granted";
 
-const HARMLESS: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+const SAFE_MOUNT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 /// Builds the root on the empty folder `root`, and moves this process into it.
 pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
@@ -30,10 +30,14 @@ pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
         "/",
         MountPropagationFlags::PRIVATE | MountPropagationFlags::REC,
     )?;
-    mount::mount("tmpfs", root, "tmpfs", HARMLESS, c"mode=755")?;
+    mount::mount("tmpfs", root, "tmpfs", SAFE_MOUNT, c"mode=755")?;
     rustix::process::umask(0o022.into());
     let inside = |path: &Path| root.join(path.strip_prefix("/").unwrap_or(path));
-    let is_borrowed = |path: &Path| BORROWED.iter().any(|(folder, _)| path.starts_with(folder));
+    let is_borrowed = |path: &Path| {
+        REDIRECTED
+            .iter()
+            .any(|(folder, _)| path.starts_with(folder))
+    };
     let place = |path: &Path| {
         if is_borrowed(path) {
             PathBuf::from(format!("{DISPLACED}{}", path.display()))
@@ -76,7 +80,7 @@ pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
     let links = streams.map(|(link, number)| (link, format!("/proc/self/fd{number}")));
     for (link, target) in links
         .into_iter()
-        .chain(BORROWED.map(|(link, name)| (link, format!("{PRIVATE_FOLDER}/{name}"))))
+        .chain(REDIRECTED.map(|(link, name)| (link, format!("{PRIVATE_FOLDER}/{name}"))))
     {
         symlink(target, inside(link.as_ref()))?;
     }
@@ -84,7 +88,7 @@ pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
         "proc",
         inside("/proc".as_ref()),
         "proc",
-        HARMLESS | MountFlags::NOEXEC | MountFlags::RDONLY,
+        SAFE_MOUNT | MountFlags::NOEXEC | MountFlags::RDONLY,
         None,
     )
     .map_err(|error| io::Error::other(format!("a private /proc is refused: {error}")))?;
@@ -119,7 +123,7 @@ fn show(source: &Path, target: &Path) -> io::Result<()> {
 
 fn hide(target: &Path) -> io::Result<()> {
     if target.is_dir() {
-        mount::mount("tmpfs", target, "tmpfs", HARMLESS, c"mode=755")?;
+        mount::mount("tmpfs", target, "tmpfs", SAFE_MOUNT, c"mode=755")?;
     } else if target.exists() {
         mount::mount_bind("/dev/null", target)?;
     }
@@ -164,9 +168,9 @@ pub(crate) fn mount_private_folder() -> io::Result<()> {
         Ok(()) | Err(rustix::io::Errno::INVAL) => {}
         Err(error) => return Err(error.into()),
     }
-    mount::mount("tmpfs", private, "tmpfs", HARMLESS, c"mode=755")?;
+    mount::mount("tmpfs", private, "tmpfs", SAFE_MOUNT, c"mode=755")?;
     fs::create_dir(private.join("work"))?;
-    for (folder, name) in BORROWED {
+    for (folder, name) in REDIRECTED {
         fs::create_dir(private.join(name))?;
         for granted in fs::read_dir(format!("{DISPLACED}{folder}"))
             .into_iter()
@@ -187,10 +191,10 @@ pub(crate) fn hand_over_private_folder(
 ) -> io::Result<()> {
     mount::mount_remount(
         PRIVATE_FOLDER,
-        HARMLESS,
+        SAFE_MOUNT,
         CString::new(format!("size={bytes},nr_inodes={files}"))?,
     )?;
-    let Some(user) = stand_in_for_root() else {
+    let Some(user) = user_for_root() else {
         return Ok(());
     };
     for entry in walkdir::WalkDir::new(PRIVATE_FOLDER) {
