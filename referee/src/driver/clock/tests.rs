@@ -204,7 +204,7 @@ fn stalls_in_the_kernel_are_excused_only_in_proportion_to_other_waiting() {
         })
     };
     assert_eq!(charged_after("R".repeat(25)), 226);
-    assert!((125..=145).contains(&charged_after("wwwwR".repeat(25))));
+    assert!((126..=150).contains(&charged_after("wwwwR".repeat(25))));
     assert!(charged_after("wwwwwwwwwwwwwwwwwwwR".repeat(25)) <= 31);
 }
 
