@@ -14,11 +14,14 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         &[("main.lisp", main), ("util.lsp", helper)],
         Hints::default(),
     );
-    assert!(program.load_order().len() <= 2 && program.missing_routines().len() <= 5);
+    assert!(program.missing_routines().len() <= 5);
     drop((
         program.obstacle(),
         program.warnings(),
         program.names_without_suffix(),
-        program.host_files(Lisp::Sbcl),
     ));
+    for loading in program.loadings() {
+        assert!(loading.order().len() <= 2);
+        drop(loading.host_files(Lisp::Sbcl));
+    }
 });

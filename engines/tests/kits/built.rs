@@ -31,11 +31,12 @@ impl Folder {
     /// Adds the host, and gives the command that plays.
     pub(crate) fn host(&self, lisp: Lisp) -> Vec<String> {
         let program = Program::read(self.0.path(), Hints::default()).unwrap();
-        program
+        let loading = program.loadings()[0];
+        loading
             .host_files(lisp)
             .iter()
             .for_each(|(path, text)| self.write(path, text));
-        lisp.command(lisp.name(), Task::Play, 1 << 30)
+        loading.command(lisp, lisp.name(), Task::Play, 1 << 30)
     }
 
     pub(crate) fn command(&self, words: &[String]) -> Command {

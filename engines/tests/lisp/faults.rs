@@ -1,6 +1,6 @@
 //! A program that cannot play gets the right explanation, at once.
 
-use referee_engines::hosts::lisp::{Lisp, Trial};
+use referee_engines::hosts::lisp::{Findings, Lisp, Probe};
 
 use crate::hosted::{Hosted, PLAYER};
 
@@ -108,7 +108,7 @@ fn errors_in_a_move(lisp: Lisp) {
             format!("(defun pick-ada (squares) {body})\n(defun score-ada (square) (1+ square))");
         let hosted = Hosted::player_and(lisp, &more);
         assert_says(&hosted, &format!("fault move {start}"), part);
-        if lisp.compiled_path().is_some() && !part.is_empty() {
+        if lisp.compiles_ahead() && !part.is_empty() {
             hosted.compile();
             assert_says(&hosted, &format!("fault move {start}"), part);
         }
@@ -170,14 +170,18 @@ fn wrong_return_values(lisp: Lisp) {
 }
 
 fn flaws(lisp: Lisp) {
-    let trial = Hosted::player_and(lisp, "(defun unused-ada (x) (let ((a 1 2)) a))").trial();
-    match (lisp, &trial) {
-        (Lisp::Ecl, Trial::Failed(why)) => assert!(why.to_string().starts_with("ada.lisp:27: ")),
+    let probe = Hosted::player_and(lisp, "(defun unused-ada (x) (let ((a 1 2)) a))").probe();
+    match (lisp, &probe) {
+        (Lisp::Ecl, Probe::Failed { why, .. }) => {
+            assert!(why.to_string().starts_with("ada.lisp:27: "))
+        }
         (
             _,
-            Trial::Loaded {
-                flaw: Some(why), ..
-            },
+            Probe::Loaded(Findings {
+                unused_flaw: Some(why),
+                flaw: None,
+                ..
+            }),
         ) => {
             assert!(
                 why.to_string()
@@ -185,7 +189,7 @@ fn flaws(lisp: Lisp) {
                 "{why}"
             )
         }
-        _ => panic!("{trial:?}"),
+        _ => panic!("{probe:?}"),
     }
 }
 

@@ -1,12 +1,13 @@
 //! A program with each of the students' habits plays a whole game.
 
-use referee_engines::hosts::lisp::{Lisp, Task, Trial};
+use referee_engines::hosts::lisp::{Findings, Lisp, Probe, Remedies, Task};
 
-use crate::hosted::{Hosted, PLAYER};
+use crate::hosted::{Hosted, PLAYER, TOLERANT};
 
 on_each_lisp!(
     printing_by_every_route,
     a_dialogue_at_top_level,
+    a_clisp_script,
     quitting_at_top_level,
     standard_names_as_functions,
     standard_names_as_data,
@@ -54,29 +55,33 @@ fn a_dialogue_at_top_level(lisp: Lisp) {
         lisp,
         format!("(defun main-ada () (loop (read)))\n{midway}{PLAYER}(main-ada)"),
     );
-    let log = hosted.plays();
-    assert_eq!(
-        log.matches("asked for input").count(),
-        asks.len() + 1,
-        "{log}"
-    );
-    assert!(
-        log.contains("ada.lisp:35: this form asked for input"),
-        "{log}"
-    );
+    let check = |log: String| {
+        assert_eq!(
+            log.matches("asked for input").count(),
+            asks.len() + 1,
+            "{log}"
+        );
+        assert!(
+            log.contains("ada.lisp:35: this form asked for input"),
+            "{log}"
+        );
+    };
+    check(hosted.plays());
+    check(hosted.with(TOLERANT).plays());
+}
+
+fn a_clisp_script(lisp: Lisp) {
+    let habit = "(defun main-ada (&optional colour) (print colour) (read))
+        (when ext:*args* (error \"no arguments were given\"))
+        (if (= (length *ARGS*) 1) (main-ada (first *args*)) (main-ada))";
+    Hosted::player_and(lisp, habit).with(TOLERANT).plays();
 }
 
 fn quitting_at_top_level(lisp: Lisp) {
     let habit = "(quit)\n(exit 0)\n(bye)\n#+sbcl (sb-ext:exit :code 1) #-sbcl (ext:quit 1)\n";
-    let hosted = Hosted::file(lisp, format!("{habit}{PLAYER}"));
+    let hosted = Hosted::file(lisp, format!("{habit}{PLAYER}")).with(TOLERANT);
     assert_eq!(hosted.plays().matches("would have quit").count(), 4);
-    assert_eq!(
-        hosted.trial(),
-        Trial::Loaded {
-            note: None,
-            flaw: None
-        }
-    );
+    assert_eq!(hosted.probe(), Probe::Loaded(Findings::default()));
 }
 
 fn standard_names_as_functions(lisp: Lisp) {
@@ -84,7 +89,7 @@ fn standard_names_as_functions(lisp: Lisp) {
         (defun search (squares) (nth (+ (count) (position) (time) (step)) squares))
         (defun count () 0) (defun position () 0) (defun time () 0) (defmacro step () 0)
         (defun gc () 0) (defun shell () 0)";
-    Hosted::player_and(lisp, habit).plays();
+    Hosted::player_and(lisp, habit).with(TOLERANT).plays();
 }
 
 fn standard_names_as_data(lisp: Lisp) {
@@ -99,7 +104,7 @@ fn standard_names_as_data(lisp: Lisp) {
           (flet ((last (x) x))
             (nth (+ list max (- pi 3) (position-row (make-position :row 0)) (type-of (make-instance 'cell)))
                  (last (tree-left (copy-tree (make-tree :left squares)))))))";
-    Hosted::player_and(lisp, habit).plays();
+    Hosted::player_and(lisp, habit).with(TOLERANT).plays();
 }
 
 fn packages(lisp: Lisp) {
@@ -110,7 +115,9 @@ fn packages(lisp: Lisp) {
     ];
     for heading in headings {
         let rest = "(defun count () 0) (defun pick-ada (squares) (nth (count) squares)) (quit) (in-package :cl-user)";
-        Hosted::file(lisp, format!("{heading}\n{PLAYER}{rest}")).plays();
+        Hosted::file(lisp, format!("{heading}\n{PLAYER}{rest}"))
+            .with(TOLERANT)
+            .plays();
     }
 }
 
@@ -144,7 +151,7 @@ fn files_as_editors_save_them(lisp: Lisp) {
 
 fn loading_other_files(lisp: Lisp) {
     let main = format!(
-        r#"(load "a") (load "B.LSP") (load "C:\\Users\\ada\\c.lisp") (load "C:\ai\d.lisp") (load (compile-file "e"))
+        r#"(defun get-a () (load 'a)) (get-a) (load "B.LSP") (load "C:\\Users\\ada\\c.lisp") (load "C:\ai\d.lisp") (load (compile-file "e"))
         (load (merge-pathnames "lib/f.fasl" *load-truename*)) (require 'g) (load "main") (load "h.txt")
         (load "absent" :if-does-not-exist nil)
         {PLAYER}(defun pick-ada (squares) (nth (+ (a) (b) (c) (d) (e) (f) (g) (h)) squares))"#
@@ -187,7 +194,12 @@ fn helpers_loaded_by_hand(lisp: Lisp) {
         ("z-package.lisp", b"(defpackage :game (:use :cl))"),
         ("tests.lisp", b"(load \"game\") (error \"a test failed\")"),
     ];
-    Hosted::folder(lisp, &files).plays();
+    Hosted::folder(lisp, &files)
+        .with(Remedies {
+            helpers: true,
+            ..Remedies::default()
+        })
+        .plays();
 }
 
 fn seeded_random_numbers(lisp: Lisp) {

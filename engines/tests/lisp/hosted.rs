@@ -2,18 +2,38 @@
 
 use std::fs;
 use std::io::{BufRead, BufReader, Write};
+use std::path::Path;
 use std::process::{Command, Output, Stdio};
 
-use referee_engines::hosts::lisp::{Hints, Lisp, Program, Task, Trial};
+use referee_engines::hosts::lisp::{
+    COMPILED_FOLDER, Hints, Lisp, Loading, Probe, Program, Remedies, Task,
+};
 use referee_protocols::{EngineEnv, Question, Reply, Side};
 use tempfile::TempDir;
 
 /// A correct program with the suffix `ada`, 26 lines long. A later `pick-ada` replaces its own.
 pub(crate) const PLAYER: &str = include_str!("player.lisp");
 
+pub(crate) const TOLERANT: Remedies = Remedies {
+    helpers: false,
+    tolerant: true,
+    from_top: false,
+};
+
+pub(crate) fn write_files(folder: &Path, files: &[(impl AsRef<Path>, impl AsRef<[u8]>)]) {
+    for (path, bytes) in files {
+        let path = folder.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+}
+
+/// It is loaded the plain way, unless [`Hosted::with`] says otherwise.
 pub(crate) struct Hosted {
     folder: TempDir,
     lisp: Lisp,
+    program: Program,
+    remedies: Remedies,
     pub(crate) engine_env: EngineEnv,
     pub(crate) memory: u64,
 }
@@ -24,23 +44,33 @@ impl Hosted {
             .prefix("a [folder] ")
             .tempdir()
             .unwrap();
-        let write = |path: &str, bytes: &[u8]| {
-            let path = folder.path().join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        };
-        files.iter().for_each(|(path, bytes)| write(path, bytes));
-        let program = Program::read(folder.path(), Hints::default()).unwrap();
-        program
-            .host_files(lisp)
-            .iter()
-            .for_each(|(path, text)| write(path, text.as_bytes()));
-        Hosted {
+        write_files(folder.path(), files);
+        let hosted = Hosted {
+            program: Program::read(folder.path(), Hints::default()).unwrap(),
             folder,
             lisp,
+            remedies: Remedies::default(),
             engine_env: EngineEnv::default(),
             memory: 1 << 30,
-        }
+        };
+        hosted.with(Remedies::default())
+    }
+
+    pub(crate) fn with(mut self, remedies: Remedies) -> Hosted {
+        self.remedies = remedies;
+        write_files(self.path(), &self.loading().host_files(self.lisp));
+        self
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn loading(&self) -> Loading<'_> {
+        let mut loadings = self.program.loadings().into_iter();
+        loadings
+            .find(|loading| loading.remedies() == self.remedies)
+            .unwrap()
     }
 
     pub(crate) fn file(lisp: Lisp, source: impl AsRef<[u8]>) -> Hosted {
@@ -57,7 +87,10 @@ impl Hosted {
         let mut command = Command::new("sh");
         command.args(["-c", r#"ulimit -t 30; exec "$@""#, "sh"]);
         command
-            .args(self.lisp.command(self.lisp.name(), task, self.memory))
+            .args(
+                self.loading()
+                    .command(self.lisp, self.lisp.name(), task, self.memory),
+            )
             .current_dir(&self.folder);
         command
             .env_clear()
@@ -85,25 +118,49 @@ impl Hosted {
             .join(" ")
     }
 
-    pub(crate) fn trial(&self) -> Trial {
-        Trial::parse(&self.run(Task::Trial, "").stdout).unwrap()
+    pub(crate) fn probe(&self) -> Probe {
+        Probe::parse(&self.run(Task::Probe, "").stdout)
     }
 
     /// Plays a whole game, as it is and then, where that differs, compiled ahead. Returns the log of the first.
     pub(crate) fn plays(&self) -> String {
         let log = self.game();
-        if self.lisp.compiled_path().is_some() {
+        if self.lisp.compiles_ahead() {
             self.compile();
             self.game();
         }
         log
     }
 
+    /// In a copy, as the referee does, so that the files which the program writes are not kept.
     pub(crate) fn compile(&self) {
-        let output = self.run(Task::Compile, "");
+        if !self.lisp.compiles_ahead() {
+            return;
+        }
+        let copy = |from: &Path, to: &Path| {
+            assert!(
+                Command::new("cp")
+                    .arg("-RT")
+                    .args([from, to])
+                    .status()
+                    .unwrap()
+                    .success()
+            )
+        };
+        let scratch = tempfile::tempdir().unwrap();
+        copy(self.path(), scratch.path());
+        let output = self
+            .command(Task::Compile)
+            .current_dir(&scratch)
+            .output()
+            .unwrap();
         assert!(
-            matches!(Trial::parse(&output.stdout), Some(Trial::Loaded { .. })),
+            matches!(Probe::parse(&output.stdout), Probe::Loaded(_)),
             "{output:?}"
+        );
+        copy(
+            &scratch.path().join(COMPILED_FOLDER),
+            &self.path().join(COMPILED_FOLDER),
         );
     }
 

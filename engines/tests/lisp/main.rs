@@ -24,4 +24,6 @@ macro_rules! on_each_lisp {
 mod faults;
 mod habits;
 mod hosted;
+mod operations;
+mod plain;
 mod scanner;

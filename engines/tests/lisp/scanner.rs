@@ -20,6 +20,17 @@ fn scan_folder(files: &[(&str, &str)], hints: Hints<'_>) -> Program {
     )
 }
 
+/// The files that the host loads from the likeliest entry, with any helpers.
+trait LoadOrder {
+    fn load_order(&self) -> Vec<&str>;
+}
+
+impl LoadOrder for Program {
+    fn load_order(&self) -> Vec<&str> {
+        self.loadings()[1].order()
+    }
+}
+
 #[test]
 fn sources_are_known_by_their_type_in_any_case() {
     assert!(
@@ -148,6 +159,38 @@ fn the_entry_is_the_file_that_brings_in_the_rest() {
 }
 
 #[test]
+fn the_plain_way_is_offered_first_and_remedies_after_it() {
+    let main = format!("{PAIR}(defun size (board) (helper board))");
+    let files = [
+        ("src/ai.lisp", main.as_str()),
+        ("src/util.lisp", "(defun helper (x))"),
+        ("src/play.lisp", "(load \"ai\") (setf board nil)"),
+    ];
+    let ways = |files| -> Vec<String> {
+        let program = scan_folder(files, Hints::default());
+        program
+            .loadings()
+            .iter()
+            .map(|way| way.describe(Lisp::Ecl))
+            .collect()
+    };
+    assert_eq!(
+        ways(&files[..2]),
+        [
+            "loaded from src/ai.lisp on ECL",
+            "loaded from src/ai.lisp on ECL, after src/util.lisp",
+            "loaded from src/ai.lisp on ECL, in tolerant mode",
+            "loaded from src/ai.lisp on ECL, after src/util.lisp, in tolerant mode",
+            "loaded from src/ai.lisp on ECL, after src/util.lisp, in tolerant mode, in the \
+             submission's top folder",
+        ]
+    );
+    let with_driver = ways(&files);
+    assert_eq!(with_driver[0], "loaded from src/ai.lisp on ECL");
+    assert_eq!(with_driver[5], "loaded from src/play.lisp on ECL");
+}
+
+#[test]
 fn another_version_is_named_and_the_roster_can_choose_it() {
     let longer = format!("{PAIR};;; more");
     let files = [
@@ -204,7 +247,11 @@ fn files_past_the_limit_are_named_and_left() {
     std::os::unix::fs::symlink(".", folder.path().join("circle")).unwrap();
     std::os::unix::fs::symlink("ada.lisp", folder.path().join("link.lisp")).unwrap();
     let program = Program::read(folder.path(), Hints::default()).unwrap();
-    assert!(!program.host_files(Lisp::Sbcl)[1].1.contains("link.lisp"));
+    assert!(
+        !program.loadings()[0].host_files(Lisp::Sbcl)[1]
+            .1
+            .contains("link.lisp")
+    );
     assert_eq!(program.obstacle(), None);
     assert!(
         program.warnings()[0].starts_with("book.lisp is past the limits on Lisp (200 files, 4 MiB")
@@ -246,7 +293,7 @@ proptest! {
         bytes in prop::collection::vec(any::<u8>(), 0..200),
     ) {
         let program = Program::scan(&[("a.lisp", pieces.concat().as_bytes()), ("b.lisp", &bytes)], Hints::default());
-        _ = (program.warnings(), program.names_without_suffix(), program.host_files(Lisp::Sbcl));
+        _ = (program.warnings(), program.names_without_suffix(), program.loadings()[0].host_files(Lisp::Sbcl));
         prop_assert!(program.obstacle().is_none() || !program.missing_routines().is_empty());
     }
 

@@ -51,6 +51,8 @@ pub(super) struct Outcome {
     pub(super) stage: Stage,
     /// Words that follow "it". Empty if it passed.
     pub(super) why: String,
+    /// Its legal moves so far, if it passed because it was still thinking when its time ran out.
+    pub(super) thinking_after: Option<u32>,
     pub(super) fault: Option<Fault>,
     /// What it printed, other than replies.
     pub(super) log: String,
@@ -67,6 +69,7 @@ impl Outcome {
         Outcome {
             stage,
             why: why.into(),
+            thinking_after: None,
             fault: None,
             log: String::new(),
         }
@@ -74,6 +77,13 @@ impl Outcome {
 
     pub(super) fn passed() -> Outcome {
         Outcome::new(Stage::Passed, "")
+    }
+
+    fn thinking(moves: u32) -> Outcome {
+        Outcome {
+            thinking_after: Some(moves),
+            ..Outcome::passed()
+        }
     }
 
     pub(super) fn of_fault(fault: Fault, moves: u32, clocks: &Clocks) -> Outcome {
@@ -156,8 +166,11 @@ async fn play_moves(
             .iter()
             .filter(|turn| turn.side == Side::First && turn.is_legal)
             .count() as u32;
-        if moves >= wanted || prompt.is_last_word || time_left.is_zero() {
+        if moves >= wanted || prompt.is_last_word {
             return Ok(Outcome::passed());
+        }
+        if time_left.is_zero() {
+            return Ok(Outcome::thinking(moves));
         }
         let exchange = player
             .ask(Prompt {
@@ -171,7 +184,7 @@ async fn play_moves(
                 // A thread of a program that is computing may read ahead.
                 let was_idle = exchange.cpu_us * 2 < exchange.us;
                 if !(was_idle && player.is_waiting_for_input().await?) {
-                    return Ok(Outcome::passed());
+                    return Ok(Outcome::thinking(moves));
                 }
                 let why = format!(
                     "waited for more input instead of replying on move {}",

@@ -10,7 +10,7 @@ use crate::support::{Desk, assert_says};
 use crate::{assert_well_played, games, records, write_roster};
 
 /// The starter kit, and then more.
-fn program(suffix: &str, more: &str) -> String {
+pub(crate) fn program(suffix: &str, more: &str) -> String {
     let kit = Language::Lisp
         .kit("five-in-a-row", &suffix.parse().unwrap())
         .unwrap();

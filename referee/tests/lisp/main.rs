@@ -1,5 +1,6 @@
 //! Lisp submissions, the starter kits and `try`, through the executable.
 
+mod choice;
 mod class;
 mod kits;
 #[path = "../support/mod.rs"]

@@ -5,10 +5,22 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::outline::{Kind, Outline};
+use super::outline::{Kind, Outline, has_earmuffs};
 
 /// Words in the name of a file that is probably not the program.
-const SIDELINES: [&str; 7] = ["old", "backup", "bak", "copy", "test", "tests", "draft"];
+const UNLIKELY_WORDS: [&str; 7] = ["old", "backup", "bak", "copy", "test", "tests", "draft"];
+
+/// An entry, and the files that go with it. Each is known by its index.
+#[derive(Clone, Debug)]
+pub(super) struct Layout {
+    pub(super) entry: usize,
+    /// Files that nothing loads, but that seem to be needed, in the order to load them.
+    pub(super) helpers: Vec<usize>,
+    /// The entry, and all that it loads.
+    pub(super) plain: BTreeSet<usize>,
+    /// Those, the helpers, and all that they load.
+    pub(super) with_helpers: BTreeSet<usize>,
+}
 
 /// A submission's files, each known by its index.
 pub(super) struct Files<'a> {
@@ -31,7 +43,7 @@ impl<'a> Files<'a> {
         let loads: Vec<Vec<usize>> = outlines.iter().map(loaded_by).collect();
 
         let mut likeliest: Vec<usize> = (0..outlines.len()).collect();
-        likeliest.sort_by_key(|&file| is_sideline(&outlines[file].path));
+        likeliest.sort_by_key(|&file| is_unlikely(&outlines[file].path));
         let mut definers = BTreeMap::<_, Vec<usize>>::new();
         for file in likeliest {
             outlines[file]
@@ -48,8 +60,10 @@ impl<'a> Files<'a> {
         }
     }
 
-    /// The file that gives most of the `wanted` functions, the first of them above all, and needs the least else.
-    pub(super) fn entry(&self, wanted: &[String]) -> Option<usize> {
+    /// The likeliest entry, and then another that brings in the same version of the program.
+    ///
+    /// The likeliest gives most of the `wanted` functions, above all the first, and needs least else.
+    pub(super) fn entries(&self, wanted: &[String]) -> Vec<usize> {
         let merit = |&file: &usize| {
             let Outline { path, text, .. } = &self.outlines[file];
             let gives = |name: &&String| {
@@ -61,7 +75,7 @@ impl<'a> Files<'a> {
                 wanted.iter().take(1).filter(gives).count(),
                 wanted.iter().filter(gives).count(),
             );
-            let is_plain = (!is_sideline(path), self.stands_alone(file));
+            let is_plain = (!is_unlikely(path), self.stands_alone(file));
             (
                 given,
                 is_plain,
@@ -70,20 +84,23 @@ impl<'a> Files<'a> {
                 Reverse(path),
             )
         };
-        (0..self.outlines.len()).max_by_key(merit)
+        let Some(best) = (0..self.outlines.len()).max_by_key(merit) else {
+            return Vec::new();
+        };
+        let versions = |file: usize| -> Vec<&usize> {
+            let is_version = |&&file: &&usize| self.is_version(file, wanted);
+            self.reach[file].iter().filter(is_version).collect()
+        };
+        let others = (0..self.outlines.len()).filter(|&file| {
+            file != best && !versions(file).is_empty() && versions(file) == versions(best)
+        });
+        [best].into_iter().chain(others.max_by_key(merit)).collect()
     }
 
-    /// The files for the host to load, `entry` last, and all those that make up the program.
-    ///
-    /// A file is added if it defines what the program uses or is `wanted` for, and nothing else does. A file that
-    /// defines the first of `wanted` again is another version, and never added.
-    pub(super) fn order(&self, entry: usize, wanted: &[String]) -> (Vec<usize>, BTreeSet<usize>) {
-        let is_version = |file: usize| {
-            wanted
-                .first()
-                .is_some_and(|name| self.outlines[file].defines_function(name))
-        };
-        let (mut order, mut included) = (vec![entry], self.reach[entry].clone());
+    /// A helper is a file that defines what the program uses or is `wanted` for, where nothing that
+    /// it loads does. Another version of the program is never one.
+    pub(super) fn layout(&self, entry: usize, wanted: &[String]) -> Layout {
+        let (mut order, mut included) = (Vec::new(), self.reach[entry].clone());
         let mut unread: Vec<usize> = included.iter().copied().collect();
         let mut names: Vec<(Kind, String)> = wanted
             .iter()
@@ -95,7 +112,10 @@ impl<'a> Files<'a> {
                 .chain(&self.outlines[reader].used)
             {
                 let definers = self.undefined_in(name, &included).unwrap_or_default();
-                if let Some(&helper) = definers.iter().find(|&&file| !is_version(file)) {
+                if let Some(&helper) = definers
+                    .iter()
+                    .find(|&&file| !self.is_version(file, wanted))
+                {
                     order.push(helper);
                     unread.extend(
                         self.reach[helper]
@@ -105,7 +125,7 @@ impl<'a> Files<'a> {
                 }
             }
         }
-        // What was needed last is needed by the rest, and a package must be there before anything is read into it.
+        // What was needed last is needed by the rest, and a package must exist before its use.
         order.reverse();
         let makes_package = |file: usize| {
             self.outlines[file]
@@ -113,15 +133,26 @@ impl<'a> Files<'a> {
                 .iter()
                 .any(|(kind, _)| *kind == Kind::Package)
         };
-        order.sort_by_key(|&file| (file == entry, !makes_package(file)));
-        (order, included)
+        order.sort_by_key(|&file| !makes_package(file));
+        Layout {
+            entry,
+            helpers: order,
+            plain: self.reach[entry].clone(),
+            with_helpers: included,
+        }
     }
 
-    /// Whether a file uses nothing from files that it does not load.
+    /// Whether a file defines the first of `wanted`.
+    fn is_version(&self, file: usize, wanted: &[String]) -> bool {
+        (wanted.first()).is_some_and(|name| self.outlines[file].defines_function(name))
+    }
+
+    /// Whether a file, with those that it loads, uses nothing from the rest. A variable such as `board` is
+    /// more likely a local than the global of that name in a test.
     fn stands_alone(&self, file: usize) -> bool {
-        self.outlines[file]
-            .used
-            .iter()
+        (self.reach[file].iter())
+            .flat_map(|&loaded| &self.outlines[loaded].used)
+            .filter(|(kind, name)| *kind != Kind::Global || has_earmuffs(name))
             .all(|name| self.undefined_in(name, &self.reach[file]).is_none())
     }
 
@@ -151,8 +182,8 @@ fn stem(path: &str) -> String {
         .to_lowercase()
 }
 
-fn is_sideline(path: &str) -> bool {
+fn is_unlikely(path: &str) -> bool {
     path.to_lowercase()
         .split(|c: char| !c.is_alphabetic())
-        .any(|word| SIDELINES.contains(&word))
+        .any(|word| UNLIKELY_WORDS.contains(&word))
 }

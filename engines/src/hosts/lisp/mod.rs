@@ -1,19 +1,22 @@
 //! The Lisp host, which lets a file of Lisp functions play as it was handed in.
 //!
-//! [`Program`] scans a submission without running it, and gives the files to put beside it. [`Lisp::command`] then
-//! starts the host, whose own source is in this crate's `host` folder.
+//! [`Program`] scans a submission without running it, and offers ways to load it. A [`Loading`]
+//! gives the files to put beside the program, and the command that starts the host. The host's own
+//! source is in `runtime/`.
 
-mod host;
+mod command;
 mod load_order;
+mod loading;
 mod outline;
 mod plan;
+mod probe;
 mod program;
 mod reader;
 mod sources;
-mod trial;
 
-pub use host::{Lisp, Task};
+pub use command::{COMPILED_FOLDER, Lisp, Task};
+pub use loading::{Loading, Remedies};
 pub use outline::{Definition, Kind, Place};
+pub use probe::{Findings, Probe};
 pub use program::{Hints, Program};
 pub use sources::is_source;
-pub use trial::Trial;

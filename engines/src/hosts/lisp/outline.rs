@@ -6,6 +6,7 @@ use std::fmt;
 use referee_text::escape::printable;
 
 use super::reader::{Form, Reader, Shape, Unclosed};
+use super::sources::clean;
 
 /// The standard variables that programs set, by the start of their names.
 const STANDARD_VARIABLES: [&str; 9] = [
@@ -56,8 +57,10 @@ impl fmt::Display for Place {
 pub(super) struct Outline {
     /// From the submission's folder.
     pub(super) path: String,
-    /// The source, with each stray `)` blanked.
+    /// As every Lisp can read it.
     pub(super) text: String,
+    /// Whether that differs from the file's bytes.
+    pub(super) was_cleaned: bool,
     /// Each top-level form's first character, counted from 0, and its line.
     pub(super) forms: Vec<(usize, usize)>,
     /// Each definition of a function, and the first of any other name.
@@ -67,32 +70,36 @@ pub(super) struct Outline {
     pub(super) used: BTreeSet<(Kind, String)>,
     /// The file names in calls of `load`, as written.
     pub(super) loads: BTreeSet<String>,
-    pub(super) first_stray: Option<usize>,
+    pub(super) macros: BTreeSet<String>,
+    /// The names of its `defvar` and `defparameter` forms.
+    pub(super) specials: BTreeSet<String>,
+    /// Each `)` that closes nothing, given as the forms are.
+    pub(super) strays: Vec<(usize, usize)>,
     unclosed: Option<Unclosed>,
 }
 
 impl Outline {
-    pub(super) fn new(path: &str, text: &str) -> Outline {
+    pub(super) fn new(path: &str, saved: &[u8]) -> Outline {
+        let text = clean(saved);
         let mut outline = Outline {
             path: path.to_owned(),
-            text: text.to_owned(),
+            was_cleaned: text.as_bytes() != saved,
             ..Outline::default()
         };
-        let mut reader = Reader::new(text);
+        let mut reader = Reader::new(&text);
         let (mut bytes, mut characters) = (0, 0);
         for form in reader.by_ref() {
-            if form.shape == Shape::Stray {
-                outline.text.replace_range(form.start..=form.start, " ");
-                outline.first_stray.get_or_insert(form.line);
-                continue;
-            }
             characters += text[bytes..form.start].chars().count();
             bytes = form.start;
-            outline.forms.push((characters, form.line));
-            outline.visit(&form, true);
+            if form.shape == Shape::Stray {
+                outline.strays.push((characters, form.line));
+            } else {
+                outline.forms.push((characters, form.line));
+                outline.visit(&form, true);
+            }
         }
         outline.unclosed = reader.unclosed;
-        outline
+        Outline { text, ..outline }
     }
 
     pub(super) fn place(&self, line: usize) -> Place {
@@ -137,6 +144,12 @@ impl Outline {
     }
 
     fn visit_call(&mut self, operator: String, arguments: &[Form<'_>], is_top: bool) {
+        let first_name = || arguments.first().and_then(designator);
+        match operator.as_str() {
+            "defmacro" => self.macros.extend(first_name()),
+            "defvar" | "defparameter" => self.specials.extend(first_name()),
+            _ => {}
+        }
         match (operator.as_str(), arguments) {
             ("defun" | "defmacro" | "defgeneric" | "defmethod", [name, ..]) => {
                 self.define_form(Kind::Function, name)
@@ -226,6 +239,11 @@ impl Outline {
             });
         }
     }
+}
+
+/// Whether a variable is named as a global is, such as `*board*` or `+size+`.
+pub(super) fn has_earmuffs(name: &str) -> bool {
+    name.starts_with(['*', '+'])
 }
 
 /// The name that a symbol or a string stands for.

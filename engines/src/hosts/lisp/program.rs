@@ -8,9 +8,9 @@ use std::path::{Path, PathBuf};
 
 use referee_text::escape::printable;
 
-use super::load_order::Files;
+use super::load_order::{Files, Layout};
 use super::outline::{Definition, Kind, Outline};
-use super::sources::{Sources, clean, files_in};
+use super::sources::{Sources, files_in};
 
 /// What the five required routines' names start with, the two that a game needs first.
 const ROUTINES: [&str; 5] = ["move-", "init-", "main-", "rules-", "display-board-"];
@@ -36,10 +36,8 @@ impl<'a> Hints<'a> {
 #[derive(Clone, Debug)]
 pub struct Program {
     pub(super) outlines: Vec<Outline>,
-    /// The files that the host loads, the entry last.
-    pub(super) order: Vec<usize>,
-    /// Those, and the files that they load.
-    included: BTreeSet<usize>,
+    /// The likeliest first. It is empty only if there are no files.
+    pub(super) layouts: Vec<Layout>,
     suffix: Option<String>,
     left_out: Option<String>,
 }
@@ -51,10 +49,10 @@ impl Program {
             Some((folder, name)) if !submission.is_dir() => (folder, vec![name.into()]),
             _ => (submission, files_in(submission)?),
         };
-        let read = |path: &Path, most: u64| {
+        let read = |path: &Path, limit: u64| {
             let mut bytes = Vec::new();
             File::open(folder.join(path))?
-                .take(most)
+                .take(limit)
                 .read_to_end(&mut bytes)
                 .map(|_| bytes)
         };
@@ -70,7 +68,7 @@ impl Program {
         let Sources { files, left_out } = Sources::gather(paths, hints.entry_path(), read)?;
         let outlines = files
             .iter()
-            .map(|(path, text)| Outline::new(path, text))
+            .map(|(path, bytes)| Outline::new(path, bytes))
             .collect();
         Ok(Program {
             left_out,
@@ -83,7 +81,7 @@ impl Program {
         Program::from_outlines(
             files
                 .iter()
-                .map(|(path, bytes)| Outline::new(path, &clean(bytes)))
+                .map(|(path, bytes)| Outline::new(path, bytes))
                 .collect(),
             hints,
         )
@@ -103,14 +101,14 @@ impl Program {
                 routines(suffix).collect()
             });
         let files = Files::new(&outlines);
-        let entry = named_entry.or_else(|| files.entry(&wanted));
-        let (order, included) = entry
-            .map(|entry| files.order(entry, &wanted))
-            .unwrap_or_default();
+        let entries = named_entry.map_or_else(|| files.entries(&wanted), |entry| vec![entry]);
+        let layouts = entries
+            .iter()
+            .map(|&entry| files.layout(entry, &wanted))
+            .collect();
         Program {
             outlines,
-            order,
-            included,
+            layouts,
             suffix,
             left_out: None,
         }
@@ -119,14 +117,6 @@ impl Program {
     /// The `xyzzz` of its routines, in lower case.
     pub fn suffix(&self) -> Option<&str> {
         self.suffix.as_deref()
-    }
-
-    /// The files that the host loads, the entry last. They may load others.
-    pub fn load_order(&self) -> Vec<&str> {
-        self.order
-            .iter()
-            .map(|&file| self.outlines[file].path.as_str())
-            .collect()
     }
 
     /// The names of those of the five required routines that it does not define.
@@ -170,7 +160,7 @@ impl Program {
         })
     }
 
-    /// Why no Lisp could play it, with the mend.
+    /// Why no Lisp could play it, with the fix.
     pub fn obstacle(&self) -> Option<String> {
         if self.has_pair() {
             return None;
@@ -192,28 +182,29 @@ impl Program {
         }))
     }
 
-    /// What was guessed or mended on the way, for the instructor to know.
+    /// What was guessed or ignored, for the instructor to know.
     pub fn warnings(&self) -> Vec<String> {
         let strays = self
             .files()
-            .filter_map(|outline| Some(outline.place(outline.first_stray?)));
+            .filter_map(|outline| Some(outline.place(outline.strays.first()?.1)));
         let strays = strays.map(|place| format!("{place}: a `)` that closes nothing was ignored"));
-        self.rival_version()
+        self.other_version()
             .into_iter()
             .chain(strays)
             .chain(self.left_out.clone())
             .collect()
     }
 
-    fn rival_version(&self) -> Option<String> {
+    fn other_version(&self) -> Option<String> {
         let name = format!("move-{}", self.suffix()?);
-        let is_rival = |file: &usize| {
-            !self.included.contains(file) && self.outlines[*file].defines_function(&name)
+        let layout = self.layouts.first()?;
+        let is_other = |file: &usize| {
+            !layout.with_helpers.contains(file) && self.outlines[*file].defines_function(&name)
         };
-        let rival = &self.outlines[(0..self.outlines.len()).find(is_rival)?].path;
-        let entry = self.load_order().pop()?;
+        let other = &self.outlines[(0..self.outlines.len()).find(is_other)?].path;
+        let entry = &self.outlines[layout.entry].path;
         let warning = format!(
-            "{rival} defines `{name}` too, but {entry} plays; the roster's `entry` chooses the file"
+            "{other} defines `{name}` too, but {entry} plays; the roster's `entry` chooses the file"
         );
         Some(printable(&warning).into_owned())
     }
@@ -228,11 +219,15 @@ impl Program {
             .any(|outline| outline.defines_function(function))
     }
 
-    fn files(&self) -> impl DoubleEndedIterator<Item = &Outline> {
-        self.included.iter().map(|&file| &self.outlines[file])
+    fn files(&self) -> impl Iterator<Item = &Outline> {
+        self.layouts
+            .iter()
+            .take(1)
+            .flat_map(|layout| &layout.with_helpers)
+            .map(|&file| &self.outlines[file])
     }
 
-    pub(super) fn definitions(&self) -> impl DoubleEndedIterator<Item = &Definition> {
+    fn definitions(&self) -> impl Iterator<Item = &Definition> {
         self.files().flat_map(|outline| &outline.definitions)
     }
 }
@@ -241,7 +236,7 @@ fn routines(suffix: &str) -> impl Iterator<Item = String> {
     ROUTINES.iter().map(move |start| format!("{start}{suffix}"))
 }
 
-/// Whether a name ends in the suffix, stars and other trimmings apart: `*board-ada*`, `*board*-ada`, `full-ada-p`.
+/// Whether a name ends in the suffix, stars and other marks apart: `*board-ada*`, `*board*-ada`, `full-ada-p`.
 fn has_suffix(name: &str, suffix: &str) -> bool {
     let bare = name.trim_end_matches(['*', '+', '?', '!']);
     [name, bare, bare.trim_end_matches("-p")]
@@ -266,12 +261,12 @@ fn find_suffix(outlines: &[Outline]) -> Option<String> {
         let has: Vec<bool> = routines(suffix)
             .map(|name| functions.contains(name.as_str()))
             .collect();
-        let bearers = endings.partition_point(|end| end <= suffix)
+        let suffixed = endings.partition_point(|end| end <= suffix)
             - endings.partition_point(|end| end < suffix);
         (
             has[0] && has[1],
             has.iter().filter(|&&has| has).count(),
-            bearers,
+            suffixed,
             Reverse(suffix.len()),
         )
     };
@@ -282,6 +277,6 @@ fn find_suffix(outlines: &[Outline]) -> Option<String> {
         .filter(|suffix| !suffix.is_empty())
         .max_by_key(merit)?;
     // A lone `init-board` or `move-piece` among other functions is a helper, and tells nothing.
-    let (_, routines, bearers, _) = merit(&best);
-    (routines > 1 || 2 * bearers > functions.len()).then(|| best.to_owned())
+    let (_, routines, suffixed, _) = merit(&best);
+    (routines > 1 || 2 * suffixed > functions.len()).then(|| best.to_owned())
 }

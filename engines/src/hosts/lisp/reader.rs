@@ -1,7 +1,7 @@
 //! Reads Lisp text into forms, as far as an outline needs: nothing is evaluated, and no text is refused.
 
 /// Lists nested deeper than this are read but not kept, which bounds the recursion of everything that walks a form.
-const DEEPEST: usize = 200;
+const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct Form<'a> {
@@ -262,7 +262,7 @@ impl<'a> Reader<'a> {
                 return Some(stray);
             }
             b'(' => {
-                let is_code = depth < DEEPEST && matches!(mark, Mark::None | Mark::Function);
+                let is_code = depth < MAX_DEPTH && matches!(mark, Mark::None | Mark::Function);
                 let (shape, is_closed) = if is_code {
                     self.list(depth)
                 } else {

@@ -13,25 +13,25 @@ const MAX_FILES: usize = 200;
 /// Of all the sources together.
 const MAX_BYTES: u64 = 4 << 20;
 /// Each definition holds its file's path.
-const LONGEST_PATH: usize = 255;
+const MAX_PATH_BYTES: usize = 255;
 
-/// Whether a file's path in a submission says that it is Lisp, and not an editor's or an archiver's litter.
+/// Whether a file's path in a submission says that it is Lisp, and not an editor's or an archiver's file.
 pub fn is_source(path: &Path) -> bool {
     let is_lisp = |extension: &OsStr| {
         EXTENSIONS
             .iter()
             .any(|known| extension.eq_ignore_ascii_case(known))
     };
-    let is_litter = |name: &OsStr| {
+    let is_hidden = |name: &OsStr| {
         name.len() > 2 && name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX"
     };
-    path.extension().is_some_and(is_lisp) && !path.iter().any(is_litter)
+    path.extension().is_some_and(is_lisp) && !path.iter().any(is_hidden)
 }
 
 #[derive(Default)]
 pub(super) struct Sources {
-    /// Each file's path from the submission's folder, and its text.
-    pub(super) files: Vec<(String, String)>,
+    /// Each file's path from the submission's folder, and its bytes.
+    pub(super) files: Vec<(String, Vec<u8>)>,
     /// Says so if some files were past the limits.
     pub(super) left_out: Option<String>,
 }
@@ -51,11 +51,11 @@ impl Sources {
         let mut room = MAX_BYTES;
         for (index, path) in paths.into_iter().enumerate() {
             let name = path.to_string_lossy().into_owned();
-            let is_wanted = index < MAX_FILES && name.len() <= LONGEST_PATH;
+            let is_wanted = index < MAX_FILES && name.len() <= MAX_PATH_BYTES;
             match is_wanted.then(|| read(path, room + 1)).transpose()? {
                 Some(bytes) if bytes.len() as u64 <= room => {
                     room -= bytes.len() as u64;
-                    sources.files.push((name, clean(&bytes)));
+                    sources.files.push((name, bytes));
                 }
                 _ => {
                     _ = sources
@@ -70,7 +70,7 @@ impl Sources {
 
 fn past_the_limits(name: &str) -> String {
     let limits = format!(
-        "{MAX_FILES} files, {} in all, paths of {LONGEST_PATH} bytes",
+        "{MAX_FILES} files, {} in all, paths of {MAX_PATH_BYTES} bytes",
         size(MAX_BYTES)
     );
     format!(
@@ -97,24 +97,8 @@ pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 
 /// The text as every Lisp can read it, with each line where it was.
 pub(super) fn clean(bytes: &[u8]) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(
-            &bytes
-                .as_chunks()
-                .0
-                .iter()
-                .copied()
-                .map(unit)
-                .collect::<Vec<_>>(),
-        )
-    };
-    let text = match bytes {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => decode(bytes).into_owned(),
-    };
     // A byte order mark, the Ctrl-Z of DOS, padding, and the hard space of a pasted web page.
-    let text = text
+    let text = decode(bytes)
         .replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace(['\u{feff}', '\u{1a}', '\0', '\u{a0}'], " ");

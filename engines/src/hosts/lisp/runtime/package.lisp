@@ -1,27 +1,54 @@
 ;;;; The referee's host for Lisp programs.
 ;;;;
-;;;; These files are joined into one: this, then sbcl, ecl or clisp, which define the same functions, then
-;;;; streams, guard, names, loader and tasks.
+;;;; These files are joined into one, in the order that `command.rs` gives. Each of sbcl.lisp,
+;;;; ecl.lisp and clisp.lisp defines the same functions, and one of them is used.
+;;;;
+;;;; The host leaves a program alone wherever a plain LOAD would go on. It steps in where that would
+;;;; fail, and changes anything beforehand only if the plan says :TOLERANT.
 ;;;;
 ;;;; No variable here is named by a standard symbol, since a program may make LIST or COUNT special.
 
-;; Compiling the host would take longer than everything that it does. ADAPT turns the compiler on again.
+;; Compiling the host would take longer than all that it does. ADAPT turns the compiler on again.
 #+sbcl (when (find-package :sb-eval) (setf sb-ext:*evaluator-mode* :interpret))
 
 (defpackage :referee-host
   (:use :common-lisp)
   (:import-from #+sbcl :sb-gray #-sbcl :gray
                 #:fundamental-character-input-stream #:stream-read-char #:stream-unread-char
-                #:stream-read-char-no-hang #:stream-listen #:stream-clear-input #:stream-line-column)
-  (:export #:play #:trial #:trial-load #:compile-ahead #:demonstrate))
+                #:stream-read-char-no-hang #:stream-listen #:stream-clear-input
+                #:stream-line-column #:stream-force-output #:stream-finish-output
+                #:stream-clear-output)
+  (:export #:play #:probe #:probe-load #:compile-ahead #:demonstrate))
 
 (in-package :referee-host)
 
 (defvar *folder* (make-pathname :name nil :type nil :version nil :defaults *load-truename*)
   "Where the host's own files are.")
 
+(defvar *root* (make-pathname :directory (butlast (pathname-directory *folder*)) :defaults *folder*)
+  "The submission's folder.")
+
 (defvar *plan* nil "What the scanner found, as a property list.")
 
-(defvar *defuns* '() "(FORM FUNCTION PACKAGE) for each top-level DEFUN in force, the latest first.")
+(defvar *home* (find-package :common-lisp-user) "The package that the program was read in.")
 
-(defvar *flaws* '() "(NAME . TEXT) for each function that this Lisp accepted but cannot run as written.")
+(defvar *system-packages* (remove *home* (list-all-packages)))
+
+(defvar *defuns* '() "An ENTRY for each top-level DEFUN in force, the latest first.")
+
+(defvar *other-forms* '() "Every other top-level form that has been evaluated.")
+
+(defvar *flaws* '() "(NAME . TEXT) for each form that this Lisp accepted but cannot run as written.")
+
+(defvar *form-key* nil "A string that names the top-level form being evaluated, in every run.")
+
+(defvar *place* nil
+  "FILE:LINE of the form being loaded. It is set, not bound, so as to outlast CLISP's unwinding.")
+
+(defvar *log* nil "The referee's own stream to standard error.")
+
+(defmacro with-remedy ((&optional (applies t)) form &body remedy)
+  "Evaluates FORM. If it signals an error that the program does not handle, and APPLIES is true of
+that PROBLEM, evaluates REMEDY instead."
+  `(restart-case ,form
+     (apply-remedy () :test (lambda (problem) (or (null problem) ,applies)) ,@remedy)))

@@ -6,8 +6,25 @@
 
 (defparameter *utf-8* '(:utf-8 :replacement #\?))
 
+(defparameter *source-types* '("lisp") "The types that LOAD tries for a name that has none.")
+
+(defparameter *compiled-types* '("fasl"))
+
+(defparameter *file-variables* '(sb-c::*policy* sb-c::*handled-conditions*)
+  "What LOAD binds, beside the standard's variables, so that a file's settings end with it.")
+
+(defparameter *real-compile-file* #'compile-file)
+
 (defun open-descriptor (descriptor direction)
   (sb-sys:make-fd-stream descriptor direction t :buffering :line :external-format *utf-8*))
+
+(defun connect-keyboard (keyboard)
+  (setf sb-sys:*stdin* keyboard
+        sb-sys:*tty* (make-two-way-stream keyboard sb-sys:*stdout*)))
+
+;;; A two-way stream asks its input side first, when the printer wants the line's length.
+(defmethod sb-gray:stream-line-length ((input fundamental-character-input-stream))
+  nil)
 
 (defun environment-variable (name)
   (sb-ext:posix-getenv name))
@@ -21,11 +38,21 @@
 (defun lambda-list-of (name)
   (sb-kernel:%fun-lambda-list (fdefinition name)))
 
+(defun replace-function (name definition)
+  (sb-ext:without-package-locks
+    (setf (fdefinition name) definition)
+    ;; The compiler would hold a call to the old definition's types, and refuse (LOAD 'X).
+    (handler-bind ((warning #'muffle-warning) (error #'continue))
+      (proclaim `(ftype function ,name)))))
+
+(defun unlock-packages ()
+  (mapc #'sb-ext:unlock-package (list-all-packages)))
+
 (defun adapt ()
-  (mapc #'sb-ext:unlock-package (list-all-packages))
   (setf sb-ext:*evaluator-mode* :compile
         sb-int:*print-condition-references* nil)
-  ;; A collection that runs out of room is fatal, so the heap is 5/2 of the program's memory, and we stop at that.
+  ;; A collection that runs out of room is fatal, so the heap is 5/2 of the program's memory, and
+  ;; the host stops at that memory.
   (let ((memory (floor (* 2 (sb-ext:dynamic-space-size)) 5)))
     (setf (sb-ext:bytes-consed-between-gcs) (floor memory 20))
     (push (lambda () (when (> (sb-kernel:dynamic-usage) memory) (fail "move" :memory)))
@@ -33,6 +60,11 @@
 
 (defun out-of-memory-p (problem)
   (typep problem 'sb-kernel::heap-exhausted-error))
+
+(defun continuable-p (problem)
+  "Whether PROBLEM is one that other Lisps let pass. A locked name in a load needs more than that."
+  (or (typep problem 'sb-ext:defconstant-uneql)
+      (and (typep problem 'sb-ext:package-lock-violation) (not *place*))))
 
 (defun functions-on-stack ()
   ;; A local function is called (FLET NAME :IN OUTER), and a method (FAST-METHOD NAME ...).
@@ -43,13 +75,17 @@
                   (if (consp name) (second (or (member :in name) name)) name))))
 
 (defun evaluate (form)
-  (handler-bind ((sb-ext:defconstant-uneql #'continue)
-                 ;; These two come from the compiler, which carries on and leaves the damage for later.
-                 ((or sb-c:compiler-error sb-int:constant-modified)
-                   (lambda (problem) (when (form-of-p 'defun form) (note-flaw (second form) problem))))
-                 ((or warning sb-ext:compiler-note) #'muffle))
+  ;; The compiler carries on after these two, and the fault shows when the code runs.
+  (handler-bind (((or sb-c:compiler-error sb-int:constant-modified)
+                   (lambda (problem) (note-flaw (defined-name form) problem)))
+                 ((or warning sb-ext:compiler-note) #'muffle-if-logged))
     (eval form)))
 
-(defun compile-program ())
+(defun compile-source (file options)
+  (apply *real-compile-file* file options))
 
-(defun speed-up ())
+(defun after-setup ())
+
+(defun start-recording ())
+
+(defun finish-recording ())

@@ -1,13 +1,18 @@
-;;;; The program's streams, and the referee's.
+;;;; The program's input, and the referee's streams.
 ;;;;
-;;;; The shell that starts the Lisp moves the referee's pipes to descriptors 3 and 4, and points standard output at
-;;;; standard error. So nothing that a program prints, by any route, can pass for a reply.
+;;;; The shell that starts the Lisp moves the referee's pipes to descriptors 3 and 4, and points
+;;;; standard output at standard error. So nothing that a program prints can pass for a reply, and
+;;;; it keeps the Lisp's own output streams.
 
 (defvar *from-referee* (open-descriptor 3 :input))
 
 (defvar *to-referee* (open-descriptor 4 :output))
 
-(defvar *log* (open-descriptor 2 :output))
+(setf *log* (open-descriptor 2 :output))
+
+(defvar *screen* *standard-output* "Where the program's output goes at present.")
+
+(defvar *logged-errors* *error-output*)
 
 (defvar *person-present* nil "True while someone is there to answer the program's own questions.")
 
@@ -17,22 +22,50 @@
     (write-line (substitute #\Space #\Newline (apply #'format nil control arguments)) destination))
   (finish-output destination))
 
+(defun flush-output ()
+  (ignore-errors (finish-output *screen*))
+  (ignore-errors (finish-output *logged-errors*)))
+
+(defun note (control &rest arguments)
+  (ignore-errors
+   (fresh-line *screen*)
+   (say *screen* "referee: ~?" control arguments)))
+
 (defun finish (code)
-  (ignore-errors (finish-output *log*))
+  (flush-output)
   (ignore-errors (finish-output *to-referee*))
   (leave code))
 
-;;; An end of file would set many a prompt loop spinning, and an error can be ignored. A throw stops them all.
+(defun read-plainly (input)
+  (with-standard-io-syntax
+    (let ((*read-eval* nil) (*package* (find-package :referee-host)))
+      (read input))))
+
+;;; With nobody there, this is at its end, like the input of a Lisp that was started with none. But
+;;; that sets many a prompt loop spinning, and an error can be ignored. A throw stops them all.
 (defclass keyboard (fundamental-character-input-stream) ())
+
+(defparameter *max-empty-reads* 100 "In one top-level form, or in one call of a routine.")
+
+(defvar *empty-reads* 0)
+
+(defvar *on-empty-read* nil "A function to call the first time that the program finds no input.")
 
 (defvar *mid-line* nil "True while some of the line that the person typed is still to be read.")
 
+(defun read-nothing ()
+  (when *on-empty-read*
+    (funcall (shiftf *on-empty-read* nil)))
+  (when (or (getf *plan* :tolerant) (> (incf *empty-reads*) *max-empty-reads*))
+    (throw 'interrupted :input))
+  :eof)
+
 (defmethod stream-read-char ((input keyboard))
-  (let ((next (when *person-present*
-                (finish-output *to-referee*)
-                (read-char *from-referee* nil))))
-    (setf *mid-line* (and next (char/= next #\Newline)))
-    (or next (throw 'interrupted :input))))
+  (if *person-present*
+      (let ((next (progn (finish-output *to-referee*) (read-char *from-referee* nil))))
+        (setf *mid-line* (and next (char/= next #\Newline)))
+        (or next (throw 'interrupted :input)))
+      (read-nothing)))
 
 (defmethod stream-unread-char ((input keyboard) unread)
   (setf *mid-line* t)
@@ -45,23 +78,28 @@
   nil)
 
 (defmethod stream-listen ((input keyboard))
-  (and *person-present* (listen *from-referee*)))
+  ;; SBCL's synonym and two-way streams learn of the end from this.
+  (cond (*person-present* (listen *from-referee*))
+        #+sbcl ((not (getf *plan* :tolerant)) :eof)))
 
 (defmethod stream-read-char-no-hang ((input keyboard))
-  (and (stream-listen input) (stream-read-char input)))
+  (cond (*person-present* (and (listen *from-referee*) (stream-read-char input)))
+        ((getf *plan* :tolerant) nil)
+        (t :eof)))
 
-(defmethod stream-line-column ((input keyboard))
-  nil)
+;;; The Lisps ask the first even of an input stream, and their own allow the rest.
+(defmethod stream-line-column ((input keyboard)) nil)
+(defmethod stream-force-output ((input keyboard)) nil)
+(defmethod stream-finish-output ((input keyboard)) nil)
+(defmethod stream-clear-output ((input keyboard)) nil)
 
-(defvar *screen* *log* "Where the program's output goes at present.")
-
-(defun connect-standard-streams ()
+(defun connect-screen ()
+  "Sends the program's output wherever *SCREEN* is at the time."
   (let* ((output (make-synonym-stream '*screen*))
-         (input (make-instance 'keyboard))
-         (both (make-two-way-stream input output)))
-    (setf *standard-input* input
-          *standard-output* output
+         (both (make-two-way-stream *standard-input* output)))
+    (setf *standard-output* output
           *error-output* output
+          *logged-errors* output
           *trace-output* output
           *terminal-io* both
           *query-io* both
