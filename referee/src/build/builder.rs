@@ -48,6 +48,7 @@ struct Choice {
     program: Prepared,
     draft: Draft,
     is_final: bool,
+    had_trial: bool,
 }
 
 impl Builder<'_> {
@@ -57,8 +58,17 @@ impl Builder<'_> {
         engine: &Engine,
         sandboxes: &mut SandboxPool,
     ) -> Result<Prepared, RetryableError> {
+        Ok(self.prepare_noting_trial(engine, sandboxes).await?.0)
+    }
+
+    /// Also says whether a trial was played for it just now.
+    pub(super) async fn prepare_noting_trial(
+        &self,
+        engine: &Engine,
+        sandboxes: &mut SandboxPool,
+    ) -> Result<(Prepared, bool), RetryableError> {
         let folder = match (&engine.source, engine.submission) {
-            (Source::Builtin(name), _) => return Ok(Ok(builtin(name)?)),
+            (Source::Builtin(name), _) => return Ok((Ok(builtin(name)?), false)),
             (_, Some(digest)) => self.submissions.path_of(digest),
             (_, None) => {
                 return Err(io::Error::other("an engine with no submission cannot play").into());
@@ -71,15 +81,18 @@ impl Builder<'_> {
             env!("CARGO_PKG_VERSION"),
         ]);
         let kept = self.builds.path_of(key);
-        let manifest = match intact_build(&kept) {
-            Some(manifest) => manifest,
+        let (manifest, had_trial) = match intact_build(&kept) {
+            Some(manifest) => (manifest, false),
             None => {
                 let choice = self
                     .choose(engine, &folder, &kept.with_extension("log"), sandboxes)
                     .await?;
                 match choice.program {
-                    Ok(program) => self.keep(key, program, &choice.draft, choice.is_final)?,
-                    failed => return Ok(failed),
+                    Ok(program) => (
+                        self.keep(key, program, &choice.draft, choice.is_final)?,
+                        choice.had_trial,
+                    ),
+                    failed => return Ok((failed, choice.had_trial)),
                 }
             }
         };
@@ -88,10 +101,11 @@ impl Builder<'_> {
         } else {
             folder
         };
-        Ok(Ok(Program {
+        let program = Program {
             files: Some(files),
             ..manifest.program
-        }))
+        };
+        Ok((Ok(program), had_trial))
     }
 
     async fn choose(
@@ -197,6 +211,7 @@ fn conclude(search: &Search, plan: &Plan, project: &Project, has_command: bool) 
         program: Err(failure),
         draft: Draft::default(),
         is_final: false,
+        had_trial: !search.skips_trial,
     };
     let Some(best) = search.best() else {
         return failed(StartFailure::Launch(Quote::new(
@@ -231,12 +246,14 @@ fn conclude(search: &Search, plan: &Plan, project: &Project, has_command: bool) 
                 "" => "the first choice".to_owned(),
                 entry => format!("`{entry}`"),
             };
-            format!(
-                "is {} (set `entry` to overrule), because {first} {why}",
-                program.description
-            )
+            let chosen = match best.entry.as_str() {
+                "" => program.description.clone(),
+                entry => format!("run from `{entry}`"),
+            };
+            format!("is {chosen} (set `entry` to overrule), because {first} {why}")
         }),
-        plan.ambiguity(&best.entry),
+        plan.ambiguity(&best.entry)
+            .filter(|_| stage == Stage::Passed),
     ];
     program.warnings.extend(warnings.into_iter().flatten());
     program
@@ -251,6 +268,7 @@ fn conclude(search: &Search, plan: &Plan, project: &Project, has_command: bool) 
         program: Ok(program),
         draft: best.draft.clone(),
         is_final,
+        had_trial: !search.skips_trial,
     }
 }
 

@@ -5,6 +5,8 @@ use crate::driver::Invocation;
 /// A longer text is cut in the middle, so that it leaves room in a verdict for the error.
 const MAX_TEXT_CHARS: usize = 120;
 
+const MAX_FILES_SHOWN: usize = 2;
+
 #[derive(Clone, Debug)]
 pub(super) struct Command {
     pub(super) invocation: Invocation,
@@ -52,8 +54,17 @@ impl Command {
         self.quiet_args([format!("./{path}")])
     }
 
+    /// Only the first few are shown.
     pub(super) fn files<'a>(self, paths: impl IntoIterator<Item = &'a str>) -> Command {
-        paths.into_iter().fold(self, Command::file)
+        let mut paths = paths.into_iter().peekable();
+        let mut command = paths
+            .by_ref()
+            .take(MAX_FILES_SHOWN)
+            .fold(self, Command::file);
+        if paths.peek().is_some() {
+            command.text += " …";
+        }
+        command.quiet_args(paths.map(|path| format!("./{path}")))
     }
 
     pub(super) fn env(mut self, name: &str, value: &str) -> Command {

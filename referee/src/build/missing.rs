@@ -7,16 +7,16 @@ use referee_protocols::StartFailure;
 use super::project::Project;
 use super::runtimes::install_hint;
 use super::search::Attempt;
-use super::source::{Language, extension, is_in_tool_folder, name_of, stem};
+use super::source::{Language, extension, folder_of, is_in_tool_folder, name_of, relative, stem};
 use super::trial::Stage;
 
-/// A language's extension and name, the Debian package for it, and roster keys that run `FILE`.
+/// A language's extension and name, the Debian package for it, and roster keys that run `FILE`, which is in `FOLDER`.
 const OTHER_LANGUAGES: [(&str, &str, &str, &str); 22] = [
     (
         "go",
         "Go",
         "golang-go",
-        r#"build = "go build -o engine FILE", command = "./engine""#,
+        r#"build = "sh -c 'go build -o engine FOLDER/*.go'", command = "./engine""#,
     ),
     (
         "cs",
@@ -200,7 +200,8 @@ pub(super) fn other_language(project: &Project, has_no_program: bool) -> Option<
         .or(files.first())?;
     let keys = keys
         .replace("STEM", main.rsplit_once('.')?.0)
-        .replace("FILE", main);
+        .replace("FILE", main)
+        .replace("FOLDER", &relative(folder_of(main), ""));
     let install = if package.is_empty() {
         String::new()
     } else {

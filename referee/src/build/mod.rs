@@ -22,8 +22,10 @@ mod project;
 pub(crate) mod runtimes;
 mod search;
 mod source;
+mod survey;
 mod trial;
 
 pub(crate) use builder::Builder;
 pub(crate) use plan::Plan;
 pub(crate) use programs::Programs;
+pub(crate) use survey::survey;

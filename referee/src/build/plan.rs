@@ -14,6 +14,7 @@ use super::runtimes::{Missing, Runtimes};
 use super::search::{Search, Stop};
 use super::source::{self, Language, MAX_TEXT_BYTES, SourceFile};
 use super::trial::Stage;
+use crate::driver::Dialect;
 use crate::submission::Submission;
 
 const MAX_MAIN_FILES: usize = 10;
@@ -201,10 +202,11 @@ impl Plan {
             file.language == Language::Native || languages::is_shell_script(file)
         };
         search.skips_trial = self.candidates.len() == 1
-            && matches!(
-                self.candidates[0],
-                Candidate::Command(_) | Candidate::Main(_)
-            )
+            && match self.candidates[0] {
+                Candidate::Command(_) => true,
+                Candidate::Main(_) => search.dialect == Dialect::Lines,
+                _ => false,
+            }
             && project.submission.files().count() <= 1
             && project.sources.iter().all(is_plain);
 

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use referee_protocols::StartFailure;
 use referee_sandbox::SandboxPool;
@@ -26,6 +27,8 @@ struct Slot<'a> {
     /// Students who hand in the same files share a version.
     engines: Vec<&'a Engine>,
     prepared: OnceCell<Prepared>,
+    /// Whether this run played its trial.
+    had_trial: AtomicBool,
 }
 
 impl<'a> Programs<'a> {
@@ -52,8 +55,8 @@ impl<'a> Programs<'a> {
         programs: impl IntoIterator<Item = (Digest, Prepared)>,
     ) -> Programs<'a> {
         let slot = |prepared| Slot {
-            engines: Vec::new(),
             prepared: OnceCell::from(prepared),
+            ..Slot::default()
         };
         Programs {
             slots: programs
@@ -78,7 +81,9 @@ impl<'a> Programs<'a> {
                 .as_ref()
                 .zip(slot.engines.first())
                 .ok_or_else(unknown)?;
-            builder.prepare(engine, sandboxes).await
+            let (prepared, had_trial) = builder.prepare_noting_trial(engine, sandboxes).await?;
+            slot.had_trial.store(had_trial, Ordering::Relaxed);
+            Ok(prepared)
         };
         slot.prepared.get_or_try_init(build).await
     }
@@ -111,6 +116,20 @@ impl<'a> Programs<'a> {
                 let sequel =
                     "Until then it loses as `no-start`; `run --replay` plays such games again";
                 self.after_each_name(version, &[format!("{}. {sequel}", failure.describe())])
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// What was chosen, if this run chose it. It is said once, so a run that resumes is quiet.
+    pub(crate) fn notes(&self, version: Digest) -> Vec<String> {
+        let had_trial = self
+            .slots
+            .get(&version)
+            .is_some_and(|slot| slot.had_trial.load(Ordering::Relaxed));
+        match self.if_ready(version) {
+            Some(Ok(program)) if had_trial => {
+                self.after_each_name(version, &[format!("is {}.", program.description)])
             }
             _ => Vec::new(),
         }

@@ -178,6 +178,11 @@ impl Runtime {
         }
     }
 
+    /// All that it prints for these arguments, which must run no student's code. Nothing, if it fails.
+    pub(super) fn ask(&self, arguments: &[&str]) -> Option<String> {
+        ask(&self.path, arguments)
+    }
+
     /// The version number that it gives for `--version`.
     pub(crate) fn version(&self) -> Option<String> {
         let answer = ask(&self.path, &["--version"])?;
@@ -197,7 +202,7 @@ fn heap_mib(limits: &Limits) -> u64 {
     ((limits.memory >> 20) * 7 / 10).max(16)
 }
 
-/// Less than the limit, so that endless recursion ends in an error that names the line. Java allows 1 GiB.
+/// Most of what the heap leaves. Java allows no more than 1 GiB.
 fn stack_mib(limits: &Limits) -> u64 {
     ((limits.memory >> 20) / 4).clamp(1, 1024)
 }

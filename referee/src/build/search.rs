@@ -74,7 +74,7 @@ pub(super) struct Search<'a> {
     pub(super) attempts: Vec<Attempt>,
     /// The index of the attempt that got furthest.
     best: usize,
-    dialect: Dialect,
+    pub(super) dialect: Dialect,
     build_time: Duration,
     /// The last attempt was still loading when its short start-up time ended.
     is_undecided: bool,
@@ -198,7 +198,29 @@ impl<'a> Search<'a> {
             description,
             ..Program::default()
         };
-        self.offer(draft, program).await
+        self.offer(draft, program.clone()).await?;
+        // Engines written on Unix often know neither Gomocup's CRLF nor its `INFO`.
+        for (sends_info, words) in [
+            (true, "LF line ends"),
+            (false, "LF line ends and no `INFO`"),
+        ] {
+            if self.dialect == Dialect::Gomocup {
+                let program = Program {
+                    dialect: Dialect::UnixGomocup { sends_info },
+                    description: format!("{}, with {words}", program.description),
+                    ..program.clone()
+                };
+                self.offer(draft, program).await?;
+            }
+        }
+        self.last_outcome()
+    }
+
+    fn last_outcome(&self) -> Result<&Outcome, Stop> {
+        self.attempts
+            .last()
+            .map(|attempt| &attempt.outcome)
+            .ok_or(Stop::Finished)
     }
 
     /// Gives a program its trial. It returns only if the program failed.
@@ -288,10 +310,10 @@ impl<'a> Search<'a> {
         let is_finished =
             attempt.outcome.stage == Stage::Passed || self.attempts.len() >= MAX_ATTEMPTS;
         self.attempts.push(attempt);
-        match self.attempts.last() {
-            Some(attempt) if !is_finished => Ok(&attempt.outcome),
-            _ => Err(Stop::Finished),
+        if is_finished {
+            return Err(Stop::Finished);
         }
+        self.last_outcome()
     }
 
     /// Before a rival is tried, a program that was still loading gets all the time that a game gives it.

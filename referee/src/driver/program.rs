@@ -42,6 +42,10 @@ pub(crate) enum Dialect {
     /// The line protocol, spoken by our Lisp host, which may also report the student's faults.
     Hosted,
     Gomocup,
+    /// Gomocup with LF line ends, and perhaps no `INFO` lines.
+    UnixGomocup {
+        sends_info: bool,
+    },
 }
 
 impl Invocation {

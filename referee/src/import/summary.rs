@@ -11,6 +11,8 @@ use super::class_folder::{REPLACED, SUBMISSIONS};
 use super::placement::{Missing, MissingStatus, Placement, Status};
 use super::plan::Plan;
 use super::sites::Site;
+use crate::build::runtimes::Runtimes;
+use crate::build::survey;
 
 const MAX_NOTES_EACH: usize = 3;
 const LINE_WIDTH: usize = 100;
@@ -58,11 +60,31 @@ impl Display for Plan {
             "Not placed",
             self.unplaced.iter().cloned().chain(left_out),
         )?;
+        write_lines(f, "Needs what this machine lacks", self.unmet_needs())?;
         self.write_next_steps(f)
     }
 }
 
 impl Plan {
+    /// Of the submissions that this import has just saved.
+    fn unmet_needs(&self) -> impl Iterator<Item = String> {
+        let runtimes = Runtimes::default();
+        let is_new = |placement: &&Placement| {
+            matches!(
+                placement.status,
+                Status::Added | Status::NoLongerMissing | Status::Replaced | Status::Restored
+            )
+        };
+        self.placements
+            .iter()
+            .filter(is_new)
+            .flat_map(move |placement| {
+                let folder = self.class.folder.join(SUBMISSIONS).join(&placement.folder);
+                let needs = survey(&folder, &runtimes).into_iter().take(MAX_NOTES_EACH);
+                needs.map(|need| printable(&format!("{} {need}", placement.name)).into_owned())
+            })
+    }
+
     fn with_status(&self, status: Status) -> impl Iterator<Item = &Placement> {
         self.placements
             .iter()

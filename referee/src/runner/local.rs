@@ -102,6 +102,7 @@ impl GameSource for OneGame {
     fn handle(&mut self, event: Event) -> Result<(), CliError> {
         match event {
             Event::Finished(played) => self.played = Some(*played),
+            Event::Note(note) => tracing::info!("{note}"),
             Event::Warning(warning) => tracing::warn!("{warning}"),
             Event::Tick { .. } => {}
         }
@@ -247,6 +248,9 @@ impl Dispatcher<'_> {
         } = self.games;
         match update {
             Update::Done(_, Outcome::Built(version)) => {
+                for note in programs.notes(version) {
+                    self.source.handle(Event::Note(note))?;
+                }
                 for warning in programs.warnings(version) {
                     self.source.handle(Event::Warning(warning))?;
                 }

@@ -52,6 +52,8 @@ pub(crate) trait GameSource {
 
 pub(crate) enum Event {
     Finished(Box<Played>),
+    /// How a program is run, once that has been chosen.
+    Note(String),
     /// Something that the instructor should know, such as a game that is being played again.
     Warning(String),
     /// Comes a few times a second.

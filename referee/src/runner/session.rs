@@ -227,6 +227,7 @@ impl GameSource for Session<'_> {
     fn handle(&mut self, event: Event) -> Result<(), CliError> {
         match event {
             Event::Finished(played) => self.keep(*played)?,
+            Event::Note(note) => (self.show)(Progress::Note(&note)),
             Event::Warning(warning) => (self.show)(Progress::Warning(&warning)),
             Event::Tick { time_left } => {
                 (self.show)(Progress::TimeLeft(time_left));

@@ -14,6 +14,7 @@ mod script;
 
 pub(super) use build_file::BuildFile;
 pub(super) use java::offer_classes;
+pub(super) use python::imports as python_imports;
 pub(super) use script::is_shell_script;
 
 use super::command::Command;

@@ -2,6 +2,7 @@
 
 mod gomocup;
 mod line_protocol;
+mod unix_gomocup;
 
 use referee_protocols::{Answer, Move, PlayError, Question, Reply};
 use referee_tournaments::roster::Settings;
@@ -71,5 +72,9 @@ pub(super) fn for_dialect(
             host_memory: (dialect == Dialect::Hosted).then_some(settings.limits.memory),
         }),
         Dialect::Gomocup => Box::new(gomocup::Gomocup::new(settings, opening)?),
+        Dialect::UnixGomocup { sends_info } => Box::new(unix_gomocup::UnixGomocup {
+            gomocup: gomocup::Gomocup::new(settings, opening)?,
+            sends_info,
+        }),
     })
 }

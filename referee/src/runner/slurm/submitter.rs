@@ -93,7 +93,15 @@ impl<'a> Submitter<'a> {
     /// Builds the batch's programs. The games of any that cannot be built move to `unplayed`.
     fn build(&self, batch: &mut Batch<'_>, unplayed: &mut Unplayed) -> Result<(), CliError> {
         let programs = batch.setup.programs;
-        let Err(error) = self.pool.build(programs, batch.versions()) else {
+        let unbuilt = programs.unbuilt_among(batch.versions());
+        let built = self.pool.build(programs, batch.versions());
+        for note in unbuilt
+            .into_iter()
+            .flat_map(|version| programs.notes(version))
+        {
+            tracing::info!("{note}");
+        }
+        let Err(error) = built else {
             return Ok(());
         };
         if self.interrupts.is_winding_down() {

@@ -95,6 +95,7 @@ impl<'a, Matches: Iterator<Item = &'a [Fixture]>> GameSource for TaskGames<'a, M
                     .open(self.played_list)
                     .map(|mut list| list.write(line.as_bytes()));
             }
+            Event::Note(note) => tracing::info!("{note}"),
             Event::Warning(warning) => tracing::warn!("{warning}"),
             Event::Tick { .. } => {}
         }

@@ -28,7 +28,7 @@ fn the_first_file_that_plays_is_kept_and_entry_overrules() {
         );
     }
     let said = assert_all_play(&class);
-    let passed_over = "is run as `python3 brain.py` (set `entry` to overrule), because `main.py`";
+    let passed_over = "is run from `brain.py` (set `entry` to overrule), because `main.py`";
     assert_says(
         &said,
         &format!("dialogue {passed_over} waited for more input"),
@@ -185,6 +185,31 @@ fn an_environment_that_passes_the_limits_is_left_out() {
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn a_gomocup_engine_is_sent_only_what_it_understands() {
+    let class = gauntlet("");
+    let brain = |on_info: &str| {
+        format!(
+            "free = [f'{{x}},{{y}}' for y in range(8) for x in range(8)]
+for line in open(0, newline=''):
+    word, _, rest = line[:-1].partition(' ')
+    if word == 'TURN': free.remove(rest)
+    if word in ('BEGIN', 'TURN'): print(free.pop(0))
+    if word == 'START': print('OK')
+    if word == 'INFO': {on_info}
+"
+        )
+    };
+    for (name, on_info) in [("unix", "pass"), ("bare", "print('UNKNOWN')")] {
+        class.write(&format!("class/{name}.py"), brain(on_info));
+        class.engine(name, &format!("path = '{name}.py'\nprotocol = 'gomocup'"));
+    }
+    let said = assert_all_play(&class);
+    assert_says(&said, "`python3 unix.py`, with LF line ends.");
+    assert_says(&said, "`python3 bare.py`, with LF line ends and no `INFO`.");
+}
+
+#[test]
 #[ignore = "needs cc, make"]
 fn check_and_run_say_once_what_was_run() {
     let class = gauntlet("");
@@ -202,4 +227,8 @@ fn check_and_run_say_once_what_was_run() {
         &class.referee(&["check", "roster.toml"]).stdout,
         &format!("ada was {how}"),
     );
+    assert_says(&assert_all_play(&class), &format!("ada is {how}"));
+
+    class.engine("greedy", "builtin = 'greedy'\nbaseline = true");
+    assert!(!assert_all_play(&class).contains(how));
 }

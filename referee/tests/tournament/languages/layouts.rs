@@ -424,9 +424,9 @@ fn python_and_javascript_play_as_files_or_as_packages() {
         ],
     );
     let said = assert_all_play(&class);
-    assert_eq!(said.matches("warning").count(), 1, "{said}");
+    let warned: Vec<&str> = warnings_on_programs(&said).collect();
     assert!(
-        said.contains("warning: fish is run as `python3 five.py`"),
+        matches!(warned[..], [only] if only.contains("fish is run from `five.py`")),
         "{said}"
     );
 }

@@ -23,7 +23,7 @@ fn submit_all(class: &Class) -> Vec<(&'static str, &'static str)> {
         (
             "typed",
             &[("src/main.ts", ""), ("package.json", "{}")],
-            "build = \"tsc src/main.ts\", entry = \"src/main.js\"",
+            "main.ts\", entry = \"",
         ),
         (
             "notebook",
@@ -181,4 +181,34 @@ fn a_package_is_found_once_it_is_granted() {
     });
     class.run();
     assert_eq!(class.game("snake", "greedy")["reason"], "five");
+}
+
+#[test]
+#[ignore = "needs python3, node, java, cargo"]
+fn import_names_them_without_running_anything() {
+    let class = gauntlet("");
+    let cases = submit_all(&class);
+    submit(
+        &class,
+        "fine",
+        &[
+            (
+                "main.py",
+                "import os.path, json as j\nfrom board import SIZE",
+            ),
+            ("board.py", ""),
+        ],
+    );
+    std::fs::remove_file(class.path("class/roster.toml")).unwrap();
+    let said = class
+        .referee(&["import", ".", "--to", "../imported"])
+        .ok()
+        .stdout;
+    for (name, words) in cases {
+        let mut lines = said
+            .lines()
+            .filter(|line| line.trim_start().starts_with(&format!("{name} ")));
+        assert!(lines.any(|line| line.contains(words)), "{name}: {said}");
+    }
+    assert!(!said.contains("fine imports"), "{said}");
 }

@@ -170,7 +170,8 @@ fn every_language_plays_under_the_default_limits_without_flushing() {
     names
         .iter()
         .for_each(|name| _ = class.engine(name, &format!("path = '{name}'")));
-    assert!(!assert_all_move(&class, &names).contains("warning"));
+    let said = assert_all_move(&class, &names);
+    assert_eq!(submissions::warnings_on_programs(&said).next(), None);
 }
 
 #[test]

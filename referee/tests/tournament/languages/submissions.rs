@@ -126,3 +126,9 @@ pub(super) fn assert_all_play(class: &Class) -> String {
     );
     said
 }
+
+/// A busy machine adds a warning of its own.
+pub(super) fn warnings_on_programs(said: &str) -> impl Iterator<Item = &str> {
+    said.lines()
+        .filter(|line| line.starts_with("warning") && !line.contains("starved"))
+}
