@@ -14,7 +14,7 @@ use referee_tournaments::standings::Standings;
 use super::{Event, GameSource, Pace, Runner, Setup, results_folder};
 use crate::class::Class;
 use crate::driver::Played;
-use crate::error::CliError;
+use crate::error::{CliError, Context};
 use crate::submission::Store;
 
 /// How stale the standings files may get during a run.
@@ -91,6 +91,12 @@ impl<'a> Session<'a> {
         }
         Store::submissions(folder).sweep();
         Store::builds(folder).sweep();
+        if changes.has_new_granted_files() {
+            // A build may have used them, and so may the trial that chose how to start it.
+            Store::builds(folder)
+                .clear()
+                .context("remove the old builds")?;
+        }
         class.keep_submissions(folder)?;
         let mut session = Session {
             class,

@@ -69,6 +69,16 @@ impl Store {
         }
     }
 
+    /// Removes everything, in one step as far as any reader can see. Only for the holder of the journal's lock.
+    pub(crate) fn clear(&self) -> io::Result<()> {
+        let parent = files::folder_of(&self.folder);
+        let bin = tempfile::Builder::new().prefix(DRAFT).tempdir_in(parent)?;
+        match fs::rename(&self.folder, bin.path()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+            renamed => renamed,
+        }
+    }
+
     /// The submission with this hash, if it is here and unchanged.
     pub(crate) fn find(&self, digest: Digest) -> Option<Submission> {
         let kept = Submission::in_folder(&self.path_of(digest)).ok()?;

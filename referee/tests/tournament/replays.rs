@@ -170,6 +170,24 @@ fn a_new_grant_or_granted_file_replays_only_the_failures() {
 }
 
 #[test]
+fn a_program_is_built_again_from_a_granted_file_that_has_changed() {
+    let class = Class::new("grant.paths = ['lib']");
+    let library = class.write(
+        "class/lib/library.sh",
+        "echo '(4 4 nil)'; read -r q; exit 1",
+    );
+    class.write("class/ada/main.sh", "read -r q; . ./linked.sh");
+    let keys = format!(
+        "path = 'ada'\nbuild = ['cp', {library:?}, 'linked.sh']\ncommand = ['sh', 'main.sh']"
+    );
+    class.engine("ada", &keys).builtin("bob", "random").run();
+    assert_eq!(class.game("ada", "bob")["reason"], "crash");
+    class.write("class/lib/library.sh", ONE_MOVE);
+    class.run();
+    assert_eq!(class.game("ada", "bob")["reason"], "resigned");
+}
+
+#[test]
 fn failures_that_do_not_count_during_a_correction_are_replayed_when_they_would() {
     let class = class_with_a_crash("grant.paths = ['lib']");
     class.write("class/lib/book", "fine");

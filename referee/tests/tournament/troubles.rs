@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::class::Class;
+use crate::class::{Class, ONE_MOVE};
 use crate::support::{Ran, assert_says, assert_says_all, wait_until};
 
 /// Starts a run of four engines, and then hides the kept copy of `d`'s files, so that its games cannot be set up.
@@ -73,6 +73,25 @@ fn a_lasting_trouble_is_named_with_its_games_once_the_rest_are_played() {
     }
     class.run();
     assert_eq!(class.journalled().len(), 12);
+}
+
+#[test]
+fn a_build_that_the_machine_spoils_holds_up_only_its_own_games() {
+    let class = Class::new("");
+    class
+        .builtin("a", "random")
+        .builtin("b", "random")
+        .script("c", ONE_MOVE);
+    let obstacle = class.write("class/results/roster/builds", "not a folder");
+    let ran = class.referee(&["run", "roster.toml"]);
+    ran.assert_stops(
+        3,
+        "4 games could not be played, because c could not be built: ",
+    );
+    assert_eq!(class.journalled().len(), 2);
+    fs::remove_file(obstacle).unwrap();
+    class.run();
+    assert_eq!(class.journalled().len(), 6);
 }
 
 #[test]

@@ -167,7 +167,7 @@ pub(super) fn requested(
 #[derive(Clone, Debug, Default)]
 pub(super) struct Corrections {
     has_new_grant: bool,
-    has_new_granted_files: bool,
+    pub(super) has_new_granted_files: bool,
     /// The engines whose `openings` has changed.
     openings: BTreeSet<String>,
 }

@@ -81,6 +81,10 @@ impl Changes {
         })
     }
 
+    pub fn has_new_granted_files(&self) -> bool {
+        self.corrections.has_new_granted_files
+    }
+
     /// Whether a game that was played before these changes, but is not in the journal yet, must be played again.
     pub fn outdate(&self, record: &GameRecord) -> bool {
         self.annulled.contains(&record.fixture.key()) || self.corrections.outdate(record)
