@@ -182,7 +182,7 @@ fn a_program_is_built_again_from_a_granted_file_that_has_changed() {
     );
     class.engine("ada", &keys).builtin("bob", "random").run();
     assert_eq!(class.game("ada", "bob")["reason"], "crash");
-    class.write("class/lib/library.sh", ONE_MOVE);
+    class.write("class/lib/library.sh", "echo loss");
     class.run();
     assert_eq!(class.game("ada", "bob")["reason"], "resigned");
 }

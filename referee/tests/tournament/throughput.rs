@@ -32,8 +32,9 @@ fn games_start_while_another_engine_is_still_being_built() {
 fn an_idle_core_gets_games_ready_and_plays_none() {
     let class = Class::in_tier("off", "");
     let diary = class.path("diary").display().to_string();
-    let body =
-        format!("read -r q; echo starts >>{diary}; sleep 0.2; echo ends >>{diary}; echo loss");
+    // The trial that follows a build has the seed 0, and is no game.
+    let note = format!("echo starts >>{diary}; sleep 0.2; echo ends >>{diary}");
+    let body = format!("read -r q; [ $REFEREE_SEED = 0 ] || {{ {note}; }}; echo loss");
     ["a", "b", "c", "d"]
         .iter()
         .for_each(|name| _ = class.script(name, &body));
