@@ -1,4 +1,4 @@
-// Real browsers, found on `PATH`. `BROWSERS=firefox` picks one, and `ONLY=words` the tests with those in their name.
+// Real browsers, found on `PATH`. `BROWSERS=firefox` picks one, and `ONLY=pattern` the tests whose names match.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -24,7 +24,7 @@ const tests = [];
 
 /** Declares a test. Its function is given `open`, which opens a page, and `cleanUp`, which takes a function. */
 export function test(name, run) {
-  if (name.includes(process.env.ONLY ?? "")) tests.push({ name, run });
+  if (name.match(process.env.ONLY ?? "")) tests.push({ name, run });
 }
 
 export function launch(name) {

@@ -123,6 +123,17 @@ for (const [format, stages] of Object.entries(FORMATS)) {
   });
 }
 
+test("a Swiss has ratings with their intervals, and says what a bye is worth", async ({ open }) => {
+  const { finished } = played["a Swiss and a final"]().states;
+  const tab = await open(finished.url);
+  const { standings } = finished.standings();
+  const rated = ({ rating: { elo, high } }) => `${elo < 0 ? "" : "+"}${elo} ±${high - elo}`;
+  assert.deepEqual(await tab.texts("td.rating"), standings.map(rated));
+  assert.equal(await tab.count(".interval"), standings.length);
+  await tab.go(`engine/${standings.find(({ total }) => total.byes > 0).name}`, ".figures");
+  await tab.text(".note", /^A bye .* 6 points\.$/);
+});
+
 test("the rules give a Swiss's rounds, and a gauntlet's columns have names", async ({ open }) => {
   const tab = await open(`${played["a Swiss and a final"]().states.finished.url}#rules`);
   await tab.text(".terms dd", /^Swiss, 3 rounds, /);
