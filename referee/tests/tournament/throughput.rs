@@ -32,16 +32,16 @@ fn games_start_while_another_engine_is_still_being_built() {
 fn an_idle_core_gets_games_ready_and_plays_none() {
     let class = Class::in_tier("off", "");
     let diary = class.path("diary").display().to_string();
-    // The trial that follows a build has the seed 0, and is no game.
-    let note = format!("echo starts >>{diary}; sleep 0.2; echo ends >>{diary}");
-    let body = format!("read -r q; [ $REFEREE_SEED = 0 ] || {{ {note}; }}; echo loss");
+    let body =
+        format!("read -r q; echo starts >>{diary}; sleep 0.2; echo ends >>{diary}; echo loss");
     ["a", "b", "c", "d"]
         .iter()
         .for_each(|name| _ = class.script(name, &body));
     class.run();
+    // In each of the 12 games the first player resigns, so the second is asked to earn its win.
     assert_eq!(
         fs::read_to_string(class.path("diary")).unwrap(),
-        "starts\nends\n".repeat(12)
+        "starts\nends\n".repeat(2 * 12)
     );
 }
 
