@@ -365,3 +365,17 @@ fn brightspace_s_export_is_matched_by_name_and_never_by_a_chance_number() {
             .contains("with first and last names")
     );
 }
+
+#[test]
+fn the_order_and_case_of_titles_do_not_matter() {
+    for worksheet in [
+        "Fall (9),Section,ID,Student\n,A,71,Ada\n",
+        "P3 POINTS GRADE <NUMERIC MAXPOINTS:15>,ORGDEFINEDID,END-OF-LINE INDICATOR\n,#71,#\n",
+    ] {
+        let upload = fill_for(&[("ada", None, "71")], worksheet, None).unwrap();
+        assert_eq!(
+            (cells(&upload, 0), upload.warnings),
+            (vec!["1".to_owned()], vec![])
+        );
+    }
+}

@@ -35,6 +35,7 @@ fn a_sheet_is_read_however_it_was_saved() {
     let plain = "game,result,why\nG1,1-0,\"café, by hand\"\nG2,1/2-1/2,lab\n";
     let sheets = [
         plain,
+        "game,result,why\nG1,1-0,\"cafe\u{301}, by hand\"\nG2,draw,lab\n",
         "\u{feff}Game ID;Result;Reason\r\nG1;first;café, by hand\r\nG2;0,5-0,5;lab",
         "Week 3\t\t\n\t\t\nwhy\twinner\tgame\ncafé, by hand\tAda\tG1\n\n\t\t\nlab\tDRAW\t G2 \n",
         "sep=;\n;id;result;why;;\n;G1;'1-0;\"café,\nby hand\";;\n;G2;\"=\"\"½-½\"\"\";lab;;\n",

@@ -55,9 +55,9 @@ fn assignment(column: usize, title: &str) -> Option<Assignment> {
         .strip_suffix('>')
         .and_then(|rest| rest.rsplit_once(" <"))
         .unwrap_or((title, ""));
-    let on_scale = SCALES.iter().find_map(|scale| title.strip_suffix(scale));
-    let name = title
-        .strip_suffix(POINTS)
+    let details = details.to_lowercase();
+    let on_scale = SCALES.iter().find_map(|scale| strip_ending(title, scale));
+    let name = strip_ending(title, POINTS)
         .or(on_scale)
         .filter(|name| !name.ends_with(" Final Grade"))?;
     Some(Assignment {
@@ -65,7 +65,13 @@ fn assignment(column: usize, title: &str) -> Option<Assignment> {
         name: name.trim().to_owned(),
         maximum: details
             .split(' ')
-            .find_map(|word| number(word.strip_prefix("MaxPoints:")?)),
-        uses_scale: on_scale.is_some() || !(details.is_empty() || details.starts_with("Numeric")),
+            .find_map(|word| number(word.strip_prefix("maxpoints:")?)),
+        uses_scale: on_scale.is_some() || !(details.is_empty() || details.starts_with("numeric")),
     })
+}
+
+/// In any letter case.
+fn strip_ending<'a>(title: &'a str, ending: &str) -> Option<&'a str> {
+    let (start, end) = title.split_at_checked(title.len().checked_sub(ending.len())?)?;
+    end.eq_ignore_ascii_case(ending).then_some(start)
 }

@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::layout::{
-    Assignment, Layout, PersonColumns, Wanted, column, columns, is_digits, number,
-};
+use super::layout::{Assignment, Layout, PersonColumns, Wanted, columns, is_digits, number};
 use super::two_grades_for;
 use crate::grades::{Grade, Grades, Upload, listed};
 use crate::spreadsheet::{self, Sheet, guard};
@@ -45,13 +43,14 @@ pub(super) fn layout(sheet: &Sheet, wanted: Wanted) -> Result<Layout, String> {
         .rows
         .iter()
         .find(|row| who.read(row).name == POINTS_POSSIBLE);
+    let others = columns(header, &["Section", "Root Account"]);
+    let about_student = [&who.names[..], &who.ids, &others].concat();
     let is_grades = |&at: &usize| {
         let title = header[at].trim();
-        let is_about_student = who.names.contains(&at) || who.ids.contains(&at);
+        let is_about_student = about_student.contains(&at);
         !title.is_empty() && !is_about_student && !TOTALS.iter().any(|total| title.contains(total))
     };
-    let first = column(header, "Section").map_or(0, |section| section + 1);
-    let mut found: Vec<usize> = (first..header.len()).filter(is_grades).collect();
+    let mut found: Vec<usize> = (0..header.len()).filter(is_grades).collect();
     // An assignment's title ends in its id, and a column of notes has none.
     if wanted.title.is_none() && found.iter().any(|&at| without_id(&header[at]).is_some()) {
         found.retain(|&at| without_id(&header[at]).is_some());

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use referee_protocols::{BySide, Outcome, Quote, Side};
 use referee_text::escape::printable;
 use referee_text::words::same_words;
+use unicode_normalization::UnicodeNormalization;
 
 use super::Request;
 use crate::schedule::{GameView, Names, Tournament};
@@ -54,9 +55,13 @@ pub fn read_sheet<'a>(
     let no_header = "no row has the titles `game` and `result`; `referee games DIR --waiting --csv` writes a sheet to fill in";
     let sheet =
         Sheet::read(bytes, |cells| Columns::of(cells).is_some()).map_err(|why| vec![why])?;
-    let (columns, sheet) = sheet
+    let (columns, mut sheet) = sheet
         .and_then(|sheet| Some((Columns::of(&sheet.header)?, sheet)))
         .ok_or(vec![no_header.to_owned()])?;
+    // The roster's names are composed, and macOS may save an accent apart from its letter.
+    for cell in sheet.rows.iter_mut().flat_map(|row| &mut row.cells) {
+        *cell = cell.nfc().collect();
+    }
     let reader = Reader::new(columns, why, tournament, aliases);
 
     let (mut requests, mut mistakes) = (Vec::new(), Vec::new());
