@@ -282,7 +282,7 @@ fn the_ids_in_a_canvas_download_reach_the_gradebook() {
         file,
         "Student,ID,Section,P3\nPoints Possible,,,15\nada,10001,,11.25\nbob,10002,,11.25\ncy,10003,,0\n"
     );
-    assert_says(&reasons, "cy: Took 0% of the points");
+    assert_says(&reasons, "cy: Made no legal move");
 
     desk.edit("class/roster.toml", "# points = 15", "points = 20");
     desk.run("run class/roster.toml");
