@@ -14,7 +14,7 @@ export const HARD_NAMES = [
 /** The hard names play each other. Everyone else is `manual`. */
 function classOf(size, settings) {
   const names = Array.from({ length: size }, (_, index) => HARD_NAMES[index] ?? `student-${index}`);
-  const group = (index) => (settings && index < 2 ? `\ngroup = "1"` : "");
+  const group = (index) => (settings.includes("groups") && index < 2 ? `\ngroup = "1"` : "");
   const engines = names.map((name, index) => [
     name,
     index < HARD_NAMES.length ? builtin("random") + group(index) : "manual = true",
@@ -28,3 +28,4 @@ function classOf(size, settings) {
 export const classOf24 = once(() => classOf(24, ""));
 export const classOf60 = once(() => classOf(60, ""));
 export const groupsOf4 = once(() => classOf(60, `[[stage]]\nformat = "groups"\nsize = 4`));
+export const tenOpponents = once(() => classOf(24, "[[stage]]\nopponents = 10"));

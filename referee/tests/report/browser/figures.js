@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "./browser.js";
+import { tenOpponents } from "./classes.js";
 import { Tournament, alongRow, builtin, onDisk, once, referee, replying, script } from "./referee.js";
 
 const SCORING = { win: 3, draw: 1, loss: 0 };
@@ -123,15 +124,20 @@ for (const [format, stages] of Object.entries(FORMATS)) {
   });
 }
 
-test("a Swiss has ratings with their intervals, and says what a bye is worth", async ({ open }) => {
-  const { finished } = played["a Swiss and a final"]().states;
-  const tab = await open(finished.url);
-  const { standings } = finished.standings();
+test("ratings and their intervals show only where they add something", async ({ open }) => {
+  const tab = await open(tenOpponents().url);
+  const { standings } = tenOpponents().standings();
   const rated = ({ rating: { elo, high } }) => `${elo < 0 ? "" : "+"}${elo} ±${high - elo}`;
   assert.deepEqual(await tab.texts("td.rating"), standings.map(rated));
   assert.equal(await tab.count(".interval"), standings.length);
-  await tab.go(`engine/${standings.find(({ total }) => total.byes > 0).name}`, ".figures");
-  await tab.text(".note", /^A bye .* 6 points\.$/);
+  await tab.page.goto(played["a round robin"]().states.finished.url);
+  assert.equal(await tab.count(".rating"), 0);
+});
+
+test("an engine's page says what a bye is worth", async ({ open }) => {
+  const { finished } = played["a Swiss and a final"]().states;
+  const { name } = finished.standings().standings.find(({ total }) => total.byes > 0);
+  await (await open(`${finished.url}#engine/${name}`)).text(".note", /^A bye .* 6 points\.$/);
 });
 
 test("the rules give a Swiss's rounds, and a gauntlet's columns have names", async ({ open }) => {
