@@ -24,9 +24,12 @@ fn try_with(desk: &Desk, arguments: &[&str], input: &str, code: i32) -> (String,
 #[test]
 fn a_script_talks_on_a_terminal_and_its_text_stays_text() {
     let desk = Desk::new();
-    desk.write("ada.sh", "test -t 0 && printf 'Name? '; read name; printf '\\033[2J%s\\t\\351\\n' $name; touch litter");
+    desk.write(
+        "ada.sh",
+        "test -t 0 && printf 'Name? '; read name; printf '\\033[2J%s\\t\\n' $name; touch litter",
+    );
     let (out, _) = try_with(&desk, &["ada.sh", "--transcript", "ada.txt"], "Zoë\r\n", 0);
-    assert_eq!(out.replace("Zoë\n", ""), "Name? \\u{1b}[2JZoë\té\n");
+    assert_eq!(out.replace("Zoë\n", ""), "Name? \\u{1b}[2JZoë\t\n");
     assert_eq!(desk.read("ada.txt"), out);
     assert_eq!(desk.files(""), ["ada.sh", "ada.txt"]);
 
@@ -35,6 +38,13 @@ fn a_script_talks_on_a_terminal_and_its_text_stays_text() {
         "ada.txt exists already",
     );
     assert_eq!(desk.read("ada.txt"), out);
+}
+
+#[test]
+fn output_in_a_legacy_code_page_is_shown() {
+    let desk = Desk::new();
+    desk.write("ada.sh", "printf 'Caf\\351 ouvert\\n'");
+    assert_eq!(try_with(&desk, &["ada.sh"], "", 0).0, "Café ouvert\n");
 }
 
 #[test]
