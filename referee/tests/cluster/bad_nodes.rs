@@ -33,7 +33,7 @@ fn a_missing_runtime_stops_the_run_once_the_other_games_are_played() {
     assert_says(
         &error,
         &format!(
-            "on node1 failed: this node has no {}, which zed needs",
+            " failed: this node has no {}, which zed needs",
             runtime.display()
         ),
     );
@@ -53,7 +53,7 @@ fn an_engine_that_fails_to_start_only_on_the_node_loses_nothing() {
     campus.roster(&[TWO, LONG_CLOCKS, "sandbox = 'off'"]);
 
     let error = expect_a_stop(campus.start(ON_SLURM));
-    assert_says(&error, "zed starts on this machine but not on node1");
+    assert_says(&error, "zed starts on this machine but not on node");
     assert_says(&error, "library.sh");
     assert_eq!(campus.journal(), []);
 }
@@ -102,7 +102,7 @@ fn a_lesser_confinement_is_refused_or_told() {
     campus.roster(&[TWO, "sandbox = 'full'"]);
     assert_says(
         &expect_a_stop(on_a_lesser_node()),
-        "on node1 failed: the roster asks for sandbox = \"full\"",
+        " failed: the roster asks for sandbox = \"full\"",
     );
     assert_eq!(campus.journal(), []);
 
@@ -110,7 +110,7 @@ fn a_lesser_confinement_is_refused_or_told() {
     assert_eq!(
         on_a_lesser_node()
             .expect(0)
-            .matches("node1 gives only the basic tier")
+            .matches(" gives only the basic tier")
             .count(),
         1
     );

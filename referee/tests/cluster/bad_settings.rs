@@ -1,4 +1,4 @@
-//! What Slurm will not take is explained, with its mend.
+//! What Slurm will not take is explained, with its fix.
 
 use std::fs;
 use std::process::Command;

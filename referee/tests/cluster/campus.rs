@@ -44,11 +44,17 @@ impl Campus {
 
     /// With more lines for `slurm.conf`.
     pub(crate) fn configured(lines: &str) -> Campus {
+        Campus::with_variables(&[("CLUSTER_CONF", lines)])
+    }
+
+    /// With the variables that `scripts/cluster` reads.
+    pub(crate) fn with_variables(variables: &[(&str, &str)]) -> Campus {
         let root = tempfile::Builder::new().prefix("campus").tempdir().unwrap();
         let mut keeper = Command::new(SCRIPT)
             .args(["with", "sh", "-c", "echo up; cat"])
             .env("CLUSTER_DIR", root.path().join("cluster"))
-            .envs([("CLUSTER_CPUS", "4"), ("CLUSTER_CONF", lines)])
+            .env("CLUSTER_CPUS", "4")
+            .envs(variables.iter().copied())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .current_dir(open_to_all(root.path()))
@@ -206,7 +212,7 @@ impl Campus {
     pub(crate) fn games_played_on_the_node(&self) -> usize {
         self.journal()
             .iter()
-            .filter(|game| game.venue.host == "node1")
+            .filter(|game| game.venue.host.starts_with("node"))
             .count()
     }
 

@@ -7,6 +7,7 @@ mod bad_settings;
 mod campus;
 mod interruptions;
 mod replays;
+mod sites;
 #[path = "../support/mod.rs"]
 mod support;
 mod the_cluster;

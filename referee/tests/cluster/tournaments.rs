@@ -63,7 +63,12 @@ fn two_stages_with_a_task_cancelled_midway_give_the_games_of_a_local_run() {
     campus.open_gate();
     let printed = run.expect(0);
 
-    assert_says(&printed, &format!("task {task} on node1 was cancelled"));
+    assert!(
+        ["node1", "node2"]
+            .iter()
+            .any(|node| printed.contains(&format!("task {task} on {node} was cancelled"))),
+        "{printed}"
+    );
     assert_says(&printed, ": 1 game in 1 task.");
     let played = games(&campus, RESULTS);
     assert_eq!(played, games(&campus, "local"));
@@ -96,8 +101,11 @@ fn a_match_stays_in_one_task_when_arrays_must_be_small() {
     for game in campus.journal() {
         let log = fs::read_to_string(game.log_path(&campus.path(RESULTS), Side::First)).unwrap();
         assert_eq!(
-            (game.venue.host.as_str(), game.venue.cpu.is_empty()),
-            ("node1", false)
+            (
+                game.venue.host.starts_with("node"),
+                game.venue.cpu.is_empty()
+            ),
+            (true, false)
         );
         tasks
             .entry([game.fixture.names.first, game.fixture.names.second].into())
@@ -118,7 +126,7 @@ fn a_match_stays_in_one_task_when_arrays_must_be_small() {
 #[ignore = "needs Slurm"]
 fn the_roster_and_jobs_say_what_is_asked_of_slurm() {
     let campus = Campus::configured(
-        "NodeName=node2 NodeAddr=127.0.0.2 Port=1 RealMemory=4000 Features=fast State=DOWN\nPartitionName=teaching Nodes=ALL",
+        "NodeName=node3 NodeAddr=127.0.0.3 Port=1 RealMemory=4000 Features=fast State=DOWN\nPartitionName=teaching Nodes=ALL",
     );
     let slurm =
         "slurm = { partition = 'teaching', account = 'cs101', time = '90m', constraint = 'fast' }";
@@ -149,7 +157,7 @@ fn engines_on_a_node_see_neither_the_class_nor_the_results() {
         history
             .games()
             .iter()
-            .all(|game| game.venue.host == "node1" && game.venue.confinement > Tier::Basic)
+            .all(|game| game.venue.host.starts_with("node") && game.venue.confinement > Tier::Basic)
     );
     assert_eq!(
         logs(&campus, "../out").into_values().collect::<Vec<_>>(),

@@ -1,4 +1,4 @@
-//! A job array's folder, named as the job is: the order that its tasks read, and the files that each writes.
+//! A job array's folder, named as the job is: the description that its tasks read, and the files that each writes.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -13,11 +13,12 @@ use referee_tournaments::journal::Fixture;
 use referee_tournaments::roster::Roster;
 use serde::{Deserialize, Serialize};
 
+use super::client::Job;
 use super::{FOLDER, entries, inbox, publish};
 use crate::driver::Prepared;
 
 const PREFIX: &str = "referee-";
-const ORDER: &str = "order.json";
+const SPEC_FILE: &str = "order.json";
 pub(super) const SCRIPT: &str = "task.sh";
 /// In bytes.
 const LOG_TAIL: u64 = 2000;
@@ -30,6 +31,9 @@ pub(super) struct JobSpec {
     pub(super) results: PathBuf,
     /// What no engine may see.
     pub(super) secrets: Vec<PathBuf>,
+    /// Where it was submitted, if not to this machine's cluster.
+    #[serde(default)]
+    pub(super) clusters: Option<String>,
     pub(super) roster: Roster,
     /// By each engine's version.
     pub(super) programs: HashMap<Digest, Prepared>,
@@ -40,31 +44,34 @@ pub(super) struct JobSpec {
 pub(super) struct Array {
     pub(super) name: String,
     pub(super) folder: PathBuf,
-    pub(super) order: JobSpec,
+    pub(super) spec: JobSpec,
 }
 
 impl Array {
-    pub(super) fn create(order: JobSpec) -> io::Result<Array> {
+    pub(super) fn create(spec: JobSpec) -> io::Result<Array> {
         // The games in it hold what students' programs printed.
-        files::create_private_folder(&order.results.join(FOLDER))?;
-        fs::create_dir_all(inbox::folder(&order.results))?;
+        files::create_private_folder(&spec.results.join(FOLDER))?;
+        fs::create_dir_all(inbox::folder(&spec.results))?;
         let draft = tempfile::Builder::new()
             .prefix(PREFIX)
             .rand_bytes(10)
-            .tempdir_in(order.results.join(FOLDER))?;
+            .tempdir_in(spec.results.join(FOLDER))?;
         fs::write(draft.path().join(SCRIPT), include_str!("task.sh"))?;
-        publish(&draft.path().join(ORDER), &[&serde_json::to_vec(&order)?])?;
-        Ok(Array::at(draft.keep(), order))
+        publish(
+            &draft.path().join(SPEC_FILE),
+            &[&serde_json::to_vec(&spec)?],
+        )?;
+        Ok(Array::at(draft.keep(), spec))
     }
 
     pub(super) fn open(folder: &Path) -> io::Result<Array> {
         Ok(Array::at(
             folder.to_owned(),
-            serde_json::from_slice(&fs::read(folder.join(ORDER))?)?,
+            serde_json::from_slice(&fs::read(folder.join(SPEC_FILE))?)?,
         ))
     }
 
-    fn at(folder: PathBuf, order: JobSpec) -> Array {
+    fn at(folder: PathBuf, spec: JobSpec) -> Array {
         Array {
             name: folder
                 .file_name()
@@ -72,7 +79,7 @@ impl Array {
                 .to_string_lossy()
                 .into_owned(),
             folder,
-            order,
+            spec,
         }
     }
 
@@ -81,12 +88,19 @@ impl Array {
         let arrays =
             entries(&results.join(FOLDER)).filter_map(|entry| Array::open(&entry.path()).ok());
         arrays
-            .filter(|array| array.order.results.canonicalize().ok() == results.canonicalize().ok())
+            .filter(|array| array.spec.results.canonicalize().ok() == results.canonicalize().ok())
             .collect()
     }
 
+    pub(super) fn job(&self) -> Job {
+        Job {
+            name: self.name.clone(),
+            clusters: self.spec.clusters.clone(),
+        }
+    }
+
     pub(super) fn games_of(&self, task: usize) -> &[Fixture] {
-        self.order.tasks.get(task).map_or(&[], Vec::as_slice)
+        self.spec.tasks.get(task).map_or(&[], Vec::as_slice)
     }
 
     /// The ids of the games that a task has delivered, one a line, for its own use if it is requeued.

@@ -43,9 +43,17 @@ pub(super) enum Error {
 }
 
 impl Error {
-    /// Whether a smaller array could be accepted. The limit is `MaxArraySize`, or one on a user's jobs.
+    /// Whether a smaller array could be accepted: the limit is `MaxArraySize`, or one on the queue.
     pub(super) fn is_about_size(&self) -> bool {
-        self.says("invalid job array") || self.says("maxsubmit")
+        self.says("invalid job array") || self.is_queue_full()
+    }
+
+    /// Whether a limit on the jobs of a user, an account, a QOS or the whole cluster (`MaxJobCount`)
+    /// has been reached. Room comes back as jobs end.
+    pub(super) fn is_queue_full(&self) -> bool {
+        ["maxsubmit", "submitjobslimit", "temporarily"]
+            .iter()
+            .any(|sign| self.says(sign))
     }
 
     /// The key of `[slurm]` that the cluster does not know, and a command that lists those that it does.
@@ -84,7 +92,26 @@ impl From<Error> for CliError {
     }
 }
 
-/// One task of an array, as `squeue` tells it.
+/// How to find a job again.
+#[derive(Clone, Debug)]
+pub(super) struct Job {
+    pub(super) name: String,
+    /// See [`chosen_clusters`].
+    pub(super) clusters: Option<String>,
+}
+
+impl Job {
+    /// For the user to type.
+    pub(super) fn cancel_command(&self) -> String {
+        let clusters = self
+            .clusters
+            .as_ref()
+            .map_or(String::new(), |clusters| format!(" --clusters={clusters}"));
+        format!("scancel{clusters} --name={}", self.name)
+    }
+}
+
+/// One task of an array, as `squeue` lists it.
 #[derive(Clone, Debug)]
 pub(super) struct Task {
     /// Such as `1234_5`.
@@ -180,21 +207,53 @@ pub(super) fn sbatch(table: &Slurm) -> Command {
 
 /// Runs a command from [`sbatch`], and gives the job's id.
 pub(super) fn submit(sbatch: &mut Command) -> Result<String, Error> {
+    // `sbatch` itself would try for minutes to fit a job into a full queue.
+    let mut trial = Command::new(sbatch.get_program());
+    if let Err(error) = run(trial.arg("--test-only").args(sbatch.get_args()))
+        && error.is_about_size()
+    {
+        return Err(error);
+    }
     let answer = run(sbatch)?;
-    Ok(printable(
-        answer
-            .lines()
-            .last()
-            .unwrap_or_default()
-            .split(';')
-            .next()
-            .unwrap_or_default(),
-    )
-    .into_owned())
+    let id = answer
+        .lines()
+        .last()
+        .unwrap_or_default()
+        .split(';')
+        .next()
+        .unwrap_or_default();
+    Ok(printable(id).into_owned())
+}
+
+/// The clusters that `sbatch` would choose from, if they are not just this machine's.
+pub(super) fn chosen_clusters() -> Option<String> {
+    let variables = ["SBATCH_CLUSTERS", "SLURM_CLUSTERS"].into_iter();
+    variables
+        .filter_map(|name| std::env::var(name).ok())
+        .find(|clusters| !clusters.is_empty())
+}
+
+/// Nodes with no `RealMemory` count as having 1 MB, and refuse any job that asks for memory.
+pub(super) fn nodes_state_their_memory(table: &Slurm) -> bool {
+    let partition = table
+        .partition
+        .clone()
+        .or_else(|| std::env::var("SBATCH_PARTITION").ok());
+    let mut sinfo = query("sinfo", chosen_clusters().as_deref());
+    sinfo.args(partition.as_ref().map(|name| format!("--partition={name}")));
+    let Ok(answer) = run(sinfo.args(["--noheader", "--exact", "--format=%m %P"])) else {
+        return true;
+    };
+    // The default partition's name ends in a star.
+    let lines = answer
+        .lines()
+        .filter(|line| partition.is_some() || line.ends_with('*'));
+    let mut megabytes = lines.filter_map(|line| line.split(' ').next()?.parse::<u64>().ok());
+    megabytes.clone().next().is_none() || megabytes.any(|megabytes| megabytes > 1)
 }
 
 /// The job's tasks. Slurm forgets each a few minutes after it ends.
-pub(super) fn tasks(name: &str) -> Result<Vec<Task>, Error> {
+pub(super) fn tasks(job: &Job) -> Result<Vec<Task>, Error> {
     let options = [
         "--all",
         "--array",
@@ -202,29 +261,37 @@ pub(super) fn tasks(name: &str) -> Result<Vec<Task>, Error> {
         "--noheader",
         "--format=%i|%K|%T|%N|%r",
     ];
-    Ok(run(about_job("squeue", name).args(options))?
+    Ok(run(about_job("squeue", job).args(options))?
         .lines()
         .filter_map(Task::parse)
         .collect())
 }
 
-pub(super) fn cancel(name: &str) -> Result<(), Error> {
+pub(super) fn cancel(job: &Job) -> Result<(), Error> {
     // In a group of its own, it survives a second Ctrl-C.
-    run(about_job("scancel", name).process_group(0)).map(drop)
+    run(about_job("scancel", job).process_group(0)).map(drop)
 }
 
 /// Cancels the tasks that wait, and tells the others to stop after their games in progress.
-pub(super) fn wind_down(name: &str) -> Result<(), Error> {
-    run(about_job("scancel", name).arg("--state=PENDING"))?;
-    run(about_job("scancel", name).args(["--state=RUNNING", "--batch", "--signal=USR1"])).map(drop)
+pub(super) fn wind_down(job: &Job) -> Result<(), Error> {
+    run(about_job("scancel", job).arg("--state=PENDING"))?;
+    run(about_job("scancel", job).args(["--state=RUNNING", "--batch", "--signal=USR1"])).map(drop)
 }
 
-fn about_job(program: &str, name: &str) -> Command {
+fn about_job(program: &str, job: &Job) -> Command {
+    let mut command = query(program, job.clusters.as_deref());
+    command
+        .arg(format!("--name={}", job.name))
+        .arg(format!("--user={}", rustix::process::getuid().as_raw()));
+    command
+}
+
+fn query(program: &str, clusters: Option<&str>) -> Command {
     let mut command = Command::new(program);
     command
-        .arg(format!("--name={name}"))
-        .arg(format!("--user={}", rustix::process::getuid().as_raw()));
-    // People keep their favourite filters in these, which would hide our job.
+        .args(clusters.map(|clusters| format!("--clusters={clusters}")))
+        .env_remove("SLURM_CLUSTERS");
+    // People keep their own filters in these, which would hide our job.
     let prefix = format!("{}_", program.to_uppercase());
     for (variable, _) in
         std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with(&prefix))

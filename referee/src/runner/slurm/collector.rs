@@ -24,10 +24,10 @@ pub(super) struct Collector<'a> {
     /// For each version that has failed to start on a node, whether it starts on this machine.
     starts_here: HashMap<Digest, bool>,
     warned: HashSet<String>,
-    /// Awaited games that the present array has delivered in vain.
+    /// Awaited games that the present array has delivered, but that were refused.
     refused: HashSet<Digest>,
     /// Why a result was last refused.
-    pub(super) complaint: Option<String>,
+    pub(super) last_error: Option<String>,
 }
 
 impl<'a> Collector<'a> {
@@ -41,7 +41,7 @@ impl<'a> Collector<'a> {
             starts_here: HashMap::new(),
             warned: HashSet::new(),
             refused: HashSet::new(),
-            complaint: None,
+            last_error: None,
         }
     }
 
@@ -88,10 +88,10 @@ impl<'a> Collector<'a> {
             else {
                 continue;
             };
-            if let Some(complaint) = self.blame_the_node(&played.record, batch)? {
-                self.warn_once(complaint.clone(), listener)?;
+            if let Some(last_error) = self.node_fault(&played.record, batch)? {
+                self.warn_once(last_error.clone(), listener)?;
                 self.refused.insert(key);
-                self.complaint = Some(complaint);
+                self.last_error = Some(last_error);
             } else {
                 self.warn_of_a_lesser_tier(&played.record, listener)?;
                 listener(Event::Finished(Box::new(played)))?;
@@ -134,7 +134,7 @@ impl<'a> Collector<'a> {
     }
 
     /// A node may lack a library or have another release of a runtime, which no look at its files would show.
-    fn blame_the_node(
+    fn node_fault(
         &mut self,
         record: &GameRecord,
         batch: &Batch<'_>,
@@ -151,12 +151,12 @@ impl<'a> Collector<'a> {
             self.starts_here.insert(version, starts_here);
             if starts_here {
                 let (name, host) = (&record.fixture.names[side], &record.venue.host);
-                let complaint = format!(
+                let last_error = format!(
                     "{name} starts on this machine but not on {host} ({}), so those games do not count. Install what \
                      it needs there, choose other nodes with `constraint` in [slurm], or run without --slurm",
-                    tell(failure)
+                    describe(failure)
                 );
-                return Ok(Some(printable(&complaint).into_owned()));
+                return Ok(Some(printable(&last_error).into_owned()));
             }
         }
         Ok(None)
@@ -202,7 +202,7 @@ fn start_failure(record: &GameRecord, side: Side) -> Option<&StartFailure> {
     }
 }
 
-fn tell(failure: &StartFailure) -> String {
+fn describe(failure: &StartFailure) -> String {
     match failure {
         StartFailure::Build(words)
         | StartFailure::Load(words)

@@ -145,11 +145,11 @@ impl GameSource for Remainder<'_> {
 
 /// A forgotten `--slurm` must not cost a job its place in the queue, so nothing is cancelled.
 fn remove_or_warn_of(array: Array) {
-    match client::tasks(&array.name) {
+    match client::tasks(&array.job()) {
         Ok(tasks) if tasks.iter().all(client::Task::has_ended) => array.remove(),
         Ok(_) => tracing::warn!(
-            "Slurm is still playing these games. Add --slurm to wait for it, or end it with `scancel --name={}`",
-            array.name
+            "Slurm is still playing these games. Add --slurm to wait for it, or end it with `{}`",
+            array.job().cancel_command()
         ),
         Err(error) => tracing::debug!("{error}"),
     }

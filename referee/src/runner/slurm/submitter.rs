@@ -1,4 +1,4 @@
-//! The runner on the login node: it keeps one array at a time in Slurm's hands until every game has come back.
+//! The runner on the login node: it keeps one array at a time submitted until every game has come back.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -23,8 +23,10 @@ use crate::runner::{Event, GameSource, Interrupts, Runner, Setup, WorkerPool};
 /// Within Slurm's default `MaxArraySize`.
 const MAX_TASKS: usize = 1000;
 /// This many arrays in a row that finish no game stop the run.
-const MAX_FRUITLESS_ARRAYS: u32 = 3;
-/// How often the inbox is looked into.
+const MAX_FAILED_ARRAYS: u32 = 3;
+/// Slurm counts a finished job for some minutes more, and an account's limit is shared with others.
+const MAX_WAIT_FOR_ROOM: Duration = Duration::from_secs(60 * 60);
+/// How often the inbox is read.
 const TICK: Duration = Duration::from_millis(250);
 
 pub(super) struct Submitter<'a> {
@@ -36,7 +38,8 @@ pub(super) struct Submitter<'a> {
     budget: Budget,
     at_once: Option<NonZeroUsize>,
     /// In one array. It falls until the cluster accepts one.
-    most_tasks: usize,
+    max_tasks: usize,
+    asks_for_memory: bool,
     /// The arrays that may be running. The last is being followed, and any others are from earlier runs.
     watches: Vec<Watch>,
     /// When the batch began, for the time left.
@@ -62,7 +65,7 @@ impl<'a> Submitter<'a> {
         let results = path::absolute(results).context("find the results folder")?;
         let mut watches = Vec::new();
         for array in Array::all_in(&results) {
-            if array.order.roster == *roster {
+            if array.spec.roster == *roster {
                 tracing::info!(
                     "Going on with the Slurm job {} of an earlier run.",
                     array.name
@@ -84,7 +87,8 @@ impl<'a> Submitter<'a> {
             interrupts: pool.interrupts(),
             budget,
             at_once,
-            most_tasks: MAX_TASKS,
+            max_tasks: MAX_TASKS,
+            asks_for_memory: client::nodes_state_their_memory(&roster.slurm),
             watches,
             began: Instant::now(),
         })
@@ -126,7 +130,7 @@ impl<'a> Submitter<'a> {
         self.began = Instant::now();
         let played = self.play_all(batch, listener);
         if played.is_err() {
-            self.let_go();
+            self.release_jobs();
             // What cannot be collected now stays in the inbox for the next run.
             let _ = self.collector.collect(batch, listener);
         }
@@ -138,20 +142,21 @@ impl<'a> Submitter<'a> {
         while !self.watches.is_empty() {
             self.follow(batch, listener)?;
         }
-        let mut fruitless = 0;
+        let mut failed_arrays = 0;
         while let awaited @ 1.. = self.collector.games_awaited() {
             self.interrupts.check()?;
             // After an array that failed whole, one task is enough to show whether that was chance.
-            self.submit(batch, if fruitless == 0 { usize::MAX } else { 1 })?;
-            let complaint = self.follow(batch, listener)?;
-            fruitless = if self.collector.games_awaited() < awaited {
+            self.submit(batch, if failed_arrays == 0 { usize::MAX } else { 1 })?;
+            let last_error = self.follow(batch, listener)?;
+            failed_arrays = if self.collector.games_awaited() < awaited {
                 0
             } else {
-                fruitless + 1
+                failed_arrays + 1
             };
-            if fruitless == MAX_FRUITLESS_ARRAYS {
-                let why = complaint.unwrap_or_else(|| "its tasks ended without a word".to_owned());
-                let cause = format!("{fruitless} jobs in a row finished no game: {why}");
+            if failed_arrays == MAX_FAILED_ARRAYS {
+                let why =
+                    last_error.unwrap_or_else(|| "its tasks ended without a message".to_owned());
+                let cause = format!("{failed_arrays} jobs in a row finished no game: {why}");
                 let mut unplayed = Unplayed::default();
                 (batch.fixtures.iter())
                     .filter(|fixture| self.collector.awaits(fixture))
@@ -163,19 +168,20 @@ impl<'a> Submitter<'a> {
     }
 
     /// Submits an array of the awaited games, or of as many as fit in one.
-    fn submit(&mut self, batch: &Batch<'_>, most_tasks: usize) -> Result<(), CliError> {
+    fn submit(&mut self, batch: &Batch<'_>, max_tasks: usize) -> Result<(), CliError> {
         self.collector.forget_refusals();
         let awaited = batch
             .fixtures
             .iter()
             .filter(|fixture| self.collector.awaits(fixture));
-        let mut tasks = self.budget.divide(awaited, &batch.setup.pace);
+        let all_tasks = self.budget.divide(awaited, &batch.setup.pace);
+        let (started, mut pause) = (Instant::now(), Duration::ZERO);
         loop {
-            tasks.truncate(most_tasks.min(self.most_tasks));
+            let tasks = &all_tasks[..all_tasks.len().min(max_tasks).min(self.max_tasks)];
             let array = self
-                .order(batch, &tasks)
+                .spec(batch, tasks)
                 .and_then(Array::create)
-                .context("write the tasks' order")?;
+                .context("write the job's description")?;
             let submitted = client::submit(
                 &mut self
                     .sbatch(&array)
@@ -192,8 +198,17 @@ impl<'a> Submitter<'a> {
                     return Ok(());
                 }
                 Err(error) if error.is_about_size() && tasks.len() > 1 => {
-                    self.most_tasks = tasks.len() / 2;
+                    self.max_tasks = tasks.len() / 2;
                     array.remove();
+                }
+                Err(error) if error.is_queue_full() && started.elapsed() < MAX_WAIT_FOR_ROOM => {
+                    array.remove();
+                    if pause.is_zero() {
+                        tracing::warn!("{error}; waiting for room in the queue");
+                    }
+                    pause = (pause * 2).clamp(Duration::from_secs(2), Duration::from_secs(60));
+                    self.sleep(pause)?;
+                    self.max_tasks = MAX_TASKS;
                 }
                 Err(error) => {
                     // If only the answer was lost, there is a job.
@@ -204,10 +219,20 @@ impl<'a> Submitter<'a> {
         }
     }
 
-    fn order(&self, batch: &Batch<'_>, tasks: &[Vec<Fixture>]) -> io::Result<JobSpec> {
+    fn sleep(&self, time: Duration) -> Result<(), CliError> {
+        let started = Instant::now();
+        while started.elapsed() < time {
+            self.interrupts.check()?;
+            std::thread::sleep(TICK);
+        }
+        Ok(())
+    }
+
+    fn spec(&self, batch: &Batch<'_>, tasks: &[Vec<Fixture>]) -> io::Result<JobSpec> {
         Ok(JobSpec {
             release: env!("CARGO_PKG_VERSION").to_owned(),
             results: self.results.clone(),
+            clusters: client::chosen_clusters(),
             secrets: self
                 .class
                 .secrets
@@ -228,7 +253,7 @@ impl<'a> Submitter<'a> {
 
     /// Paths are only ever whole arguments, so no shell reads them.
     fn sbatch(&self, array: &Array) -> io::Result<std::process::Command> {
-        let (roster, tasks) = (&self.class.roster, &array.order.tasks);
+        let (roster, tasks) = (&self.class.roster, &array.spec.tasks);
         let throttle = self
             .at_once
             .map_or(String::new(), |at_once| format!("%{at_once}"));
@@ -241,10 +266,10 @@ impl<'a> Submitter<'a> {
                 self.budget
                     .minutes_for(tasks.iter().map(Vec::len).max().unwrap_or_default())
             ))
-            .arg(format!(
-                "--mem={}M",
-                tasks::mebibytes(&roster.settings.limits)
-            ))
+            .args(
+                self.asks_for_memory
+                    .then(|| format!("--mem={}M", tasks::mebibytes(&roster.settings.limits))),
+            )
             .args([
                 "--ntasks=1",
                 "--cpus-per-task=1",
@@ -270,13 +295,13 @@ impl<'a> Submitter<'a> {
             return Ok(None);
         };
         let mut is_winding_down = false;
-        while !watch.is_spent(&self.collector) {
+        while !watch.is_exhausted(&self.collector) {
             std::thread::sleep(TICK);
             if self.interrupts.is_stopping() {
                 self.interrupts.check()?;
             }
             if self.interrupts.is_winding_down() && !is_winding_down {
-                client::wind_down(&watch.array.name)?;
+                client::wind_down(&watch.array.job())?;
                 is_winding_down = true;
                 watch.look_sooner();
             }
@@ -297,24 +322,24 @@ impl<'a> Submitter<'a> {
                 time_left: (self.began.elapsed() * left as u32).checked_div(done as u32),
             })?;
         }
-        let complaint = self.collector.complaint.take().or(watch.complaint.take());
-        let has_ended = watch.see_out();
+        let last_error = self.collector.last_error.take().or(watch.last_error.take());
+        let has_ended = watch.wait_for_end();
         match self.watches.pop() {
             Some(watch) if has_ended => watch.array.remove(),
             watch => watch.map_or(Ok(()), cancel)?,
         }
-        Ok(complaint)
+        Ok(last_error)
     }
 
     /// Ends the jobs, unless it was only the login or this machine that ended.
-    fn let_go(&mut self) {
+    fn release_jobs(&mut self) {
         let is_cut_off = self.interrupts.is_stopping() && !self.interrupts.is_cancelled();
         for watch in self.watches.drain(..) {
-            let name = watch.array.name.clone();
+            let (name, scancel) = (watch.array.name.clone(), watch.array.job().cancel_command());
             if is_cut_off {
-                tracing::info!("The Slurm job {name} goes on. `scancel --name={name}` ends it.");
+                tracing::info!("The Slurm job {name} goes on. `{scancel}` ends it.");
             } else if let Err(error) = cancel(watch) {
-                tracing::warn!("{error}; end the job with `scancel --name={name}`");
+                tracing::warn!("{error}; end the job with `{scancel}`");
             }
         }
     }
@@ -346,15 +371,15 @@ impl Runner for Submitter<'_> {
 
 impl Drop for Submitter<'_> {
     fn drop(&mut self) {
-        self.let_go();
+        self.release_jobs();
         inbox::remove_if_empty(&self.results);
     }
 }
 
 /// The folder stays while a task may be running, and so the next run looks for the job again.
 fn cancel(mut watch: Watch) -> Result<(), client::Error> {
-    client::cancel(&watch.array.name)?;
-    if watch.see_out() {
+    client::cancel(&watch.array.job())?;
+    if watch.wait_for_end() {
         watch.array.remove();
     }
     Ok(())

@@ -13,9 +13,9 @@ use crate::runner::Pace;
 /// About as many cores as one person gets at a time. More tasks would only wait, and burden the scheduler.
 const WANTED_TASKS: usize = 200;
 /// Slurm takes seconds to start a task, so each gets games enough to last this long at full clocks.
-const SHORTEST_TASK: Duration = Duration::from_secs(10 * 60);
+const MIN_TASK_TIME: Duration = Duration::from_secs(10 * 60);
 /// Where the roster gives no `time`. Most partitions allow this much.
-const LONGEST_TASK: Duration = Duration::from_secs(4 * 60 * 60);
+const MAX_TASK_TIME: Duration = Duration::from_secs(4 * 60 * 60);
 /// For a task to start, test its confinement and write its files.
 const SPARE_TIME: Duration = Duration::from_secs(2 * 60);
 /// For the worker and its supervisors, in bytes.
@@ -64,7 +64,7 @@ impl Budget {
     ) -> Vec<Vec<Fixture>> {
         let most = self.games_within(
             self.limit
-                .unwrap_or(LONGEST_TASK)
+                .unwrap_or(MAX_TASK_TIME)
                 .saturating_sub(self.longest_game + SPARE_TIME),
         );
         let mut matches: BTreeMap<_, Vec<Fixture>> = BTreeMap::new();
@@ -86,7 +86,7 @@ impl Budget {
         let total: usize = matches.iter().map(Vec::len).sum();
         let share = total
             .div_ceil(WANTED_TASKS)
-            .max(self.games_within(SHORTEST_TASK))
+            .max(self.games_within(MIN_TASK_TIME))
             .min(most);
         let mut tasks: Vec<Vec<Fixture>> = Vec::new();
         for games in matches {

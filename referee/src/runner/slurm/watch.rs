@@ -12,30 +12,30 @@ use super::collector::Collector;
 use crate::error::CliError;
 
 /// The wait between two questions starts short, since most failures come at once, and grows by half each time.
-const SHORTEST_WAIT: Duration = Duration::from_secs(1);
-const LONGEST_WAIT: Duration = Duration::from_secs(60);
+const MIN_WAIT: Duration = Duration::from_secs(1);
+const MAX_WAIT: Duration = Duration::from_secs(60);
 /// NFS may hide a new file from other machines for a minute.
 const SHARING_LAG: Duration = Duration::from_secs(75);
 /// How long tasks get to end once they have been cancelled, or have nothing more to give.
 const TIME_TO_END: Duration = Duration::from_secs(10);
 /// A controller may be restarted under running jobs.
-const LONGEST_SILENCE: Duration = Duration::from_secs(60 * 60);
+const MAX_SILENCE: Duration = Duration::from_secs(60 * 60);
 /// Hundreds of tasks may fail alike.
-const MAX_TOLD_ENDS: usize = 10;
+const MAX_REPORTED_ENDS: usize = 10;
 
 pub(super) struct Watch {
     pub(super) array: Array,
-    /// As Slurm last told them.
+    /// As Slurm last listed them.
     tasks: Vec<Task>,
     asked: Instant,
     answered: Instant,
     wait: Duration,
     /// When all its tasks were first seen to have ended.
     ended: Option<Instant>,
-    /// The tasks whose bad end has been told.
-    mourned: HashSet<String>,
-    /// The last of those tellings.
-    pub(super) complaint: Option<String>,
+    /// The tasks whose failure has been reported.
+    reported: HashSet<String>,
+    /// The last such report.
+    pub(super) last_error: Option<String>,
 }
 
 impl Watch {
@@ -46,15 +46,15 @@ impl Watch {
             tasks: Vec::new(),
             asked: now,
             answered: now,
-            wait: SHORTEST_WAIT,
+            wait: MIN_WAIT,
             ended: None,
-            mourned: HashSet::new(),
-            complaint: None,
+            reported: HashSet::new(),
+            last_error: None,
         }
     }
 
     /// Whether no more awaited games will come from this array.
-    pub(super) fn is_spent(&self, collector: &Collector<'_>) -> bool {
+    pub(super) fn is_exhausted(&self, collector: &Collector<'_>) -> bool {
         let owes = |task: usize| {
             self.array
                 .games_of(task)
@@ -62,7 +62,7 @@ impl Watch {
                 .any(|game| collector.is_undelivered(game))
         };
         match self.ended {
-            None => !(0..self.array.order.tasks.len()).any(owes),
+            None => !(0..self.array.spec.tasks.len()).any(owes),
             Some(ended) => {
                 ended.elapsed() > SHARING_LAG
                     || !self
@@ -87,12 +87,10 @@ impl Watch {
                 .warnings()?
                 .into_iter()
                 .try_for_each(|warning| collector.warn_once(warning, listener)),
-            Err(error) if self.answered.elapsed() > LONGEST_SILENCE => {
-                Err(CliError::Machine(format!(
-                    "Slurm has not answered for {}: {error}",
-                    rough_time(LONGEST_SILENCE)
-                )))
-            }
+            Err(error) if self.answered.elapsed() > MAX_SILENCE => Err(CliError::Machine(format!(
+                "Slurm has not answered for {}: {error}",
+                rough_time(MAX_SILENCE)
+            ))),
             Err(error) => {
                 collector.warn_once(format!("{error}; Slurm will be asked again"), listener)
             }
@@ -101,13 +99,13 @@ impl Watch {
 
     /// For when the tasks are about to end.
     pub(super) fn look_sooner(&mut self) {
-        self.wait = SHORTEST_WAIT;
+        self.wait = MIN_WAIT;
     }
 
     /// Waits a little for the tasks to end, and says whether they have.
-    pub(super) fn see_out(&mut self) -> bool {
+    pub(super) fn wait_for_end(&mut self) -> bool {
         let started = Instant::now();
-        self.wait = SHORTEST_WAIT / 4;
+        self.wait = MIN_WAIT / 4;
         while self.ended.is_none() && started.elapsed() < TIME_TO_END {
             std::thread::sleep(self.wait);
             let _ = self.ask();
@@ -116,8 +114,8 @@ impl Watch {
     }
 
     fn ask(&mut self) -> Result<(), client::Error> {
-        let answer = client::tasks(&self.array.name);
-        (self.asked, self.wait) = (Instant::now(), self.wait.mul_f32(1.5).min(LONGEST_WAIT));
+        let answer = client::tasks(&self.array.job());
+        (self.asked, self.wait) = (Instant::now(), self.wait.mul_f32(1.5).min(MAX_WAIT));
         (self.tasks, self.answered) = (answer?, self.asked);
         self.ended = self.tasks.iter().all(Task::has_ended).then_some(self.asked);
         Ok(())
@@ -136,10 +134,10 @@ impl Watch {
                 task.obstacle()
                     .map(|reason| format!("Slurm is holding tasks back ({reason})")),
             );
-            if task.has_ended() && !task.has_succeeded() && self.mourned.insert(task.id.clone()) {
-                self.complaint = Some(self.tell_end(task));
-                match self.mourned.len() {
-                    ..=MAX_TOLD_ENDS => warnings.extend(self.complaint.clone()),
+            if task.has_ended() && !task.has_succeeded() && self.reported.insert(task.id.clone()) {
+                self.last_error = Some(self.describe_end(task));
+                match self.reported.len() {
+                    ..=MAX_REPORTED_ENDS => warnings.extend(self.last_error.clone()),
                     _ => warnings.push(format!(
                         "more tasks of {} have ended early",
                         self.array.name
@@ -150,7 +148,7 @@ impl Watch {
         Ok(warnings)
     }
 
-    fn tell_end(&self, task: &Task) -> String {
+    fn describe_end(&self, task: &Task) -> String {
         let place = if task.node.is_empty() {
             String::new()
         } else {
@@ -161,7 +159,7 @@ impl Watch {
             Ok(words) => words.map_or(String::new(), |words| format!(": {words}")),
             Err(_) => format!(
                 " and left no log; the nodes must share {}",
-                self.array.order.results.display()
+                self.array.spec.results.display()
             ),
         };
         format!(
