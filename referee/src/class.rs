@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use referee_engines::builtin::Builtin;
-use referee_sandbox::{Confinement, machine};
+use referee_sandbox::Confinement;
 use referee_text::escape::printable;
 use referee_tournaments::files;
 use referee_tournaments::roster::{self, Engine, Resolved, Roster, Source, WrittenRoster};
@@ -126,8 +126,6 @@ impl Class {
     }
 
     pub(crate) fn confinement(&self, results: &Path) -> Result<Confinement, CliError> {
-        // Trying each tier needs descriptors too, and its errors would not name the limit.
-        machine::secure_descriptors(1)?;
         let secrets = [&self.secrets[..], &[results.to_owned()]].concat();
         Ok(Confinement::choose(
             self.roster.sandbox,

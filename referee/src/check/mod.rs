@@ -17,12 +17,14 @@ use std::time::{Duration, Instant};
 use referee_text::escape::printable;
 use referee_tournaments::roster::Engine;
 
+pub(crate) use step::Assessment;
+
 use crate::build::runtimes::Runtimes;
 use crate::class::Class;
 use crate::error::CliError;
+use crate::runner::capacity::{Work, jobs_for};
 use crate::runner::{Interrupts, Update, WorkerPool};
 use examiner::Examiner;
-pub(crate) use step::Assessment;
 
 pub(crate) struct Options {
     /// How many engines to check at once.
@@ -44,8 +46,12 @@ pub(crate) fn assess(
     options: &Options,
     interrupts: &Interrupts,
 ) -> Result<Vec<Assessment>, CliError> {
-    let jobs = options.jobs.min(engines.len()).max(1);
-    let pool = WorkerPool::new(class.confinement(results)?, jobs, interrupts)?;
+    let jobs = jobs_for(
+        class,
+        Work::Practice,
+        options.jobs.min(engines.len()).max(1),
+    )?;
+    let pool = WorkerPool::new(class.confinement(results)?, jobs, interrupts);
     class.keep_submissions(results)?;
     let programs = class.programs(engines.iter().copied(), results)?;
     pool.build(&programs, engines.iter().map(|engine| engine.version()))?;

@@ -38,7 +38,7 @@ pub(crate) fn against(
 ) -> Result<(), CliError> {
     let (engine, settings) = (&class.roster.engines[0], &class.roster.settings);
     let confinement = class.confinement(scratch)?;
-    let pool = WorkerPool::new(confinement.clone(), 1, interrupts)?;
+    let pool = WorkerPool::new(confinement.clone(), 1, interrupts);
     class.keep_submissions(scratch)?;
     let programs = class.programs([engine], scratch)?;
     pool.build(&programs, [engine.version()])?;

@@ -4,6 +4,7 @@
 //! [`session`], which alone writes the journal. The commands are [`tournament`], [`rerun`] and [`record`].
 
 mod backlog;
+pub(crate) mod capacity;
 pub(crate) mod changes;
 mod interrupts;
 pub(crate) mod live;

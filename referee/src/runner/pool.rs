@@ -56,20 +56,19 @@ impl WorkerPool {
         confinement: Confinement,
         jobs: usize,
         interrupts: &Interrupts,
-    ) -> Result<WorkerPool, CliError> {
+    ) -> WorkerPool {
         let idle_cores = machine::usable_cores().saturating_sub(jobs);
         let spare_workers = if confinement.tier == Tier::Off {
             idle_cores.min(jobs)
         } else {
             0
         };
-        machine::secure_descriptors(jobs + spare_workers)?;
-        Ok(WorkerPool {
+        WorkerPool {
             confinement,
             spare_workers,
             cores: machine::claim_cores(jobs),
             interrupts: interrupts.clone(),
-        })
+        }
     }
 
     pub(crate) fn jobs(&self) -> usize {

@@ -9,6 +9,7 @@ use referee_tournaments::journal::{Fixture, GameRecord, History, Record, Rerun};
 use referee_tournaments::roster::{Engine, Roster, Source};
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 
+use super::capacity::{Work, jobs_for};
 use super::results_folder::{self, Amended};
 use super::{Interrupts, Pace, Setup, WorkerPool, local};
 use crate::class::Class;
@@ -99,7 +100,8 @@ fn play_again(
         settings: settings.clone(),
         ..history.roster().clone()
     });
-    let pool = WorkerPool::new(class.confinement(folder)?, 1, interrupts)?;
+    let jobs = jobs_for(&class, Work::Games, 1)?;
+    let pool = WorkerPool::new(class.confinement(folder)?, jobs, interrupts);
     let setup = Setup {
         settings,
         programs: &class.programs([engines.first, engines.second], folder)?,

@@ -7,6 +7,7 @@ use referee_text::escape::printable;
 use referee_tournaments::journal::History;
 use referee_tournaments::roster::{self, Roster};
 
+use super::capacity::{Work, jobs_for};
 use super::live::Live;
 use super::session::{self, RunOutcome, Session};
 use super::{
@@ -43,7 +44,13 @@ pub(crate) fn run(
     interrupts: &Interrupts,
     mut show: impl FnMut(Progress<'_>),
 ) -> Result<RunOutcome, CliError> {
-    let pool = WorkerPool::new(class.confinement(folder)?, options.jobs, interrupts)?;
+    let work = if options.slurm.is_some() {
+        Work::Builds
+    } else {
+        Work::Games
+    };
+    let jobs = jobs_for(class, work, options.jobs)?;
+    let pool = WorkerPool::new(class.confinement(folder)?, jobs, interrupts);
     let (journal, history) = results_folder::open(folder)?;
     roster::remember_file(folder, options.roster_file).context("note where the roster is")?;
     if !history.games().is_empty() || !history.rulings().is_empty() {
@@ -81,7 +88,8 @@ pub(crate) fn run_match(
     interrupts: &Interrupts,
     mut show: impl FnMut(Progress<'_>),
 ) -> Result<RunOutcome, CliError> {
-    let pool = WorkerPool::new(class.confinement(folder)?, jobs, interrupts)?;
+    let jobs = jobs_for(class, Work::Games, jobs)?;
+    let pool = WorkerPool::new(class.confinement(folder)?, jobs, interrupts);
     let (journal, history) = results_folder::open(folder)?;
     refuse_another_tournament(&history, &class.roster, folder)?;
     let changes = changes::find(class, &history, &[])?;

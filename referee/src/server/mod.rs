@@ -175,9 +175,7 @@ fn in_the_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<JoinHandle<T>> {
     thread::Builder::new().spawn(|| {
-        // Elsewhere this would slow the whole process, and not just this thread.
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::nice(10);
+        machine::lower_this_threads_priority();
         work()
     })
 }

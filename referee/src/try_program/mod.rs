@@ -34,7 +34,7 @@ pub(crate) fn run(
     interrupts: &Interrupts,
 ) -> CommandResult {
     let (engine, settings) = (&class.roster.engines[0], &class.roster.settings);
-    let pool = WorkerPool::new(class.confinement(scratch)?, 1, interrupts)?;
+    let pool = WorkerPool::new(class.confinement(scratch)?, 1, interrupts);
     class.keep_submissions(scratch)?;
 
     let prepared = once(&pool, async |sandboxes| {

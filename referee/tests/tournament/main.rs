@@ -8,6 +8,7 @@ mod confinement;
 mod examples;
 mod fairness;
 mod gomocup;
+mod inherited;
 mod interrupts;
 mod journal;
 mod languages;

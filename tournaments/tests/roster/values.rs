@@ -22,6 +22,12 @@ fn two_engines_get_every_default() {
 }
 
 #[test]
+fn a_fraction_of_a_byte_is_dropped_as_released_hashes_require() {
+    let roster = load("limits.memory = '0.2GiB'");
+    assert_eq!(roster.settings.limits.memory, 214_748_364);
+}
+
+#[test]
 fn the_top_level_keys_and_limits_are_read() {
     let roster = load(
         "name = 'Fall'\ngame = 'konane'\nboard = 6\nseed = -3\nsandbox = 'off'\nlisp = 'ecl'

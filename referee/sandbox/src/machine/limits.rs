@@ -58,23 +58,13 @@ pub fn raise_soft_limits() -> Result<(), SetupError> {
     raise(Resource::Nofile, Some(USUAL_OPEN_FILES))
 }
 
-/// Engines inherit the limit on open files, so one too low for a runtime would be their loss.
-pub fn secure_descriptors(jobs: usize) -> Result<(), SetupError> {
-    let needed = OWN_FILES + FILES_PER_JOB * jobs as u64;
-    raise(Resource::Nofile, Some(needed))?;
-    match getrlimit(Resource::Nofile).current {
-        Some(allowed) if allowed < needed => Err(SetupError::Unsuitable(format!(
-            "this shell allows only {allowed} open files, and {needed} are needed; raise `ulimit -n` or lower --jobs"
-        ))),
-        _ => Ok(()),
-    }
-}
-
 /// Says how many of `jobs` games can be played at once within the hard limits, or why none can.
 pub fn jobs_within_limits(needs: &Needs, jobs: usize) -> Result<usize, SetupError> {
+    raise_soft_limits()?;
+    // Each job may have a spare worker beside it.
     raise(
         Resource::Nofile,
-        Some(OWN_FILES + FILES_PER_JOB * jobs as u64),
+        Some(OWN_FILES + 2 * FILES_PER_JOB * jobs as u64),
     )?;
     let allowance = Allowance::read();
     allowance
@@ -154,7 +144,14 @@ impl Allowance {
                 size,
                 "memory",
             ),
-            ("-d", "data", self.data, memory, size, "memory"),
+            (
+                "-d",
+                "data",
+                self.data,
+                memory.saturating_add(needs.reserve / 4),
+                size,
+                "memory",
+            ),
             ("-f", "file size", self.file_size, disk, size, "disk"),
         ];
         for (flag, what, allowed, needed, show, key) in checks {

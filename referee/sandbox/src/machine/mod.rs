@@ -10,7 +10,7 @@ use std::time::SystemTime;
 
 pub use crate::os::lower_this_threads_priority;
 pub use cores::{Core, claim_cores, default_jobs, physical_cores, usable_cores};
-pub use limits::{Needs, jobs_within_limits, raise_soft_limits, secure_descriptors};
+pub use limits::{Needs, jobs_within_limits, raise_soft_limits};
 
 use crate::{SetupError, ThreadTimes, os};
 

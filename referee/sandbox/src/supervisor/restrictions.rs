@@ -37,6 +37,13 @@ impl Restrictions {
 /// With no limit at all, glibc would give each thread only 2 MiB.
 fn allow_stack(memory: u64) -> io::Result<()> {
     let maximum = getrlimit(Resource::Stack).maximum;
-    let current = Some(maximum.map_or(memory, |maximum| maximum.min(memory)));
+    // Each thread reserves a stack of this size, which counts towards these two limits.
+    let shares = [Resource::As, Resource::Data]
+        .map(|resource| getrlimit(resource).current.map(|bytes| bytes / 128));
+    let current = shares
+        .into_iter()
+        .chain([maximum, Some(memory)])
+        .flatten()
+        .min();
     Ok(setrlimit(Resource::Stack, Rlimit { current, maximum })?)
 }

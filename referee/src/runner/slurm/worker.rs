@@ -14,6 +14,7 @@ use super::array::{Array, JobSpec};
 use super::{inbox, tasks};
 use crate::build::Programs;
 use crate::error::{CliError, Context};
+use crate::runner::capacity::{Work, jobs_under};
 use crate::runner::live::Live;
 use crate::runner::{Event, GameSource, Interrupts, LocalRunner, Pace, Runner, Setup, WorkerPool};
 
@@ -23,7 +24,7 @@ pub(crate) fn play_task(
     interrupts: &Interrupts,
 ) -> Result<(), CliError> {
     let array =
-        Array::open(folder).context(format_args!("read the order in {}", folder.display()))?;
+        Array::open(folder).context(format_args!("read the job in {}", folder.display()))?;
     let JobSpec {
         release,
         results,
@@ -31,7 +32,7 @@ pub(crate) fn play_task(
         roster,
         programs,
         ..
-    } = &array.order;
+    } = &array.spec;
     if release != env!("CARGO_PKG_VERSION") {
         return Err(CliError::Machine(format!(
             "referee {release} submitted this job, but the node has another release"
@@ -46,13 +47,14 @@ pub(crate) fn play_task(
         .filter(|game| !played.contains(game.id.as_str()))
         .cloned()
         .collect();
-    check_files(&array.order, &games)?;
+    check_files(&array.spec, &games)?;
 
+    let jobs = jobs_under(&roster.settings, true, Work::Games, 1)?;
     let pool = WorkerPool::new(
         Confinement::choose(roster.sandbox, &roster.grants, secrets)?,
-        1,
+        jobs,
         interrupts,
-    )?;
+    );
     let mut runner = LocalRunner {
         pool: &pool,
         live: Some(Live::new(results, &format!("{}-{task}", array.name))),
@@ -104,7 +106,7 @@ impl<'a, Matches: Iterator<Item = &'a [Fixture]>> GameSource for TaskGames<'a, M
 }
 
 /// A file that this node lacks must stop the task, since in a game it would be a student's loss.
-fn check_files(order: &JobSpec, games: &[Fixture]) -> Result<(), CliError> {
+fn check_files(spec: &JobSpec, games: &[Fixture]) -> Result<(), CliError> {
     let require = |path: &Path, user: &str| match path.exists() {
         true => Ok(()),
         false => Err(CliError::machine(printable(&format!(
@@ -112,8 +114,7 @@ fn check_files(order: &JobSpec, games: &[Fixture]) -> Result<(), CliError> {
             path.display()
         )))),
     };
-    order
-        .roster
+    spec.roster
         .grants
         .paths
         .iter()
@@ -122,7 +123,7 @@ fn check_files(order: &JobSpec, games: &[Fixture]) -> Result<(), CliError> {
         .iter()
         .flat_map(|game| Side::BOTH.map(|side| (game, side)))
     {
-        let Some(Ok(program)) = order.programs.get(&game.versions[side]) else {
+        let Some(Ok(program)) = spec.programs.get(&game.versions[side]) else {
             continue;
         };
         let runtime = program
