@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use referee_protocols::Outcome;
 
-use super::odds::{Odds, draw_share};
+use super::odds::Odds;
 use super::scorecard::{self, Scorecards};
 use crate::formats::{Tally, round_points};
 use crate::roster::Scoring;
@@ -22,8 +22,9 @@ pub(super) struct ClassFit<'a> {
     players: Vec<Vec<&'a str>>,
     /// Each engine's place in `players`. One that never moved has none.
     class: Vec<(&'a str, Option<usize>)>,
+    games: Vec<RatedGame>,
     fit: Fit,
-    pub(super) odds: Odds,
+    odds: Odds,
 }
 
 /// Shares are from 0 to 1.
@@ -50,27 +51,42 @@ impl<'a> ClassFit<'a> {
             });
             class.push((name, player));
         }
-        let fit = Fit::of(players.len(), &rated_games(tournament, &class));
+        let games = rated_games(tournament, &class);
+        let fit = Fit::of(players.len(), &games);
         let scoring = &tournament.roster.scoring;
-        let odds = Odds {
-            first_move_advantage: fit.first_move_advantage(),
-            draw_margin: fit.draw_margin(),
-            draw_share: draw_share(scoring),
-        };
+        let odds = Odds::of(&fit, scoring);
         ClassFit {
             cards,
             scoring,
             players,
             class,
+            games,
             fit,
             odds,
         }
     }
 
-    /// Every engine with a result, and its rating unless it never moved.
-    pub(super) fn ratings(&self) -> impl Iterator<Item = (&'a str, Option<f64>)> {
-        (self.class.iter())
-            .map(|&(name, player)| (name, player.map(|player| self.fit.rating(player))))
+    /// Every engine with a result.
+    pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.class.iter().map(|&(name, _)| name)
+    }
+
+    /// The odds, and for each of [`names`](ClassFit::names) a rating unless it never moved, such that
+    /// the class is spread as widely as it probably is. After few games the fitted ratings lie much
+    /// further apart than the true ones, so this fits again from a typical `spread`.
+    pub(super) fn likely_class(&self, spread: f64) -> (Odds, Vec<Option<f64>>) {
+        let fit = Fit::with_prior(self.players.len(), &self.games, spread);
+        let players = 0..self.players.len();
+        let shown: f64 = players
+            .clone()
+            .map(|player| fit.rating(player).powi(2))
+            .sum();
+        let unknown: f64 = players
+            .map(|player| (fit.margin(player) / Z_95).powi(2))
+            .sum();
+        let stretch = (1.0 + unknown / shown.max(1.0)).sqrt();
+        let ratings = (self.class.iter()).map(|&(_, player)| Some(fit.rating(player?) * stretch));
+        (Odds::of(&fit, self.scoring), ratings.collect())
     }
 
     /// The engines that are one player with this one, itself included.

@@ -178,7 +178,7 @@ impl<'a> Grader<'a> {
                 / names.len() as f64
         };
         let theirs = mean(opponents.iter().copied().collect());
-        let everyones = mean(self.fit.ratings().map(|(name, _)| name).collect());
+        let everyones = mean(self.fit.names().collect());
         let strength = match theirs - everyones {
             gap if gap < -ABOUT_AVERAGE => "below-average",
             gap if gap > ABOUT_AVERAGE => "above-average",

@@ -1,6 +1,7 @@
 //! What a difference in ratings predicts, in the model of the [ratings](crate::standings::ratings).
 
 use crate::roster::Scoring;
+use crate::standings::ratings::Fit;
 
 /// In Elo points, except `draw_share`.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +13,14 @@ pub struct Odds {
 }
 
 impl Odds {
+    pub(super) fn of(fit: &Fit, scoring: &Scoring) -> Odds {
+        Odds {
+            first_move_advantage: fit.first_move_advantage(),
+            draw_margin: fit.draw_margin(),
+            draw_share: draw_share(scoring),
+        }
+    }
+
     /// The chances that the first player wins, and that it loses, when it is `lead` stronger.
     pub fn of_first(&self, lead: f64) -> (f64, f64) {
         let logistic = |elo: f64| 1.0 / (1.0 + 10f64.powf(-elo / 400.0));

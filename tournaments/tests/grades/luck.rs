@@ -64,16 +64,25 @@ fn the_recipe_leaves_little_luck_and_its_intervals_hold() {
 }
 
 #[test]
-fn the_estimate_holds_for_ranks_after_groups_and_divisions() {
-    let trial = Trial {
-        students: 24,
-        programs: Programs::default(),
-        stages: stages(&TWO_ROUNDS),
-        by: GradeBy::Rank,
-        classes: 8,
-        reruns: 5,
-    };
-    assert_estimates_are_near(&trial.run());
+fn the_estimate_holds_where_there_is_much_luck() {
+    let few = vec![Stage {
+        opponents: Some(3),
+        ..Stage::default()
+    }];
+    for (stages, by) in [
+        (stages(&TWO_ROUNDS), GradeBy::Rank),
+        (few, GradeBy::ExpectedShare),
+    ] {
+        let trial = Trial {
+            students: 24,
+            programs: Programs::default(),
+            stages,
+            by,
+            classes: 8,
+            reruns: 5,
+        };
+        assert_estimates_are_near(&trial.run());
+    }
 }
 
 #[test]

@@ -111,7 +111,8 @@ impl Grades {
 
 impl Strengths {
     pub(super) fn measured(tournament: &Tournament, fit: &ClassFit, by: GradeBy) -> Strengths {
-        let programs = fit.ratings().map(|(name, rating)| Program {
+        let (odds, ratings) = fit.likely_class(TYPICAL_SPREAD);
+        let programs = fit.names().zip(ratings).map(|(name, rating)| Program {
             name: name.to_owned(),
             is_student: (tournament.roster.engine(name)).is_some_and(|engine| !engine.baseline),
             rating,
@@ -122,7 +123,7 @@ impl Strengths {
         let distinct = games.iter().collect::<HashSet<_>>().len();
         Strengths {
             programs: programs.collect(),
-            odds: fit.odds,
+            odds,
             by,
             distinct: Some(distinct as f64 / games.len().max(1) as f64),
         }

@@ -3,8 +3,6 @@
 //! It follows each format in outline, with no fixtures, records or rating fit, so that it takes
 //! milliseconds for the largest class. The `luck` example compares it with whole simulated tournaments.
 
-use std::f64::consts::LN_10;
-
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -17,8 +15,8 @@ use crate::roster::{Format, GradeBy, Grading, Roster, Stage};
 /// This many grades in all put the estimate within a few percent.
 const WANTED_GRADES: usize = 3000;
 const MAX_GAMES: usize = 300_000;
-/// What the ratings' prior adds to the slopes of an engine's games, for a prior of 400 Elo points.
-const PRIOR_SLOPE: f64 = 1.0 / (400.0 * LN_10);
+/// What a wide prior on the ratings adds to the slopes of an engine's games. It keeps a step finite.
+const PRIOR_SLOPE: f64 = 1e-4;
 
 /// The standard deviation of a student's grade over reruns, as the root mean square over students.
 pub(super) fn luck(strengths: &Strengths, roster: &Roster, by: GradeBy) -> f64 {
@@ -303,7 +301,9 @@ impl<'a> Run<'a> {
     fn expected_share(&self, own: &Results, truth: Prediction) -> f64 {
         let surplus = own.score - own.predicted.share;
         let met = (own.matches as f64 / (self.results.len() - 1).max(1) as f64).min(1.0);
-        let rating_change = surplus / (own.predicted.slope + PRIOR_SLOPE);
+        // Its opponents' ratings are as uncertain as its own, and their errors average out.
+        let with_opponents = (1.0 + 1.0 / own.matches.max(1) as f64).sqrt();
+        let rating_change = with_opponents * surplus / (own.predicted.slope + PRIOR_SLOPE);
         let change = met * surplus / own.games.max(1.0) + (1.0 - met) * truth.slope * rating_change;
         (truth.share + change).clamp(0.0, 1.0)
     }
