@@ -148,7 +148,7 @@ pub(crate) enum RetryableError {
 }
 
 impl From<RetryableError> for CliError {
-    fn from(trouble: RetryableError) -> CliError {
-        CliError::machine(trouble)
+    fn from(error: RetryableError) -> CliError {
+        CliError::machine(error)
     }
 }

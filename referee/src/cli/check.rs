@@ -18,7 +18,7 @@ use crate::runner::results_folder;
 
 /// Test that an engine, or every engine of a class, keeps the contract
 ///
-/// It plays a few games, confined as in a tournament, and says how to mend each step that fails. The exit code is 1 if
+/// It plays a few games, confined as in a tournament, and says how to fix each step that fails. The exit code is 1 if
 /// any does. Warnings and steps that could not be reached are no failures.
 #[derive(clap::Args)]
 #[command(

@@ -36,9 +36,9 @@ impl Computer<'_> {
         while !interrupts.is_stopping() {
             match interrupts.undisturbed(self.attempt(moves)).await {
                 Some(Ok(response)) => return Ok(response),
-                Some(Err(trouble)) if tries + 1 == MAX_TRIES => return Err(trouble.into()),
-                Some(Err(trouble)) => {
-                    tracing::warn!("the computer will think again, because {trouble}");
+                Some(Err(error)) if tries + 1 == MAX_TRIES => return Err(error.into()),
+                Some(Err(error)) => {
+                    tracing::warn!("the computer will think again, because {error}");
                     tries += 1;
                 }
                 None => {}

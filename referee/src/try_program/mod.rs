@@ -122,8 +122,8 @@ fn once<T: Send>(
         |update| {
             match update {
                 Update::Done((), done) => result = Some(done),
-                Update::Retrying((), trouble) => {
-                    tracing::warn!("starting again, because {trouble}")
+                Update::Retrying((), error) => {
+                    tracing::warn!("starting again, because {error}")
                 }
                 Update::Tick => {}
             }

@@ -50,7 +50,7 @@ fn heading(tournament: &Tournament, game: &GameView) -> String {
     let fixture = &game.fixture;
     let [first, second] =
         Side::BOTH.map(|side| format!("{} ({})", fixture.names[side], side.piece()));
-    let stage = tournament.tell_stage(game);
+    let stage = tournament.describe_stage(game);
     let mut lines = vec![format!(
         "Game {}: {first} v {second}; {stage}, game {} of their match",
         fixture.id, fixture.number
@@ -186,17 +186,7 @@ fn verdict(game: &GameView) -> String {
         };
         return format!("It has no result yet: {command}.\n");
     };
-    let remarks = game
-        .record
-        .into_iter()
-        .flat_map(|record| &record.verdict.remarks);
-    let remarks = remarks.map(|remark| {
-        format!(
-            "Remark: {} {}.",
-            game.fixture.names[remark.side],
-            remark.kind.describe()
-        )
-    });
+    let remarks = game.remarks().map(|remark| format!("Remark: {remark}"));
     let user = game.ruling.and_then(|ruling| ruling.entered_by.as_ref());
     let lines = [format!("{result} ({reason}): {explanation}")]
         .into_iter()

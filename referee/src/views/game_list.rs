@@ -38,7 +38,7 @@ pub(crate) fn table(tournament: &Tournament, games: &[&GameView]) -> Table {
         .left("Game", games.iter().map(|game| &game.fixture.id))
         .left(
             "Where",
-            each(&|game| has_parts.then(|| tournament.tell_stage(game))),
+            each(&|game| has_parts.then(|| tournament.describe_stage(game))),
         )
         .left("First", games.iter().map(|game| &game.fixture.names.first))
         .left(

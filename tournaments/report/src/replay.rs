@@ -113,17 +113,7 @@ impl Report<'_> {
         let overruled = game
             .overruled()
             .map(|verdict| format!("The first verdict: {}", reader.explain(game, verdict)));
-        let remarks = game
-            .record
-            .into_iter()
-            .flat_map(|record| &record.verdict.remarks);
-        let remarks = remarks.map(|remark| {
-            format!(
-                "{} {}.",
-                game.fixture.names[remark.side],
-                remark.kind.describe()
-            )
-        });
+        let remarks = game.remarks();
         let is_starved = |&side: &Side| {
             game.record
                 .is_some_and(|record| record.players[side].starved)

@@ -112,6 +112,21 @@ impl<'h> GameView<'h> {
         self.record.is_some_and(GameRecord::is_starved)
     }
 
+    /// A sentence for each lapse that changed no result.
+    pub fn remarks(&self) -> impl Iterator<Item = String> {
+        let remarks = self
+            .record
+            .into_iter()
+            .flat_map(|record| &record.verdict.remarks);
+        remarks.map(|remark| {
+            format!(
+                "{} {}.",
+                self.fixture.names[remark.side],
+                remark.kind.describe()
+            )
+        })
+    }
+
     /// The side that `name` plays, if it is in this game.
     pub fn side_of(&self, name: &str) -> Option<Side> {
         Side::BOTH

@@ -53,7 +53,7 @@ impl<'h> Tournament<'h> {
     }
 
     /// Where a game stands: "stage 2, division 1".
-    pub fn tell_stage(&self, game: &GameView) -> String {
+    pub fn describe_stage(&self, game: &GameView) -> String {
         place(
             self.roster,
             game.fixture.stage,

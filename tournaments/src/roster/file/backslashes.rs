@@ -6,7 +6,7 @@ use toml_parser::lexer::TokenKind;
 
 /// Turns the backslashes of paths into slashes. Every value keeps its place, so errors still point at it.
 pub(super) fn to_slashes(text: &str) -> String {
-    let mut mended = text.to_owned();
+    let mut corrected = text.to_owned();
     let (mut word, mut key) = ("", "");
     for token in Source::new(text).lex() {
         let span = token.span().start()..token.span().end();
@@ -22,7 +22,7 @@ pub(super) fn to_slashes(text: &str) -> String {
                     true if key_is(&["command", "build"]) => in_command(raw),
                     _ => continue,
                 };
-                mended.replace_range(
+                corrected.replace_range(
                     span,
                     &(slashed.clone() + &" ".repeat(raw.len() - slashed.len())),
                 );
@@ -30,7 +30,7 @@ pub(super) fn to_slashes(text: &str) -> String {
             _ => {}
         }
     }
-    mended
+    corrected
 }
 
 /// Every backslash separates folders, but for the escapes that a program would write: `\u00e9`, and `\"` inside.
@@ -44,7 +44,7 @@ fn in_path(quoted: &str) -> String {
                 .strip_prefix('"')
                 .is_some_and(|rest| rest.contains('"'))
     };
-    let mut mended = String::new();
+    let mut corrected = String::new();
     let mut rest = quoted;
     while let Some((before, after)) = rest.split_once('\\') {
         let (mark, after) = match after.strip_prefix('\\') {
@@ -52,10 +52,10 @@ fn in_path(quoted: &str) -> String {
             None if quoted.starts_with('"') && is_escape(after) => ("\\", after),
             None => ("/", after),
         };
-        mended.extend([before, mark]);
+        corrected.extend([before, mark]);
         rest = after;
     }
-    mended + rest
+    corrected + rest
 }
 
 /// A command may hold a script with backslashes of its own, so only words that are plainly paths change.

@@ -13,7 +13,7 @@ pub use sheet::{read_sheet, sheet_of};
 use super::{GameView, Names};
 
 /// In characters. A reason is shown in tables and sentences.
-const LONGEST_REASON: usize = 2000;
+const MAX_REASON_LENGTH: usize = 2000;
 
 #[derive(Debug)]
 pub struct Request<'a> {
@@ -35,9 +35,9 @@ impl<'a> Request<'a> {
             why if why.is_empty() => {
                 Err("a result needs its reason, which reports show; give one with --why".to_owned())
             }
-            why if why.chars().count() > LONGEST_REASON => {
-                Err(format!("a reason has at most {LONGEST_REASON} characters"))
-            }
+            why if why.chars().count() > MAX_REASON_LENGTH => Err(format!(
+                "a reason has at most {MAX_REASON_LENGTH} characters"
+            )),
             why => Ok(Request { game, result, why }),
         }
     }
