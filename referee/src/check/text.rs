@@ -143,7 +143,7 @@ fn describe_problems(engine: &Assessment) -> Option<String> {
 /// What was found, how to fix it, and the game that showed it.
 pub(super) fn explain(finding: &Finding) -> String {
     let hint = finding.hint.map_or(String::new(), |hint| {
-        wrap(&format!("To mend it: {hint}"), "")
+        wrap(&format!("To fix it: {hint}"), "")
     });
     wrap(&finding.detail, "")
         + &hint

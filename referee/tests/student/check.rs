@@ -172,7 +172,7 @@ fn a_failure_is_told_with_its_mend_its_game_and_harmless_output() {
     let (text, _) = desk.expect(1, "check calls-occupied.sh");
     for words in [
         "Calls an occupied move: FAILED",
-        "To mend it: Before",
+        "To fix it: Before",
         "(1 1) (1 1)",
         "!X!",
         r"\u{1b}[2Jready",

@@ -25,7 +25,7 @@ fn the_steps_share_the_points() {
         (failed.len(), &failed[0]["name"], &failed[0]["score"]),
         (1, &"Claims its win".into(), &0.0.into())
     );
-    assert_says(failed[0]["output"].as_str().unwrap(), "To mend it");
+    assert_says(failed[0]["output"].as_str().unwrap(), "To fix it");
 }
 
 #[test]
