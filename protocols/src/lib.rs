@@ -1,6 +1,8 @@
-//! What a referee and an engine must agree on: each game's rules, the words on the wire, and the judge.
+//! What a referee and an engine must agree on: each game's rules, the words on the wire, and the
+//! judge.
 //!
-//! Nothing here does I/O or reads a clock. Start at [`Judge`], which turns answers into a [`Verdict`].
+//! Nothing here does I/O or reads a clock. Start at [`Judge`], which turns answers into a
+//! [`Verdict`].
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 

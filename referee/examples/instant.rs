@@ -1,8 +1,9 @@
-//! The benchmarks' engine: random five-in-a-row on 8×8, as fast as it can be, in the line protocol or Gomocup's.
+//! The benchmarks' engine: random five-in-a-row on 8×8, as fast as it can be, in the line protocol
+//! or Gomocup's.
 //!
-//! `instant think MS` first spins for that long, and logs the microseconds that it took by its own clock.
-//! `instant work MS` first uses that much CPU time, and `instant resign` resigns at its second move.
-//! `instant meddle` keeps a thread and a child process busy all the time.
+//! `instant think MS` first spins for that long, and logs the microseconds that it took by its own
+//! clock. `instant work MS` first uses that much CPU time, and `instant resign` resigns at its
+//! second move. `instant meddle` keeps a thread and a child process busy all the time.
 
 use std::io::{self, BufRead, Write};
 use std::time::{Duration, Instant};
@@ -23,7 +24,8 @@ impl Board {
         self.taken |= 1 << (row * SIZE + column);
     }
 
-    /// Plays on a random empty square, and says whether that makes five. Rows and columns count from 0.
+    /// Plays on a random empty square, and says whether that makes five. Rows and columns count
+    /// from 0.
     fn play(&mut self) -> (i32, i32, bool) {
         self.random = self
             .random

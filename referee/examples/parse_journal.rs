@@ -1,4 +1,5 @@
-//! The benchmarks' baseline for large tournaments: `parse_journal DIR` reads a journal and does nothing with it.
+//! The benchmarks' baseline for large tournaments: `parse_journal DIR` reads a journal and does
+//! nothing with it.
 
 use referee_tournaments::journal::History;
 

@@ -1,5 +1,5 @@
-//! The benchmarks' baseline: `relay ENGINE GAMES` starts two new engines a game and passes their lines.
-//! It has no rules, clocks or records. It prints the number of replies that it passed.
+//! The benchmarks' baseline: `relay ENGINE GAMES` starts two new engines a game and passes their
+//! lines. It has no rules, clocks or records. It prints the number of replies that it passed.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::process::{Child, ChildStdout, Command, Stdio};

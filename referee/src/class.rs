@@ -1,4 +1,5 @@
-//! A roster together with its files: everything that is checked before the first game, and then made ready to play.
+//! A roster together with its files: everything that is checked before the first game, and then
+//! made ready to play.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -26,7 +27,8 @@ pub(crate) struct Class {
 }
 
 impl Class {
-    /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any that holds it.
+    /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any
+    /// that holds it.
     pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, CliError> {
         Class::beside(read_roster(path)?, path, results)
     }
@@ -51,7 +53,8 @@ impl Class {
         Class::gather(roster, Path::new("."), &[results])
     }
 
-    /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes that they need.
+    /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes
+    /// that they need.
     fn gather(roster: WrittenRoster, folder: &Path, left_out: &[&Path]) -> Result<Class, CliError> {
         let left_out: Vec<PathBuf> = left_out
             .iter()
@@ -134,7 +137,8 @@ impl Class {
         )?)
     }
 
-    /// Copies each submission into the results folder, so that nothing that happens to the original can touch a game.
+    /// Copies each submission into the results folder, so that nothing that happens to the original
+    /// can touch a game.
     pub(crate) fn keep_submissions(&self, results: &Path) -> Result<(), CliError> {
         let store = Store::submissions(results);
         for engine in &self.roster.engines {

@@ -115,7 +115,8 @@ fn exact_size(bytes: u64) -> String {
     }
 }
 
-/// It leaves out `sandbox`, which a student's machine may not be able to give, and `[grant]`, which may hold secrets.
+/// It leaves out `sandbox`, which a student's machine may not be able to give, and `[grant]`, which
+/// may hold secrets.
 fn rules_file(class: &ClassSettings) -> String {
     let rules = &class.settings.rules;
     let line = |(key, value): (&str, String)| match value.parse::<u64>().is_ok()

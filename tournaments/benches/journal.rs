@@ -1,4 +1,5 @@
-//! What it costs to read a large round robin's journal and rank it, against parsing the same lines as plain JSON.
+//! What it costs to read a large round robin's journal and rank it, against parsing the same lines
+//! as plain JSON.
 //!
 //! `cargo bench --bench journal`
 

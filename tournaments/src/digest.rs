@@ -4,7 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-/// 64 bits of BLAKE3, written as 16 hexadecimal digits. Being a number, it is always safe in a path.
+/// 64 bits of BLAKE3, written as 16 hexadecimal digits. Being a number, it is always safe in a
+/// path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Digest(pub u64);

@@ -5,7 +5,8 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::Path;
 
-/// The first `most` bytes of a file. Ask for one more than a limit, to tell whether the file is over it.
+/// The first `most` bytes of a file. Ask for one more than a limit, to tell whether the file is
+/// over it.
 pub fn read_at_most(path: &Path, most: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(most).read_to_end(&mut bytes)?;
@@ -21,7 +22,8 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// Makes a folder for students' work, unless it exists. Its parent must exist.
 ///
-/// Only its owner may enter it, and the group too where staff share the parent: it is setgid, and the group may write.
+/// Only its owner may enter it, and the group too where staff share the parent: it is setgid, and
+/// the group may write.
 pub fn create_private_folder(path: &Path) -> io::Result<()> {
     const SHARED: u32 = 0o2020;
     let is_shared = fs::metadata(folder_of(path))?.permissions().mode() & SHARED == SHARED;

@@ -60,7 +60,8 @@ impl Sheet {
         last.map_or(0, |last| last + 1)
     }
 
-    /// Finds the first row that `is_header` accepts, in any common encoding and with any common delimiter.
+    /// Finds the first row that `is_header` accepts, in any common encoding and with any common
+    /// delimiter.
     pub(crate) fn read(
         bytes: &[u8],
         is_header: impl Fn(&[String]) -> bool,

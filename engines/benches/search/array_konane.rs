@@ -1,4 +1,5 @@
-//! The baseline: Konane on an 8×8 array, as a first course would write it, with `alphabeta`'s evaluation.
+//! The baseline: Konane on an 8×8 array, as a first course would write it, with `alphabeta`'s
+//! evaluation.
 
 use referee_engines::search::{Node, Score, WIN};
 use referee_protocols::{Move, Position, Side, Square};

@@ -65,7 +65,8 @@ fn rules(game: &str, board: i64) -> Rules {
     rules
 }
 
-/// Prints each search's speed, and its ratio to the first's. They take turns, so that a busy spell slows them alike.
+/// Prints each search's speed, and its ratio to the first's. They take turns, so that a busy spell
+/// slows them alike.
 fn compare(rules: &Rules, searches: &[(&str, Search)]) {
     let mut totals = vec![(0, Duration::ZERO); searches.len()];
     for seed in 0..OPENINGS {
@@ -107,7 +108,8 @@ fn solve(rules: &Rules) -> String {
     let (start, mut deadline) = (Instant::now(), Deadline::after(SOLVING_LIMIT));
     let (mut master, mut random) = (Master::new(SOLVING_LIMIT), ChaCha8Rng::seed_from_u64(0));
     let mut node = Konane::<1>::new(rules, rules.start().unwrap().as_ref());
-    // `master` stops unproven, with time in hand, only once all moves but one lose. The result is then that move's.
+    // `master` stops unproven, with time in hand, only once all moves but one lose. The result is
+    // then that move's.
     for [mover, waiter] in [['X', 'O'], ['O', 'X']].into_iter().cycle() {
         let choice = master.choose(&node, &mut deadline, &mut random);
         if choice.score.abs() >= PROVEN {

@@ -49,7 +49,8 @@ impl Builtin {
                 Some(reply) => reply,
                 None => client.play(player(client.position(), &mut clock.deadline(asked)))?,
             };
-            // The referee may freeze the engine as soon as it has the reply, so the time is read first.
+            // The referee may freeze the engine as soon as it has the reply, so the time is read
+            // first.
             clock.charge(asked.elapsed());
             output.write_all(format!("{reply}\n").as_bytes())?;
             output.flush()?;

@@ -18,7 +18,8 @@ pub enum Builtin {
     Random,
     /// The move that the evaluation likes best, one ply deep.
     Greedy,
-    /// The textbook search, so many moves by each side deep. With no depth it takes the one that the rules advise.
+    /// The textbook search, so many moves by each side deep. With no depth it takes the one that
+    /// the rules advise.
     AlphaBeta(Option<u32>),
     /// The strongest search that the clocks allow.
     Master,

@@ -56,7 +56,8 @@ impl Builtin {
         })
     }
 
-    /// In a game that has no [`Expert`], `master` is the textbook search, as deep as its time allows.
+    /// In a game that has no [`Expert`], `master` is the textbook search, as deep as its time
+    /// allows.
     fn textbook_player<N: Node + 'static>(self, engine_env: &EngineEnv, read: Reader<N>) -> Player {
         let (rules, mut random) = (engine_env.rules.clone(), seeded(engine_env));
         let plies = match self {

@@ -1,10 +1,12 @@
-//! Bitboards: sets of squares with one bit a square, so that one machine operation looks at 64 squares.
+//! Bitboards: sets of squares with one bit a square, so that one machine operation looks at 64
+//! squares.
 
 use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, Not, Shl, Shr};
 
 use referee_protocols::{BySide, Position, Square};
 
-/// A set of squares, numbered row by row from 0 at the bottom left. `W` words hold `64 * W` squares.
+/// A set of squares, numbered row by row from 0 at the bottom left. `W` words hold `64 * W`
+/// squares.
 ///
 /// On a board of `n`, `<< 1` moves every square one column right and `<< n` one row up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The starter engines that `referee new` writes. Their sources are in this crate's `kits` folder.
 //!
-//! In each language one part speaks the protocol and holds the place for the search, and another holds a game's rules.
+//! In each language one part speaks the protocol and holds the place for the search, and another
+//! holds a game's rules.
 
 use std::fmt;
 use std::str::FromStr;

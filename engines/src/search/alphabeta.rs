@@ -1,7 +1,8 @@
 //! The textbook search: minimax with alpha-beta pruning.
 //!
-//! Every score is from the point of view of the side to move, so one function serves both players: a move is worth
-//! the negative of what the position after it is worth to the opponent. This form of minimax is called negamax.
+//! Every score is from the point of view of the side to move, so one function serves both players:
+//! a move is worth the negative of what the position after it is worth to the opponent. This form
+//! of minimax is called negamax.
 //!
 //! A *ply* is one move by one side.
 
@@ -13,7 +14,8 @@ use super::node::{Node, Score, WIN};
 
 const INFINITY: Score = Score::MAX;
 
-/// The move to play after looking `plies` ahead, or as far as there is time for. The game must not be over.
+/// The move to play after looking `plies` ahead, or as far as there is time for. The game must not
+/// be over.
 pub(crate) fn choose<N: Node>(
     root: &N,
     plies: u32,
@@ -29,7 +31,8 @@ pub(crate) fn choose<N: Node>(
     // One ply takes no time to speak of, and it finds a win on the spot.
     moves.sort_by_cached_key(|&played| estimate(&root.after(played), 0));
 
-    // Iterative deepening: there is always a finished search to fall back on, and its best move is tried first.
+    // Iterative deepening: there is always a finished search to fall back on, and its best move is
+    // tried first.
     for depth in 2..=plies {
         let Ok((best, score)) = best_move(root, &moves, depth, deadline) else {
             break;
@@ -61,8 +64,9 @@ fn best_move<N: Node>(
 
 /// The minimax score of `node`, looking `plies` ahead, if that lies between `alpha` and `beta`.
 ///
-/// The side to move can already get `alpha` by another line of play, and its opponent can already hold it to `beta`.
-/// A score outside those bounds will never be reached, so the bound is returned in its place.
+/// The side to move can already get `alpha` by another line of play, and its opponent can already
+/// hold it to `beta`. A score outside those bounds will never be reached, so the bound is returned
+/// in its place.
 pub fn alphabeta<N: Node>(
     node: &N,
     plies: u32,
@@ -75,7 +79,8 @@ pub fn alphabeta<N: Node>(
         return Ok(estimate(node, plies));
     }
 
-    // The sooner a good move is tried, the more is pruned. Next to the leaves, sorting would cost more than it saves.
+    // The sooner a good move is tried, the more is pruned. Next to the leaves, sorting would cost
+    // more than it saves.
     let mut moves = node.moves();
     if plies > 1 {
         moves.sort_by_cached_key(|&played| estimate(&node.after(played), 0));
@@ -93,7 +98,8 @@ pub fn alphabeta<N: Node>(
     Ok(alpha)
 }
 
-/// The score of a leaf. A win counts for more with plies to spare, so that a winner hurries and a loser holds out.
+/// The score of a leaf. A win counts for more with plies to spare, so that a winner hurries and a
+/// loser holds out.
 fn estimate<N: Node>(node: &N, spare_plies: u32) -> Score {
     match node.result() {
         Some(result) => result + result.signum() * spare_plies as Score,

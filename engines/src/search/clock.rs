@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use referee_protocols::Clocks;
 
-/// A busy machine can keep an engine off its core for tens of milliseconds, however short the limit is.
+/// A busy machine can keep an engine off its core for tens of milliseconds, however short the limit
+/// is.
 const FIXED_MARGIN: Duration = Duration::from_millis(60);
 
 /// One engine's time in one game.

@@ -25,7 +25,8 @@ fn truth(node: &impl Node) -> Score {
         .signum()
 }
 
-/// Checks `master`'s move and claim in the positions that `pick` allows, and counts those lost, drawn and won.
+/// Checks `master`'s move and claim in the positions that `pick` allows, and counts those lost,
+/// drawn and won.
 fn check_endgames<N: Expert>(
     rules: &Rules,
     read: fn(&Rules, &dyn Position) -> N,

@@ -22,7 +22,8 @@ fn minimax<N: Node>(node: &N, plies: u32, visited: &mut u64) -> Score {
     }
 }
 
-/// Compares the two searches, and the engine's move, on every `step`th position of some random games.
+/// Compares the two searches, and the engine's move, on every `step`th position of some random
+/// games.
 fn compare<N: Node>(rules: &Rules, read: fn(&Rules, &dyn Position) -> N, depth: u32, step: usize) {
     let (mut pruned_total, mut plain_total) = (0, 0);
     for seed in 0..4 {

@@ -7,7 +7,8 @@ use referee_protocols::{
     Side,
 };
 
-/// Players take one to three counters, and whoever takes the last wins. Leaving a multiple of four wins.
+/// Players take one to three counters, and whoever takes the last wins. Leaving a multiple of four
+/// wins.
 #[derive(Clone)]
 struct Nim {
     counters: i32,

@@ -1,4 +1,5 @@
-//! The kits pass their languages' linters. C and Java have their compilers' warnings as errors, in `play`.
+//! The kits pass their languages' linters. C and Java have their compilers' warnings as errors, in
+//! `play`.
 
 use referee_engines::kits::Language;
 

@@ -1,4 +1,5 @@
-//! Each kit plays the referee's own rules, on the smallest and largest boards and with every option.
+//! Each kit plays the referee's own rules, on the smallest and largest boards and with every
+//! option.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Stdio};

@@ -122,7 +122,8 @@ impl Hosted {
         Probe::parse(&self.run(Task::Probe, "").stdout)
     }
 
-    /// Plays a whole game, as it is and then, where that differs, compiled ahead. Returns the log of the first.
+    /// Plays a whole game, as it is and then, where that differs, compiled ahead. Returns the log
+    /// of the first.
     pub(crate) fn plays(&self) -> String {
         let log = self.game();
         if self.lisp.compiles_ahead() {
@@ -164,7 +165,8 @@ impl Hosted {
         );
     }
 
-    /// Moves first against an opponent that fills the board from the top. Each line must be the right reply.
+    /// Moves first against an opponent that fills the board from the top. Each line must be the
+    /// right reply.
     fn game(&self) -> String {
         let log = tempfile::NamedTempFile::new().unwrap();
         let read_log = || String::from_utf8_lossy(&fs::read(&log).unwrap()).into_owned();

@@ -1,4 +1,5 @@
-//! What a game is made of. A [`Position`] is all that the judge needs, and a [`Game`] describes a built-in one.
+//! What a game is made of. A [`Position`] is all that the judge needs, and a [`Game`] describes a
+//! built-in one.
 
 pub(crate) mod moves;
 pub(crate) mod picture;

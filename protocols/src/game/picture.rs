@@ -116,8 +116,8 @@ impl Picture {
     }
 }
 
-/// Draws the board with row 1 at the bottom: `[X]` is the last move, `(.)` a square that it emptied,
-/// `<X>` the winning line and `!X!` an illegal move. The last line has no newline.
+/// Draws the board with row 1 at the bottom: `[X]` is the last move, `(.)` a square that it
+/// emptied, `<X>` the winning line and `!X!` an illegal move. The last line has no newline.
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let squares = Square::all_in(self.rows, self.columns);

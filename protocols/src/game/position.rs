@@ -30,8 +30,8 @@ pub trait Position: Send {
         true
     }
 
-    /// `Some` where an illegal move costs the game only if the opponent calls it. Play could then go
-    /// on for ever, so the game is drawn after this many turns.
+    /// `Some` where an illegal move costs the game only if the opponent calls it. Play could then
+    /// go on for ever, so the game is drawn after this many turns.
     fn uncalled_turn_limit(&self) -> Option<u32> {
         None
     }

@@ -11,8 +11,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{GAMES, Game, GameError, Move, Notation, Position, RuleOption, Symmetry, find_game};
 
-/// The options of the first release, in the order in which it hashed them. They are recorded even at
-/// their defaults. A later option is recorded only when it is changed, so it leaves old hashes alone.
+/// The options of the first release, in the order in which it hashed them. They are recorded even
+/// at their defaults. A later option is recorded only when it is changed, so it leaves old hashes
+/// alone.
 const ALWAYS_RECORDED: [&str; 3] = ["illegal_moves", "exact_five", "first_removal"];
 
 /// Plain data, so that standings and grades can be made without the game itself.

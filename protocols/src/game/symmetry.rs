@@ -43,8 +43,9 @@ impl Symmetry {
         }
     }
 
-    /// A jump off the board is mapped whole, so that it stays straight. A move with no square on the
-    /// board stays as it is, as does one whose numbers might outgrow the protocol's nine digits.
+    /// A jump off the board is mapped whole, so that it stays straight. A move with no square on
+    /// the board stays as it is, as does one whose numbers might outgrow the protocol's nine
+    /// digits.
     pub fn apply(self, played: &Move, board: u8) -> Move {
         let is_small = |square: Square| {
             square.row.unsigned_abs().max(square.column.unsigned_abs()) < 999_999_900

@@ -16,7 +16,8 @@ const EXACT_FIVE: RuleOption = RuleOption {
     help: "Whether six or more in a row fail to win.",
 };
 const DIRECTIONS: [(i32, i32); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
-/// Openings keep to this many middle rows and columns, so that their pieces matter on a large board.
+/// Openings keep to this many middle rows and columns, so that their pieces matter on a large
+/// board.
 const OPENING_AREA: i32 = 8;
 
 pub(super) struct FiveInARow;

@@ -1,4 +1,5 @@
-//! The ways in which an engine fails to reply. These are values: the referee's own failures are errors, elsewhere.
+//! The ways in which an engine fails to reply. These are values: the referee's own failures are
+//! errors, elsewhere.
 
 use std::fmt;
 
@@ -29,7 +30,8 @@ pub enum Fault {
     },
     NeverStarted {
         failure: StartFailure,
-        /// What was run, in words that follow "it was". A failure to build names its command itself.
+        /// What was run, in words that follow "it was". A failure to build names its command
+        /// itself.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         how: Option<Quote>,
     },

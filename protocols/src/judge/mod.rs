@@ -1,4 +1,5 @@
-//! The judge: a pure state machine that is told each answer and its time, and gives the next question or the verdict.
+//! The judge: a pure state machine that is told each answer and its time, and gives the next
+//! question or the verdict.
 
 mod exchange;
 mod explain;
@@ -54,7 +55,8 @@ enum State {
         cause: Cause,
         turn: u32,
     },
-    /// The last mover's opponent is shown that move, and is remarked on unless it replies as expected.
+    /// The last mover's opponent is shown that move, and is remarked on unless it replies as
+    /// expected.
     LastWord {
         verdict: Verdict,
         side: Side,
@@ -124,7 +126,8 @@ impl Judge {
         })
     }
 
-    /// Takes the answer to the current [`prompt`](Judge::prompt). After the verdict it does nothing.
+    /// Takes the answer to the current [`prompt`](Judge::prompt). After the verdict it does
+    /// nothing.
     pub fn hear(&mut self, answer: &Answer, time: Duration) -> Result<(), GameError> {
         let Some(prompt) = self.prompt() else {
             return Ok(());
@@ -382,7 +385,8 @@ impl Judge {
         })
     }
 
-    /// `side` loses on move `turn`. A second player that has not been asked anything must earn the win.
+    /// `side` loses on move `turn`. A second player that has not been asked anything must earn the
+    /// win.
     fn lose(&mut self, side: Side, cause: Cause, turn: u32) -> State {
         let must_earn =
             matches!(cause, Cause::Fault { .. }) || self.revision >= Revision::EarnedWins;
@@ -430,7 +434,8 @@ impl Judge {
         }
     }
 
-    /// Only a game that ran its course is judged on the average, since a short one gives no chance to bring it down.
+    /// Only a game that ran its course is judged on the average, since a short one gives no chance
+    /// to bring it down.
     fn decide_on_the_board(&self, cause: Cause) -> Verdict {
         let averages_us = BySide::from_fn(|side| self.average_over_limit(side));
         let cause = if averages_us == BySide::default() {

@@ -90,7 +90,8 @@ pub enum Cause {
         side: Side,
         fault: Box<Fault>,
     },
-    /// The first player failed before its first move. So did the second, unless it has earned the win.
+    /// The first player failed before its first move. So did the second, unless it has earned the
+    /// win.
     Walkover {
         fault: Box<Fault>,
         second_fault: Option<Box<Fault>>,
@@ -137,8 +138,9 @@ pub enum Lapse {
 }
 
 impl Verdict {
-    /// The reason for which `side` is at fault, if it is. Losing on the board or resigning is no fault.
-    /// `last_answer` is the game's last, which says why a second player did not earn its win.
+    /// The reason for which `side` is at fault, if it is. Losing on the board or resigning is no
+    /// fault. `last_answer` is the game's last, which says why a second player did not earn its
+    /// win.
     pub fn fault_of(&self, side: Side, last_answer: Option<&Answer>) -> Option<&'static str> {
         if side == Side::Second && self.cause.was_earned() == Some(false) {
             return match last_answer? {
@@ -151,8 +153,8 @@ impl Verdict {
         self.cause.fault_of(side)
     }
 
-    /// How many moves were replied, at most, counting the opening's. A second player that was asked to
-    /// earn its win may have added one to the first player's.
+    /// How many moves were replied, at most, counting the opening's. A second player that was asked
+    /// to earn its win may have added one to the first player's.
     pub fn max_moves(&self) -> u32 {
         self.turn
             .saturating_add(u32::from(matches!(self.cause, Cause::EarlyLoss { .. })))
@@ -174,8 +176,8 @@ impl Verdict {
         verdict
     }
 
-    /// Whether two verdicts are the same but for the stored reason why a move was illegal, which any
-    /// release may reword.
+    /// Whether two verdicts are the same but for the stored reason why a move was illegal, which
+    /// any release may reword.
     pub fn agrees_with(&self, other: &Verdict) -> bool {
         let unworded = |verdict: &Verdict| {
             let mut verdict = verdict.clone();

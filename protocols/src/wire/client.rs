@@ -1,4 +1,5 @@
-//! The engine's half of the protocol: keeping its own board, and knowing when to say `win`, `loss` and `forfeit`.
+//! The engine's half of the protocol: keeping its own board, and knowing when to say `win`, `loss`
+//! and `forfeit`.
 
 use crate::{GameError, Move, PlayError, Position, Question, Reply};
 
@@ -22,7 +23,8 @@ impl ProtocolClient {
             .try_for_each(|played| self.position.play(played))
     }
 
-    /// Takes a question, and gives the reply if the rules dictate it. Otherwise the player must choose a move.
+    /// Takes a question, and gives the reply if the rules dictate it. Otherwise the player must
+    /// choose a move.
     pub fn hear(&mut self, question: &Question) -> Result<Option<Reply>, GameError> {
         for played in question.moves() {
             if !self.play_or_pass(played)? {

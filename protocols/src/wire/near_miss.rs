@@ -66,7 +66,8 @@ fn holds_a_reply(line: &[u8]) -> bool {
     })
 }
 
-/// Two to four numbers and at most one word after them, or a word of the protocol alone, in any punctuation.
+/// Two to four numbers and at most one word after them, or a word of the protocol alone, in any
+/// punctuation.
 fn looks_like_a_reply(line: &[u8]) -> bool {
     let words = || {
         line.split(|byte| !byte.is_ascii_alphanumeric())

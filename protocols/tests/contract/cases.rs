@@ -1,4 +1,5 @@
-//! The scripted games of `verdicts.json`. The executable's tests play the same ones through real processes.
+//! The scripted games of `verdicts.json`. The executable's tests play the same ones through real
+//! processes.
 
 use serde::Deserialize;
 use serde_json::Value;

@@ -1,4 +1,5 @@
-//! Both games, held to a second statement of their rules that is too plain to share a mistake with the first.
+//! Both games, held to a second statement of their rules that is too plain to share a mistake with
+//! the first.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -112,7 +113,8 @@ fn rules(game: &str, board: i32, key: &str, value: &str) -> Rules {
     rules
 }
 
-/// For each move of a game: which legal move to play, and a square and an offset to try on the side.
+/// For each move of a game: which legal move to play, and a square and an offset to try on the
+/// side.
 fn choices() -> impl Strategy<Value = Vec<(usize, Pair, Pair)>> {
     let offset = prop_oneof![(-5..6, Just(0)), (Just(0), -5..6), (-2..3, -2..3)];
     prop::collection::vec((any::<usize>(), (0..10, 0..10), offset), 400)

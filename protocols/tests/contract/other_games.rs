@@ -1,4 +1,5 @@
-//! The judge on a game unlike the built-in ones: extra turns, words, scores and rules that can fail.
+//! The judge on a game unlike the built-in ones: extra turns, words, scores and rules that can
+//! fail.
 
 use std::time::Duration;
 

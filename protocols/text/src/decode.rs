@@ -28,7 +28,8 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     decode_with_encoding(bytes).0
 }
 
-/// Whether one run of bytes gives `a` in one encoding and `b` in another, as with `José` and `JosÃ©`.
+/// Whether one run of bytes gives `a` in one encoding and `b` in another, as with `José` and
+/// `JosÃ©`.
 pub fn differ_only_in_decoding(a: &str, b: &str) -> bool {
     const LABELS: &str = "utf-8 windows-1250 windows-1251 windows-1252 windows-1253 windows-1254 \
         windows-1255 windows-1256 windows-1257 windows-874 iso-8859-2 iso-8859-4 iso-8859-5 \

@@ -1,4 +1,5 @@
-//! Headings, paragraphs and tables, laid out for a terminal or as Markdown. Any text in them stays text in both.
+//! Headings, paragraphs and tables, laid out for a terminal or as Markdown. Any text in them stays
+//! text in both.
 
 use std::fmt::{self, Display};
 

@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use crate::words::count;
 
-/// "0.25 ms", "500 ms", "20.004 s": exact to the microsecond below a second, and the millisecond above.
+/// "0.25 ms", "500 ms", "20.004 s": exact to the microsecond below a second, and the millisecond
+/// above.
 pub fn exact_time(time: Duration) -> String {
     match time.as_micros() {
         micros @ ..1_000_000 => format!("{} ms", micros as f64 / 1e3),

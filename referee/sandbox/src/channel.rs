@@ -1,4 +1,5 @@
-//! One end of the socket between the referee and a supervisor: JSON lines, with file descriptors beside them.
+//! One end of the socket between the referee and a supervisor: JSON lines, with file descriptors
+//! beside them.
 
 use std::io::{self, IoSlice, IoSliceMut, Write};
 use std::mem::MaybeUninit;
@@ -91,7 +92,8 @@ impl Channel {
         Ok(Some(message))
     }
 
-    /// The standard streams that came with the last message. They are lost if this process is out of descriptors.
+    /// The standard streams that came with the last message. They are lost if this process is out
+    /// of descriptors.
     pub(super) fn take_streams(&mut self) -> io::Result<[OwnedFd; 3]> {
         std::mem::take(&mut self.descriptors)
             .try_into()

@@ -1,9 +1,10 @@
 //! Running untrusted programs without root.
 //!
-//! Every program runs in a [`Sandbox`]: a private folder, and a supervisor process that starts the program, freezes it,
-//! watches its limits and ends all that it leaves behind. The supervisor is this executable again. It ends everything
-//! when its socket to the referee closes, so nothing survives even `kill -9`. A sandbox holds one program at a time, and
-//! is wiped and used again, which saves building the restrictions for each game.
+//! Every program runs in a [`Sandbox`]: a private folder, and a supervisor process that starts the
+//! program, freezes it, watches its limits and ends all that it leaves behind. The supervisor is
+//! this executable again. It ends everything when its socket to the referee closes, so nothing
+//! survives even `kill -9`. A sandbox holds one program at a time, and is wiped and used again,
+//! which saves building the restrictions for each game.
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 #![allow(unsafe_code)]

@@ -36,7 +36,8 @@ pub(super) struct SandboxConfig {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Response {
-    /// The process that every program descends from, and the way to the program's folder, as the referee sees them.
+    /// The process that every program descends from, and the way to the program's folder, as the
+    /// referee sees them.
     Ready {
         pid: i32,
         folder: PathBuf,

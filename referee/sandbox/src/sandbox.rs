@@ -48,7 +48,8 @@ impl SandboxPool {
         self.confinement.tier
     }
 
-    /// An empty sandbox whose program may read `readable`, beside the system's files and the roster's grants.
+    /// An empty sandbox whose program may read `readable`, beside the system's files and the
+    /// roster's grants.
     pub async fn take(&mut self, readable: &[PathBuf], limits: Limits) -> io::Result<Sandbox> {
         let needs = Needs {
             readable: readable.to_vec(),
@@ -159,7 +160,8 @@ impl Sandbox {
         Ok(sandbox)
     }
 
-    /// The program's working folder, as the referee reaches it. What a program leaves there is not to be trusted.
+    /// The program's working folder, as the referee reaches it. What a program leaves there is not
+    /// to be trusted.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
@@ -246,7 +248,8 @@ impl Sandbox {
             .map_err(|timeout| lost_supervisor(timeout.into()))?
     }
 
-    /// Reads one response, and keeps it if it says how the program ended. The first reason stands: a program over a limit is then killed.
+    /// Reads one response, and keeps it if it says how the program ended. The first reason stands:
+    /// a program over a limit is then killed.
     async fn next_response(&mut self) -> io::Result<Option<Response>> {
         let response = loop {
             if let Some(response) = self.channel.get_mut().take()? {

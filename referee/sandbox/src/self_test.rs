@@ -91,7 +91,8 @@ impl Findings {
     }
 }
 
-/// The probe must run from its private folder and write there. When confined, it must fail to read a file outside.
+/// The probe must run from its private folder and write there. When confined, it must fail to read
+/// a file outside.
 async fn try_tier(tier: Tier) -> io::Result<()> {
     let outside = tempfile::NamedTempFile::new()?;
     fs::write(&outside, "secret\n")?;

@@ -88,7 +88,8 @@ pub(super) fn ignore_stopping_children() {
     unsafe { libc::sigaction(libc::SIGCHLD, &action, std::ptr::null_mut()) };
 }
 
-/// Closes what the instructor's shell left open, so that no engine inherits it. Call it before opening anything.
+/// Closes what the instructor's shell left open, so that no engine inherits it. Call it before
+/// opening anything.
 pub(super) fn close_inherited_descriptors() {
     let open: Vec<i32> = super::process_tree::numbered_entries("/dev/fd")
         .filter(|&descriptor| descriptor > 2)

@@ -306,7 +306,8 @@ fn builtin(name: &str) -> io::Result<Program> {
     })
 }
 
-/// A kept build, unless a power cut has torn it or its runtime has moved. Either would cost the student games.
+/// A kept build, unless a power cut has torn it or its runtime has moved. Either would cost the
+/// student games.
 fn intact_build(kept: &Path) -> Option<Manifest> {
     let manifest: Manifest = serde_json::from_slice(&fs::read(kept.join(MANIFEST)).ok()?).ok()?;
     let digest = || Submission::in_folder(&kept.join(FILES)).ok()?.digest().ok();

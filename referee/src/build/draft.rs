@@ -108,7 +108,8 @@ impl Draft {
         Ok(place)
     }
 
-    /// A student's link or file on the way is replaced, so that nothing is written outside the draft.
+    /// A student's link or file on the way is replaced, so that nothing is written outside the
+    /// draft.
     fn make_folders(&self, path: &Path) -> io::Result<()> {
         let mut place = self.path.clone();
         for name in path {

@@ -19,7 +19,8 @@ const WALL_TIME_FACTOR: u32 = 20;
 pub(super) struct Job<'a> {
     pub(super) invocation: &'a Invocation,
     pub(super) limits: Limits,
-    /// For computing and sleeping. Waiting for a core does not count, so a busy machine fails no job.
+    /// For computing and sleeping. Waiting for a core does not count, so a busy machine fails no
+    /// job.
     pub(super) cpu_time: Duration,
 }
 
@@ -39,7 +40,8 @@ impl JobReport {
 }
 
 impl Job<'_> {
-    /// Runs in a private copy of `folder`. If it exits, with any code, what it leaves replaces the folder.
+    /// Runs in a private copy of `folder`. If it exits, with any code, what it leaves replaces the
+    /// folder.
     pub(super) async fn run(
         self,
         folder: &Path,

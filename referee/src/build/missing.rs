@@ -1,4 +1,5 @@
-//! What this machine lacks for a submission: a language that we do not know, a program or a package.
+//! What this machine lacks for a submission: a language that we do not know, a program or a
+//! package.
 //!
 //! That is the instructor's to settle, so each is named, with what to install or which key to add.
 
@@ -10,7 +11,8 @@ use super::search::Attempt;
 use super::source::{Language, extension, folder_of, is_in_tool_folder, name_of, relative, stem};
 use super::trial::Stage;
 
-/// A language's extension and name, the Debian package for it, and roster keys that run `FILE`, which is in `FOLDER`.
+/// A language's extension and name, the Debian package for it, and roster keys that run `FILE`,
+/// which is in `FOLDER`.
 const OTHER_LANGUAGES: [(&str, &str, &str, &str); 22] = [
     (
         "go",
@@ -213,7 +215,8 @@ pub(super) fn other_language(project: &Project, has_no_program: bool) -> Option<
     ))
 }
 
-/// A running program may report something optional as missing and go on, so only its last lines count.
+/// A running program may report something optional as missing and go on, so only its last lines
+/// count.
 fn in_output(output: &str, project: &Project, has_run: bool) -> Option<String> {
     if output.contains("UnsupportedClassVersionError")
         || output.contains("class file has wrong version")

@@ -1,4 +1,5 @@
-//! From a submission to a [`Program`](crate::driver::Program), by trying the ways to build and start it.
+//! From a submission to a [`Program`](crate::driver::Program), by trying the ways to build and
+//! start it.
 //!
 //! ```text
 //! submission → project (its source files) → plan (candidates, in order) → search → kept build

@@ -106,7 +106,8 @@ impl Plan {
             (None, Some(entry)) => only(Candidate::of_entry(entry, project)),
             (None, None) => Plan::by_main_files(project),
         };
-        // A start script in a shell that the machine lacks may wrap a program that can be started anyway.
+        // A start script in a shell that the machine lacks may wrap a program that can be started
+        // anyway.
         let mains = plan
             .candidates
             .iter()
@@ -136,7 +137,8 @@ impl Plan {
                     .find(|file| file.language.is_c() && file.text.contains("main")),
             );
         }
-        // Only the compiled classes show for certain where Java's `main` is, so one candidate serves for all.
+        // Only the compiled classes show for certain where Java's `main` is, so one candidate
+        // serves for all.
         mains.extend(project.sources_in(Language::Java).next());
         let first_java = mains
             .iter()
@@ -157,7 +159,8 @@ impl Plan {
             .collect();
 
         if !project.is_built() {
-            // In C the build file holds flags that matter. Elsewhere it mostly wraps what we would do.
+            // In C the build file holds flags that matter. Elsewhere it mostly wraps what we would
+            // do.
             let is_built_by_them = |main: &&SourceFile| {
                 main.language.is_c() || (main.language == Language::Script && project.has_c())
             };
@@ -229,7 +232,8 @@ impl Plan {
         Ok(())
     }
 
-    /// A warning, if `entry` was chosen over other files that look just as likely and were not tried.
+    /// A warning, if `entry` was chosen over other files that look just as likely and were not
+    /// tried.
     pub(super) fn ambiguity(&self, entry: &str) -> Option<String> {
         let rivals = self
             .equals

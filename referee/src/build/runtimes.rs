@@ -1,7 +1,8 @@
-//! Finding the interpreters and compilers that submissions need, and what each must be allowed to read.
+//! Finding the interpreters and compilers that submissions need, and what each must be allowed to
+//! read.
 //!
-//! Only names that we know, or that the roster gives, are looked for. A student's own file never chooses what is
-//! run outside a sandbox, nor what is made readable.
+//! Only names that we know, or that the roster gives, are looked for. A student's own file never
+//! chooses what is run outside a sandbox, nor what is made readable.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -178,7 +179,8 @@ impl Runtime {
         }
     }
 
-    /// All that it prints for these arguments, which must run no student's code. Nothing, if it fails.
+    /// All that it prints for these arguments, which must run no student's code. Nothing, if it
+    /// fails.
     pub(super) fn ask(&self, arguments: &[&str]) -> Option<String> {
         ask(&self.path, arguments)
     }
@@ -197,7 +199,8 @@ impl Runtime {
     }
 }
 
-/// Left alone, Java and Node size their heaps by the machine's memory, and collect garbage too late.
+/// Left alone, Java and Node size their heaps by the machine's memory, and collect garbage too
+/// late.
 fn heap_mib(limits: &Limits) -> u64 {
     ((limits.memory >> 20) * 7 / 10).max(16)
 }
@@ -219,7 +222,8 @@ fn node_heap(limits: &Limits) -> String {
     format!("--max-old-space-size={}", heap_mib(limits))
 }
 
-/// Version managers put a stand-in on the `PATH`, which needs the home folder. The runtime itself knows where it is.
+/// Version managers put a stand-in on the `PATH`, which needs the home folder. The runtime itself
+/// knows where it is.
 fn behind_shim(named: PathBuf, family: Option<&str>) -> Option<PathBuf> {
     let real = named.canonicalize().ok()?;
     let answer = |arguments: &[&str]| Some(PathBuf::from(ask(&named, arguments)?.lines().next()?));
@@ -253,7 +257,8 @@ fn behind_shim(named: PathBuf, family: Option<&str>) -> Option<PathBuf> {
     }
 }
 
-/// What a program needs beside itself: all of `PREFIX` for `PREFIX/bin/program`, if that is the runtime's own.
+/// What a program needs beside itself: all of `PREFIX` for `PREFIX/bin/program`, if that is the
+/// runtime's own.
 fn installation(program: &Path, family: Option<&str>) -> Vec<PathBuf> {
     let prefix = program
         .parent()
@@ -273,7 +278,8 @@ fn installation(program: &Path, family: Option<&str>) -> Vec<PathBuf> {
     }
 }
 
-/// Runs one of the instructor's own programs, away from any student's files, and gives all that it prints.
+/// Runs one of the instructor's own programs, away from any student's files, and gives all that it
+/// prints.
 fn ask(program: &Path, arguments: &[&str]) -> Option<String> {
     let output = Command::new(program)
         .args(arguments)

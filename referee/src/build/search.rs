@@ -1,7 +1,7 @@
 //! Trying the ways to build and start one submission, until one passes its trial.
 //!
-//! A language is straight-line code that calls [`Search::build`] and [`Search::offer`] with `?`. The
-//! search ends that code early, through [`Stop`], once it has its answer.
+//! A language is straight-line code that calls [`Search::build`] and [`Search::offer`] with `?`.
+//! The search ends that code early, through [`Stop`], once it has its answer.
 
 use std::io;
 use std::time::Duration;
@@ -267,7 +267,8 @@ impl<'a> Search<'a> {
         self.fail(StartFailure::Launch(Quote::new(why.as_ref())))
     }
 
-    /// A search path or options that we set must add to those that the roster grants, not replace them.
+    /// A search path or options that we set must add to those that the roster grants, not replace
+    /// them.
     fn with_granted_env(&self, mut invocation: Invocation) -> Invocation {
         for (name, value) in &mut invocation.env {
             match self.builder.grants.env.get(name) {
@@ -316,7 +317,8 @@ impl<'a> Search<'a> {
         self.last_outcome()
     }
 
-    /// Before a rival is tried, a program that was still loading gets all the time that a game gives it.
+    /// Before a rival is tried, a program that was still loading gets all the time that a game
+    /// gives it.
     async fn decide_last_attempt(&mut self) -> Result<(), Stop> {
         if !std::mem::take(&mut self.is_undecided) || self.full_startups >= MAX_FULL_STARTUPS {
             return Ok(());
@@ -367,7 +369,8 @@ impl<'a> Search<'a> {
 }
 
 impl Attempt {
-    /// Another main file must do more than start, or a helper script would hide the program's build error.
+    /// Another main file must do more than start, or a helper script would hide the program's build
+    /// error.
     fn is_further_than(&self, earlier: &Attempt) -> bool {
         let (stage, before) = (self.outcome.stage, earlier.outcome.stage);
         if self.entry == earlier.entry {

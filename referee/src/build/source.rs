@@ -205,8 +205,8 @@ impl SourceFile {
     }
 }
 
-/// The files that could be the program, the likeliest first, and how many are as likely as the first.
-/// After the roster's build, what it made comes first.
+/// The files that could be the program, the likeliest first, and how many are as likely as the
+/// first. After the roster's build, what it made comes first.
 pub(super) fn rank(sources: &[SourceFile], is_built: bool) -> (Vec<&SourceFile>, usize) {
     // Two users of a word are enough to tell that one is another file.
     let mut users: HashMap<&str, [&str; 2]> = HashMap::new();
@@ -329,7 +329,8 @@ pub(super) fn relative(path: &str, folder: &str) -> String {
     }
 }
 
-/// Puts the files that share most of their folder with `main` first, and plain names before those of copies.
+/// Puts the files that share most of their folder with `main` first, and plain names before those
+/// of copies.
 pub(super) fn sort_by_nearness(files: &mut [&SourceFile], main: &SourceFile) {
     files.sort_by_cached_key(|file| {
         let shared = file

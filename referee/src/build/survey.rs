@@ -1,4 +1,5 @@
-//! What `import` can tell of a submission's needs from its text, before there is a sandbox to try it in.
+//! What `import` can tell of a submission's needs from its text, before there is a sandbox to try
+//! it in.
 
 use std::collections::BTreeSet;
 use std::path::Path;

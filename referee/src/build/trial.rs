@@ -1,4 +1,5 @@
-//! The trial: a few moves against a random opponent, to see whether a way of starting a program works.
+//! The trial: a few moves against a random opponent, to see whether a way of starting a program
+//! works.
 //!
 //! It is played through the driver, in a private copy that is then wiped, and on the engine's own
 //! clock, so neither what the program writes nor the machine's load outlasts or decides it.

@@ -16,7 +16,8 @@ use crate::submission::Store;
 
 const MAX_NAMES_SHOWN: usize = 12;
 
-/// Nothing, for an engine that the Lisp host does not run. Its submission must have been kept in `results`.
+/// Nothing, for an engine that the Lisp host does not run. Its submission must have been kept in
+/// `results`.
 pub(super) fn of(
     engine: &Engine,
     class: &Class,

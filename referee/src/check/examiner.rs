@@ -16,7 +16,8 @@ use super::trials::Trials;
 use crate::driver::Prepared;
 use crate::error::RetryableError;
 
-/// The partner's aim and the engine's side. The shortest games come first, in case the time runs out.
+/// The partner's aim and the engine's side. The shortest games come first, in case the time runs
+/// out.
 const ROUND: [(Aim, Side); 6] = [
     (Aim::Occupied, Side::First),
     (Aim::OffBoard, Side::Second),

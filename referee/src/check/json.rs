@@ -27,7 +27,8 @@ pub(crate) fn plain(engines: &[Assessment], unchecked: &[&str], rules: &Rules) -
     }))
 }
 
-/// The steps share the points equally. A skipped one earns its share, unless the engine kept it from being reached.
+/// The steps share the points equally. A skipped one earns its share, unless the engine kept it
+/// from being reached.
 pub(crate) fn gradescope(engine: &Assessment, points: f64) -> String {
     let earns = |finding: &Finding| match finding.status {
         Status::Passed | Status::Warning => true,

@@ -1,6 +1,7 @@
 //! Testing that an engine keeps the contract.
 //!
-//! The [`examiner`] has an engine play [`trial`] games against a [`partner`] that steers each towards a [`step`].
+//! The [`examiner`] has an engine play [`trial`] games against a [`partner`] that steers each
+//! towards a [`step`].
 
 mod conventions;
 mod examiner;

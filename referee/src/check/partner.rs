@@ -16,7 +16,8 @@ use super::step::Step;
 
 /// What `master` gets for a move.
 const THINKING_MS: u32 = 50;
-/// A search of fixed depth gets long enough to finish, so that the game is the same on every machine.
+/// A search of fixed depth gets long enough to finish, so that the game is the same on every
+/// machine.
 const MAX_SEARCH_TIME: Duration = Duration::from_secs(1);
 /// Only this many moves are compared when playing to lose, to keep a large board quick.
 const MAX_CANDIDATES: usize = 32;
@@ -79,7 +80,8 @@ impl Partner {
         })
     }
 
-    /// An illegal move waits until the engine has moved, so that one which cannot move at all is not blamed twice.
+    /// An illegal move waits until the engine has moved, so that one which cannot move at all is
+    /// not blamed twice.
     pub(super) fn reply(
         &mut self,
         question: &Question,
@@ -123,7 +125,8 @@ impl Partner {
     }
 }
 
-/// How much a move helps the other side: by leaving the game open, then ways to win it at once, then by mobility.
+/// How much a move helps the other side: by leaving the game open, then ways to win it at once,
+/// then by mobility.
 fn benefit_to_opponent(position: &dyn Position, played: &Move) -> (bool, usize, isize) {
     let mut next = after(position, played);
     let (other, replies) = (next.to_move(), next.legal_moves());

@@ -76,7 +76,8 @@ impl From<GameError> for Cut {
 }
 
 impl Setup<'_> {
-    /// Even a last word gets the time of a move, so that a slow one can be told from none. A late reply is a fault.
+    /// Even a last word gets the time of a move, so that a slow one can be told from none. A late
+    /// reply is a fault.
     async fn ask(&self, player: &mut Player, prompt: Prompt) -> Result<Exchange, Cut> {
         let limit = self.settings.clocks.move_limit();
         let asked = player.ask(Prompt { limit, ..prompt });

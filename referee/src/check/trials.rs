@@ -80,7 +80,8 @@ impl Trials {
         }
     }
 
-    /// The first of the worst findings. An engine that fails in the same way at an ordinary move is blamed once.
+    /// The first of the worst findings. An engine that fails in the same way at an ordinary move is
+    /// blamed once.
     fn worst(&self, step: Step) -> Option<&Finding> {
         let is_repeat = |finding: &Finding| {
             has_one_right_reply(step)

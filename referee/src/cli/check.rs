@@ -18,16 +18,17 @@ use crate::runner::results_folder;
 
 /// Test that an engine, or every engine of a class, keeps the contract
 ///
-/// It plays a few games, confined as in a tournament, and says how to fix each step that fails. The exit code is 1 if
-/// any does. Warnings and steps that could not be reached are no failures.
+/// It plays a few games, confined as in a tournament, and says how to fix each step that fails. The
+/// exit code is 1 if any does. Warnings and steps that could not be reached are no failures.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee check ada.lisp\n  referee check my-engine/ --game konane --move 2s\n  \
                         referee check class/roster.toml\n  \
-                        referee check submission/ --rules roster.toml --format gradescope > results.json"
+                        referee check submission/ --rules rules.toml --format gradescope > results.json"
 )]
 pub(super) struct Args {
-    /// A file or a folder, gomocup:PATH, a built-in engine, a class folder, or a roster whose name ends in .toml
+    /// A file or a folder, gomocup:PATH, a built-in engine, a class folder, or a roster whose name
+    /// ends in .toml
     #[arg(value_name = "ENGINE|ROSTER")]
     subject: Entrant,
     /// How to print the findings
@@ -95,7 +96,8 @@ fn check(args: &Args) -> CommandResult {
         jobs: args.jobs.choose(&class.roster),
         seed: args.seed,
         budget: Duration::from_millis(args.budget_ms.into()),
-        // An autograder's clock runs through the build and any second try, so there the budget does too.
+        // An autograder's clock runs through the build and any second try, so there the budget does
+        // too.
         budget_start: (args.format == Format::Gradescope).then_some(started),
         is_whole_class: args.roster().is_some(),
     };

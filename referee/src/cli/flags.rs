@@ -50,7 +50,8 @@ pub(crate) fn out_folder() -> impl TypedValueParser<Value = PathBuf> {
 
 #[derive(Clone, Copy, Default, clap::Args)]
 pub(crate) struct Jobs {
-    /// How many games to play at once [default: one for each physical core, or fewer if memory is short]
+    /// How many games to play at once [default: one for each physical core, or fewer if memory is
+    /// short]
     #[arg(short, long, value_name = "N", value_parser = parse_jobs)]
     pub(crate) jobs: Option<NonZeroUsize>,
 }

@@ -15,10 +15,12 @@ pub(super) struct GradebookArgs {
     /// The kind of file [default: csv, or that of the worksheet]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
-    /// Fill in this file, downloaded from Canvas, Moodle, Blackboard or Brightspace; it is only read
+    /// Fill in this file, downloaded from Canvas, Moodle, Blackboard or Brightspace; it is only
+    /// read
     #[arg(long, value_name = "FILE")]
     worksheet: Option<PathBuf>,
-    /// The title of the grades' column, or the assignment's name [default on a site: the roster's name]
+    /// The title of the grades' column, or the assignment's name [default on a site: the roster's
+    /// name]
     #[arg(long, value_name = "NAME")]
     column: Option<String>,
 }

@@ -18,8 +18,8 @@ use crate::runner::results_folder;
 
 /// Print a gradebook file, with the reason for each grade
 ///
-/// It grades as the roster's [grading] table said when the roster was last run. After changing that table or an id,
-/// run the roster again: no game is replayed.
+/// It grades as the roster's [grading] table said when the roster was last run. After changing that
+/// table or an id, run the roster again: no game is replayed.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee grades results/roster --format canvas --column Tournament > canvas.csv\n  \
@@ -37,7 +37,8 @@ pub(super) struct Args {
     /// Also record these grades as handed out, so that no later result lowers them
     #[arg(long)]
     release: bool,
-    /// Grade from the results alone, even below grades that were released; with --release, these take their place
+    /// Grade from the results alone, even below grades that were released; with --release, these
+    /// take their place
     #[arg(long)]
     regrade: bool,
 }

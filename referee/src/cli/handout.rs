@@ -11,8 +11,8 @@ use crate::{console, handout};
 
 /// Write what students need: the rules and limits, their pages and the starter kits
 ///
-/// It holds no seed, name or id, so it is fit to post. Run it again after changing a rule or a limit: kits that you have
-/// edited are kept.
+/// It holds no seed, name or id, so it is fit to post. Run it again after changing a rule or a
+/// limit: kits that you have edited are kept.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  referee handout class/roster.toml --to handout")]
 pub(super) struct Args {

@@ -14,9 +14,9 @@ use crate::{console, import};
 
 /// Unpack a course site's download, or a plain folder, and write a roster for it
 ///
-/// It knows Canvas, Moodle, Blackboard, Brightspace and Gradescope.
-/// Run it again on a newer download to add new students. Your edits to the roster are kept, and changed submissions
-/// are only listed unless you give --replace.
+/// It knows Canvas, Moodle, Blackboard, Brightspace and Gradescope. Run it again on a newer
+/// download to add new students. Your edits to the roster are kept, and changed submissions are
+/// only listed unless you give --replace.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  referee import submissions.zip --to class && referee run class/roster.toml"

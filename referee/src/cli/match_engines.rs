@@ -20,8 +20,8 @@ use crate::views::match_summary::Summary;
 
 /// Play two engines against each other, with no roster
 ///
-/// An ENGINE is a file or a folder, or a built-in engine: random, greedy, alphabeta:D or master. Write gomocup:PATH for
-/// one that speaks the Gomocup protocol. The engines take turns to start.
+/// An ENGINE is a file or a folder, or a built-in engine: random, greedy, alphabeta:D or master.
+/// Write gomocup:PATH for one that speaks the Gomocup protocol. The engines take turns to start.
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  referee match ada.lisp greedy\n  \
                         referee match new/ old/ --game konane --games 1000 --move 100ms --symmetries\n  \
@@ -45,7 +45,8 @@ pub(super) struct Args {
         allow_negative_numbers = true
     )]
     seed: i64,
-    /// Start each pair of games from a random opening; both engines must understand the `(opening …)` line
+    /// Start each pair of games from a random opening; both engines must understand the
+    /// `(opening …)` line
     #[arg(long)]
     openings: bool,
     /// Vary the games by turning or mirroring the board that the second player sees

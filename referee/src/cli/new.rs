@@ -29,7 +29,8 @@ pub(super) struct Args {
     /// The game to play
     #[arg(long, value_parser = Rules::named, default_value = GAMES[0].name())]
     game: Rules,
-    /// For Lisp, what every name ends in: your initials and up to three letters of your last name [default: xyzzz]
+    /// For Lisp, what every name ends in: your initials and up to three letters of your last name
+    /// [default: xyzzz]
     #[arg(long)]
     suffix: Option<Suffix>,
 }

@@ -27,13 +27,15 @@ pub(super) struct Args {
     /// five-in-a-row or konane [default: five-in-a-row]
     #[arg(value_name = "GAME", conflicts_with = "game")]
     named_game: Option<String>,
-    /// How many moves by each side the computer looks ahead; for a submitted engine it is advice [default: 2]
+    /// How many moves by each side the computer looks ahead; for a submitted engine it is advice
+    /// [default: 2]
     #[arg(long, value_name = "D", value_parser = clap::value_parser!(u32).range(1..))]
     depth: Option<u32>,
     /// Who starts each game [default: ask]
     #[arg(long, value_name = "WHO", ignore_case = true)]
     first: Option<Starter>,
-    /// A file or a folder, gomocup:PATH, or random, greedy, alphabeta:D or master [default: alphabeta at --depth]
+    /// A file or a folder, gomocup:PATH, or random, greedy, alphabeta:D or master [default:
+    /// alphabeta at --depth]
     #[arg(long, value_name = "ENGINE")]
     against: Option<Entrant>,
     /// Ask again after an illegal move, and offer undo and hints

@@ -11,8 +11,8 @@ use crate::runner::record::{Results, record};
 
 /// Enter the result of a game played by hand, or overrule a verdict
 ///
-/// The reason is shown wherever the result is, and the first verdict stays in the journal. A later ruling on the same
-/// game replaces this one.
+/// The reason is shown wherever the result is, and the first verdict stays in the journal. A later
+/// ruling on the same game replaces this one.
 #[derive(clap::Args)]
 #[command(
     override_usage = "referee record <DIR> <GAME> <RESULT> --why <TEXT>\n       referee record <DIR> --from <CSV> [--why <TEXT>]",

@@ -12,8 +12,8 @@ use crate::error::CommandResult;
 
 /// Write the HTML report again, a copy fit to publish, or a private file for each student
 ///
-/// The report opens from disk, with no server and no network. With no option it goes to DIR/report, under real names
-/// and with every log.
+/// The report opens from disk, with no server and no network. With no option it goes to DIR/report,
+/// under real names and with every log.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee report results/roster\n  referee report results/roster --public site\n  \
@@ -26,7 +26,8 @@ pub(super) struct Args {
     /// Write a copy under aliases, with no names, ids or logs, to this folder
     #[arg(long, value_name = "OUT")]
     public: Option<PathBuf>,
-    /// Write one file for each student, with that student's games and own logs alone, to this folder
+    /// Write one file for each student, with that student's games and own logs alone, to this
+    /// folder
     #[arg(long, value_name = "OUT", conflicts_with = "public")]
     students: Option<PathBuf>,
 }

@@ -17,8 +17,8 @@ use crate::{console, server};
 
 /// Play the games that the results folder lacks, then print and write the standings
 ///
-/// Stop it whenever you like, and run it again to go on. Ctrl-C stops at once. Ctrl-\ (or `kill -USR1`) stops after the
-/// games in progress.
+/// Stop it whenever you like, and run it again to go on. Ctrl-C stops at once. Ctrl-\ (or
+/// `kill -USR1`) stops after the games in progress.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee run roster.toml\n  referee run roster.toml --out results/trial --jobs 4\n  referee run roster.toml --replay no-start"
@@ -38,8 +38,9 @@ pub(super) struct Args {
     /// Make later stages' groups again, where results have changed since they were made
     #[arg(long)]
     regroup: bool,
-    /// Play games again, and count the new ones: an engine's, those with a verdict's reason such as no-start, or
-    /// those that were `starved`. Games with a ruling stand. It may be given more than once
+    /// Play games again, and count the new ones: an engine's, those with a verdict's reason such as
+    /// no-start, or those that were `starved`. Games with a ruling stand. It may be given more than
+    /// once
     #[arg(long, value_name = "WHAT")]
     replay: Vec<String>,
     /// Show the report live while the games are played

@@ -10,8 +10,8 @@ use crate::server::{Options, Server};
 
 /// Show the report live, with the games in play and a view for a projector
 ///
-/// It follows a `referee run` on the same folder, or shows a finished tournament. Viewers can change nothing. Ctrl-C
-/// stops it.
+/// It follows a `referee run` on the same folder, or shows a finished tournament. Viewers can
+/// change nothing. Ctrl-C stops it.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee serve results/roster\n  referee serve results/roster --public --listen 0.0.0.0",

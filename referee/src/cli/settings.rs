@@ -13,7 +13,8 @@ use crate::error::CliError;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Rules and limits")]
 pub(crate) struct SettingsArgs {
-    /// Take the game, rules, limits and sandbox from a class's roster or folder; its engines need not be here
+    /// Take the game, rules, limits and sandbox from a class's roster or folder; its engines need
+    /// not be here
     #[arg(long, value_name = "ROSTER", value_parser = super::flags::roster_or_class())]
     pub(super) rules: Option<PathBuf>,
     /// five-in-a-row or konane [default: five-in-a-row]

@@ -14,7 +14,8 @@ const TIME_TO_END_ENGINES: Duration = Duration::from_millis(100);
 
 /// Handles the signals for the rest of this process's life.
 pub(super) fn listen() -> Result<Interrupts, CliError> {
-    // Unhandled, SIGXFSZ would end the referee at a file size limit, where a write should just fail.
+    // Unhandled, SIGXFSZ would end the referee at a file size limit, where a write should just
+    // fail.
     let wanted = [
         SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGTSTP, SIGCONT, SIGXFSZ,
     ];

@@ -13,8 +13,9 @@ use crate::runner::slurm;
 
 /// Run a built-in engine on standard input and output
 ///
-/// It keeps the line protocol, like any student's engine, and takes its game, board, rules, limits and seed from the
-/// REFEREE_* variables. With none set it plays five-in-a-row on 8x8 at the default limits.
+/// It keeps the line protocol, like any student's engine, and takes its game, board, rules, limits
+/// and seed from the REFEREE_* variables. With none set it plays five-in-a-row on 8x8 at the
+/// default limits.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  echo '(4 5)' | REFEREE_GAME=konane REFEREE_SEED=7 referee engine alphabeta:2"

@@ -16,8 +16,8 @@ use crate::try_program;
 
 /// Run a student's own program on this terminal, confined
 ///
-/// A Lisp program is loaded as in a tournament, and its main-xyzzz is called. Any other is built and started as it is.
-/// The exit code is 1 if the program fails.
+/// A Lisp program is loaded as in a tournament, and its main-xyzzz is called. Any other is built
+/// and started as it is. The exit code is 1 if the program fails.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee try submissions/ada --transcript ada.txt\n  \

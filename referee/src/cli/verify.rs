@@ -12,8 +12,8 @@ use crate::error::{CommandResult, FOUND_FAULTS};
 
 /// Judge every recorded game again from its replies and times
 ///
-/// It runs no engine and changes nothing. It names each game whose record does not bear out its verdict, and then
-/// exits with code 1, as it does for a damaged line.
+/// It runs no engine and changes nothing. It names each game whose record does not bear out its
+/// verdict, and then exits with code 1, as it does for a damaged line.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  referee verify results/roster")]
 pub(super) struct Args {

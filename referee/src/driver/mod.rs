@@ -177,7 +177,8 @@ fn view_of(side: Side, fixture: &Fixture) -> Symmetry {
     }
 }
 
-/// A fault may be the machine's doing: a full disk, no memory, or a signal that is on its way to the referee too.
+/// A fault may be the machine's doing: a full disk, no memory, or a signal that is on its way to
+/// the referee too.
 pub(crate) async fn rule_out_the_machine(fault: &Fault, tier: Tier) -> Result<(), RetryableError> {
     let exit = match fault {
         Fault::Ended { exit, .. }

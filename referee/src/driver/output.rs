@@ -1,4 +1,5 @@
-//! All that an engine prints: its answers, in order, and the chatter that goes to its log and explains its faults.
+//! All that an engine prints: its answers, in order, and the chatter that goes to its log and
+//! explains its faults.
 
 use std::collections::VecDeque;
 use std::io;
@@ -71,7 +72,8 @@ impl Output {
 
     /// Takes in the next bytes from either stream. Safe to cancel.
     pub(super) async fn read(&mut self) -> io::Result<()> {
-        // Standard output first, so that an error printed just after a reply is not forgotten with what came before.
+        // Standard output first, so that an error printed just after a reply is not forgotten with
+        // what came before.
         tokio::select! {
             biased;
             bytes = self.stdout.read() => {
@@ -133,7 +135,8 @@ impl Output {
             .chain(on_stderr)
             .chain(chatter)
             .chain([(unended, NearMiss::in_unended_line(unended))]);
-        // A row of a printed board can look misspelt, so a plainer mistake wins. Among equals the last does.
+        // A row of a printed board can look misspelt, so a plainer mistake wins. Among equals the
+        // last does.
         let clarity = |&(_, mistake): &(&[u8], Mistake)| match mistake {
             Mistake::OnlyChatter | Mistake::UnendedChatter => 0,
             Mistake::Misspelt => 1,

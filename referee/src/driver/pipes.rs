@@ -32,7 +32,8 @@ impl InputPipe {
         ))
     }
 
-    /// A program that has let the pipe fill up is not reading, and misses nothing if the text is dropped.
+    /// A program that has let the pipe fill up is not reading, and misses nothing if the text is
+    /// dropped.
     pub(super) fn write(&self, text: &str) -> io::Result<()> {
         match rustix::io::write(&self.writer, text.as_bytes()) {
             Ok(_) | Err(Errno::AGAIN) => Ok(()),
@@ -82,7 +83,8 @@ impl OutputPipe {
         self.reader.as_ref().map_or(0, unread) > 0
     }
 
-    /// The next bytes; none, once, at the end of the stream; and after that it waits for ever. Safe to cancel.
+    /// The next bytes; none, once, at the end of the stream; and after that it waits for ever. Safe
+    /// to cancel.
     pub(super) async fn read(&mut self) -> io::Result<&[u8]> {
         let Some(reader) = &mut self.reader else {
             return std::future::pending().await;
@@ -100,7 +102,8 @@ impl OutputPipe {
         Ok(&self.chunk)
     }
 
-    /// Takes what is in the pipe now and ends the stream, although a child of the program's may still hold it open.
+    /// Takes what is in the pipe now and ends the stream, although a child of the program's may
+    /// still hold it open.
     pub(super) fn close(&mut self, mut take: impl FnMut(&[u8])) {
         let Some(reader) = self.reader.take() else {
             return;

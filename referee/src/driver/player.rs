@@ -24,7 +24,8 @@ pub(crate) struct Seat<'a> {
 pub(crate) struct Player(Result<Box<Process>, StartFailure>);
 
 impl Player {
-    /// Gives the engine its private copy. It is launched at its first question, so it never starts on its opponent's time.
+    /// Gives the engine its private copy. It is launched at its first question, so it never starts
+    /// on its opponent's time.
     pub(crate) async fn seat(
         seat: Seat<'_>,
         sandboxes: &mut SandboxPool,
@@ -48,7 +49,8 @@ impl Player {
         }
     }
 
-    /// For an engine that has not replied: whether it wants more input, and so is not merely asleep.
+    /// For an engine that has not replied: whether it wants more input, and so is not merely
+    /// asleep.
     pub(crate) async fn is_waiting_for_input(&mut self) -> Result<bool, RetryableError> {
         match &mut self.0 {
             Ok(process) => process.is_waiting_for_input().await,

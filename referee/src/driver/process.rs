@@ -23,7 +23,8 @@ const TIME_TO_EXIT: Duration = Duration::from_millis(250);
 /// How long an engine that is waiting for input may take to read it.
 const TIME_TO_READ: Duration = Duration::from_millis(250);
 const EXIT_POLL: Duration = Duration::from_millis(10);
-/// The longest uncharged pause after a reply, for a codec that needs one. It ends once the engine is asleep.
+/// The longest uncharged pause after a reply, for a codec that needs one. It ends once the engine
+/// is asleep.
 const MAX_PAUSE: Duration = Duration::from_millis(100);
 
 pub(super) struct Process {
@@ -68,7 +69,8 @@ impl Process {
             .take(&program.invocation.readable, settings.limits)
             .await?;
         if let Some(files) = &program.files {
-            // Copying is most of what a quick game costs, and a trusted engine cannot change its running executable.
+            // Copying is most of what a quick game costs, and a trusted engine cannot change its
+            // running executable.
             let linked = program
                 .invocation
                 .own_executable()
@@ -116,7 +118,8 @@ impl Process {
         if self.has_started && !prompt.is_last_word {
             self.clock.count(timing);
         }
-        // Whole microseconds, as they are recorded, so that `verify` gives the judge the same times.
+        // Whole microseconds, as they are recorded, so that `verify` gives the judge the same
+        // times.
         Ok(Exchange {
             side: prompt.side,
             answer,
@@ -200,7 +203,8 @@ impl Process {
         Ok(asking)
     }
 
-    /// Drains the engine's output until it answers or ends, its clock passes `limit`, or `condition` holds.
+    /// Drains the engine's output until it answers or ends, its clock passes `limit`, or
+    /// `condition` holds.
     async fn wait(
         &mut self,
         limit: Duration,
@@ -327,7 +331,8 @@ impl Process {
         self.input.as_ref().map_or(0, InputPipe::unread)
     }
 
-    /// Sends an empty line, and sees whether it is read with no reply. No game can go on after this.
+    /// Sends an empty line, and sees whether it is read with no reply. No game can go on after
+    /// this.
     pub(super) async fn is_waiting_for_input(&mut self) -> Result<bool, RetryableError> {
         self.start_clock(true);
         self.write("\n")?;

@@ -6,7 +6,8 @@ use referee_protocols::{EngineEnv, StartFailure};
 use referee_tournaments::roster::Settings;
 use serde::{Deserialize, Serialize};
 
-/// A submission that cannot be built or loaded is still an entrant: it loses its games as `no-start`.
+/// A submission that cannot be built or loaded is still an entrant: it loses its games as
+/// `no-start`.
 pub(crate) type Prepared = Result<Program, StartFailure>;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,7 +57,8 @@ impl Invocation {
         }
     }
 
-    /// The file of the submission that the kernel runs. A script is never one, since its interpreter is run instead.
+    /// The file of the submission that the kernel runs. A script is never one, since its
+    /// interpreter is run instead.
     pub(crate) fn own_executable(&self) -> Option<&Path> {
         self.argv.first()?.strip_prefix("./").map(Path::new)
     }

@@ -196,7 +196,8 @@ impl<'a> Placer<'a> {
         (status, folder.to_owned())
     }
 
-    /// The engine in the folder that the student had; or with one of their ids; or else with their name.
+    /// The engine in the folder that the student had; or with one of their ids; or else with their
+    /// name.
     fn listed_as(&self, student: &Student, earlier: Option<&Imported>) -> Option<&'a ListedEngine> {
         let ClassFolder {
             engines, ledger, ..

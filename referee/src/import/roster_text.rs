@@ -1,4 +1,5 @@
-//! Editing a roster's bytes. No line is decoded and encoded again, so what is not edited cannot change.
+//! Editing a roster's bytes. No line is decoded and encoded again, so what is not edited cannot
+//! change.
 
 use std::collections::BTreeMap;
 

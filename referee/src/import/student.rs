@@ -38,7 +38,8 @@ impl Student {
         }
     }
 
-    /// A site's "Ada Lovelace" becomes `ada-lovelace`. An id, or a name given by hand, keeps its capitals.
+    /// A site's "Ada Lovelace" becomes `ada-lovelace`. An id, or a name given by hand, keeps its
+    /// capitals.
     pub(super) fn engine_name(&self) -> String {
         let name = safe_name(&self.name);
         if self.is_named_by_hand || self.ids.contains(&self.name) {

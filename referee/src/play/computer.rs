@@ -1,7 +1,8 @@
 //! The engine's side of a game against a person.
 //!
-//! The protocol has no undo, and a pause interrupts a move. After either, a new process is brought to the position: by an
-//! opening if the engine takes one, and otherwise by playing the person's moves to it again.
+//! The protocol has no undo, and a pause interrupts a move. After either, a new process is brought
+//! to the position: by an opening if the engine takes one, and otherwise by playing the person's
+//! moves to it again.
 
 use referee_protocols::{Answer, Move, Prompt, Question, Reply, Side};
 use referee_sandbox::SandboxPool;
@@ -23,7 +24,8 @@ pub(super) struct Computer<'a> {
     pub(super) player: Option<Player>,
 }
 
-/// An answer, and the number of moves that it follows: all of them, unless a new process chose otherwise on the way.
+/// An answer, and the number of moves that it follows: all of them, unless a new process chose
+/// otherwise on the way.
 pub(super) struct Response {
     pub(super) follows: usize,
     pub(super) exchange: Exchange,

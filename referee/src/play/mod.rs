@@ -29,7 +29,8 @@ pub(crate) struct Options {
     pub(crate) seed: Option<u64>,
 }
 
-/// Plays the class's one engine until the person leaves. It is built in the temporary folder `scratch`.
+/// Plays the class's one engine until the person leaves. It is built in the temporary folder
+/// `scratch`.
 pub(crate) fn against(
     class: &Class,
     scratch: &Path,

@@ -14,7 +14,8 @@ pub(super) enum Typed {
 }
 
 impl Typed {
-    /// A move must have as many coordinates as `example`, so that a typing mistake is asked for again rather than forfeited.
+    /// A move must have as many coordinates as `example`, so that a typing mistake is asked for
+    /// again rather than forfeited.
     pub(super) fn parse(line: &str, example: &Move) -> Option<Typed> {
         Some(match line.trim().to_lowercase().as_str() {
             "undo" => Typed::Undo,

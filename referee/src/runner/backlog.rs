@@ -49,7 +49,8 @@ impl<Task> Backlog<Task> {
         }
     }
 
-    /// A fresh task goes before any that was set aside, so that a lasting problem delays no other work.
+    /// A fresh task goes before any that was set aside, so that a lasting problem delays no other
+    /// work.
     pub(super) fn next(&mut self, fresh: Poll<Option<Task>>, now: Instant) -> Next<Task> {
         let may_get_more = fresh.is_pending() || !self.set_aside.is_empty();
         let attempt = match fresh {
@@ -74,7 +75,8 @@ impl<Task> Backlog<Task> {
         self.in_progress -= 1;
     }
 
-    /// Releases a task that has failed. If it will be tried again, the error comes back to be reported.
+    /// Releases a task that has failed. If it will be tried again, the error comes back to be
+    /// reported.
     pub(super) fn fail(
         &mut self,
         Attempt { task, failures }: Attempt<Task>,

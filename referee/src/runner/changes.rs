@@ -1,4 +1,5 @@
-//! What a run changes in the journal before its first game, and the hash of the granted files that this depends on.
+//! What a run changes in the journal before its first game, and the hash of the granted files that
+//! this depends on.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -14,7 +15,8 @@ use walkdir::{DirEntry, WalkDir};
 use crate::class::Class;
 use crate::error::{CliError, Context};
 
-/// A grant can be a whole data set. Beyond this many bytes, a file's size and date stand for its contents.
+/// A grant can be a whole data set. Beyond this many bytes, a file's size and date stand for its
+/// contents.
 const MAX_BYTES_READ: u64 = 1 << 30;
 
 /// `replay` holds the words given to `--replay`.

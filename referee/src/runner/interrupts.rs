@@ -16,7 +16,8 @@ struct State {
     /// A person asked for the stop, so work on other machines should end too.
     is_cancelled: bool,
     is_paused: bool,
-    /// Rises each time this process is paused or resumed. A game that sees it change has unreliable clocks.
+    /// Rises each time this process is paused or resumed. A game that sees it change has unreliable
+    /// clocks.
     pauses: u64,
 }
 

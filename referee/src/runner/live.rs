@@ -1,4 +1,5 @@
-//! The games in progress, as a file that `serve` can read. A viewer never talks to a game, so it can never delay one.
+//! The games in progress, as a file that `serve` can read. A viewer never talks to a game, so it
+//! can never delay one.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -26,7 +26,8 @@ use crate::build::Programs;
 use crate::driver::{Game, Played};
 use crate::error::{CliError, RetryableError};
 
-/// The pauses add up to more than half a minute, to outlast another user's burst of memory, processes or disk.
+/// The pauses add up to more than half a minute, to outlast another user's burst of memory,
+/// processes or disk.
 const POLICY: Policy = Policy {
     uses_spare_workers: true,
     pauses: &[
@@ -138,7 +139,8 @@ struct Games<'a> {
 }
 
 impl Games<'_> {
-    /// Builds come first, so that their warnings do. The games then start without waiting for the slowest of them.
+    /// Builds come first, so that their warnings do. The games then start without waiting for the
+    /// slowest of them.
     fn next_task(&self) -> Poll<Option<Task>> {
         let build = self.unbuilt.lock().pop_first().map(Task::Build);
         let game = || self.queue.lock().next(|fixture| self.is_built(fixture));

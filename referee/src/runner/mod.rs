@@ -1,7 +1,8 @@
 //! Playing many games.
 //!
-//! A [`Runner`] pulls games from a [`GameSource`] and hands it each result. In a tournament the source is the
-//! [`session`], which alone writes the journal. The commands are [`tournament`], [`rerun`] and [`record`].
+//! A [`Runner`] pulls games from a [`GameSource`] and hands it each result. In a tournament the
+//! source is the [`session`], which alone writes the journal. The commands are [`tournament`],
+//! [`rerun`] and [`record`].
 
 mod backlog;
 pub(crate) mod capacity;
@@ -34,12 +35,13 @@ use crate::error::CliError;
 use local::LocalRunner;
 use queue::Pace;
 
-/// Decides what is played, and keeps the results. It is called only on the thread that called [`Runner::play`].
+/// Decides what is played, and keeps the results. It is called only on the thread that called
+/// [`Runner::play`].
 pub(crate) trait GameSource {
     /// Games that it has not given before, to be played in any order.
     ///
-    /// It is asked whenever no game is waiting to start, while others may be in progress. A source that may stop early
-    /// or change its priorities should give a few games at a time.
+    /// It is asked whenever no game is waiting to start, while others may be in progress. A source
+    /// that may stop early or change its priorities should give a few games at a time.
     fn next_games(&mut self) -> Result<Vec<Fixture>, CliError>;
 
     /// An error stops the games.
@@ -73,6 +75,7 @@ pub(crate) struct Setup<'a> {
 }
 
 pub(crate) trait Runner {
-    /// Plays until the source has no more games. One that cannot be played is an error only after all the others.
+    /// Plays until the source has no more games. One that cannot be played is an error only after
+    /// all the others.
     fn play(&mut self, setup: Setup<'_>, source: &mut dyn GameSource) -> Result<(), CliError>;
 }

@@ -23,7 +23,8 @@ const SHORT_PAUSES: &[Duration] = &[
     Duration::from_secs(1),
 ];
 const TICK: Duration = Duration::from_millis(100);
-/// The monotonic clock stops while the machine is suspended. A gap this wide from the calendar shows that it was.
+/// The monotonic clock stops while the machine is suspended. A gap this wide from the calendar
+/// shows that it was.
 const MIN_SUSPENSION: Duration = Duration::from_secs(1);
 /// Bounded, so that a slow disk holds up new games rather than filling memory with old ones.
 const MAX_UNHANDLED_UPDATES: usize = 64;
@@ -31,7 +32,8 @@ const MAX_UNHANDLED_UPDATES: usize = 64;
 pub(crate) struct WorkerPool {
     confinement: Confinement,
     cores: Vec<Core>,
-    /// Where engines are not pinned, cores that no job has can get the next games ready, and clean up after the last.
+    /// Where engines are not pinned, cores that no job has can get the next games ready, and clean
+    /// up after the last.
     spare_workers: usize,
     interrupts: Interrupts,
 }
@@ -126,8 +128,8 @@ impl WorkerPool {
 
     /// Does every task that `next` gives, and returns those that failed on every try.
     ///
-    /// `listener` may make more tasks available. The work ends when `next` gives `Ready(None)` and `listener` has seen
-    /// every result.
+    /// `listener` may make more tasks available. The work ends when `next` gives `Ready(None)` and
+    /// `listener` has seen every result.
     pub(super) fn run<Task: Send + Clone, Outcome: Send>(
         &self,
         policy: Policy,
@@ -207,7 +209,8 @@ impl<Task> Shared<'_, Task> {
         self.changed.notify_all();
     }
 
-    /// Even after the listener has failed, it is shown every finished task, since it may yet be able to keep them.
+    /// Even after the listener has failed, it is shown every finished task, since it may yet be
+    /// able to keep them.
     fn listen<Outcome>(
         &self,
         updates: Receiver<Update<Task, Outcome>>,
@@ -273,7 +276,8 @@ impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
         })
     }
 
-    /// A pause is the instructor's own doing, so the task starts again at once, any number of times.
+    /// A pause is the instructor's own doing, so the task starts again at once, any number of
+    /// times.
     async fn try_once(
         &self,
         task: &Task,

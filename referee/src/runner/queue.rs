@@ -1,4 +1,5 @@
-//! The order of play: the games likely to be longest first, so that no core is left with one at the end.
+//! The order of play: the games likely to be longest first, so that no core is left with one at the
+//! end.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -49,7 +50,8 @@ impl Pace {
         }
     }
 
-    /// How many of a game's engines have yet to play, and how long it should take. Longer games compare as greater.
+    /// How many of a game's engines have yet to play, and how long it should take. Longer games
+    /// compare as greater.
     pub(crate) fn estimate(&self, fixture: &Fixture) -> (usize, Duration) {
         let known = Side::BOTH.map(|side| {
             self.by_version
@@ -132,13 +134,15 @@ impl Queue {
             }));
         self.unfinished -= 1;
         self.finished_since_sorting += 1;
-        // Often while few are left, which is when the order matters, and seldom while sorting is slow.
+        // Often while few are left, which is when the order matters, and seldom while sorting is
+        // slow.
         if self.finished_since_sorting > self.waiting.len() / 50 {
             self.sort();
         }
     }
 
-    /// The time that the unfinished games should take on one core. Those in progress count as half an average one.
+    /// The time that the unfinished games should take on one core. Those in progress count as half
+    /// an average one.
     pub(super) fn work_left(&self) -> Option<Duration> {
         let overhead = self.overhead.get()?;
         let sample = self.waiting.iter().step_by(self.waiting.len() / 200 + 1);

@@ -91,7 +91,8 @@ fn read_sheet(path: &Path) -> Result<Vec<u8>, CliError> {
 }
 
 fn records(requests: Vec<Request>, tournament: &Tournament) -> Vec<Record> {
-    // A game by hand may be the first of its stage or round, and a line-up stands from its first game.
+    // A game by hand may be the first of its stage or round, and a line-up stands from its first
+    // game.
     let latest = requests
         .iter()
         .map(|request| (request.game.fixture.stage, request.game.round))

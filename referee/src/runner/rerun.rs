@@ -28,7 +28,8 @@ pub(crate) struct Comparison {
     pub(crate) amended: Option<Result<Amended, CliError>>,
 }
 
-/// Plays the game whose id starts with `id` again. With a reason, the new result replaces the old one.
+/// Plays the game whose id starts with `id` again. With a reason, the new result replaces the old
+/// one.
 pub(crate) fn rerun(
     folder: &Path,
     id: &str,

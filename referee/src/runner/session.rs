@@ -1,4 +1,5 @@
-//! The one writer of a tournament's journal: it plans games from the journal, and appends their results to it.
+//! The one writer of a tournament's journal: it plans games from the journal, and appends their
+//! results to it.
 
 use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
@@ -22,7 +23,8 @@ const MAX_STANDINGS_AGE: Duration = Duration::from_secs(30);
 
 /// What a session shows while it runs.
 pub(crate) enum Progress<'a> {
-    /// New games can be played. The numbers are of games with a result, playable now, and expected in later rounds.
+    /// New games can be played. The numbers are of games with a result, playable now, and expected
+    /// in later rounds.
     Planned {
         done: usize,
         now: usize,
@@ -74,7 +76,8 @@ pub(super) struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    /// Says what the class's changes mean, keeps the submissions, and then the roster that names them.
+    /// Says what the class's changes mean, keeps the submissions, and then the roster that names
+    /// them.
     pub(super) fn begin(
         class: &'a Class,
         folder: &'a Path,
@@ -125,7 +128,8 @@ impl<'a> Session<'a> {
         runner.play(setup, self)
     }
 
-    /// Writes everything that is derived from the journal, and closes it. `played` is what [`play`](Session::play) gave.
+    /// Writes everything that is derived from the journal, and closes it. `played` is what
+    /// [`play`](Session::play) gave.
     pub(super) fn end(mut self, played: Result<(), CliError>) -> RunOutcome {
         let standings = self.check_journal().and_then(|()| {
             if self.options.is_temporary {

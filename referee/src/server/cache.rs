@@ -1,4 +1,5 @@
-//! The thread that follows the results folder and writes what viewers ask for. While nobody asks, it does nothing.
+//! The thread that follows the results folder and writes what viewers ask for. While nobody asks,
+//! it does nothing.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -171,7 +172,8 @@ impl CacheThread {
     }
 }
 
-/// Numbered by the time, so that a page also sees a change when another server takes over the address.
+/// Numbered by the time, so that a page also sees a change when another server takes over the
+/// address.
 fn revision(is_last: bool) -> LiveRevision {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
     LiveRevision {

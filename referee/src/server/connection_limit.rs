@@ -1,6 +1,7 @@
 //! Lets in a few connections at a time, each for a short while.
 //!
-//! The server may share its process with a run, whose games need the descriptors that idle viewers would hold.
+//! The server may share its process with a run, whose games need the descriptors that idle viewers
+//! would hold.
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;

@@ -1,7 +1,7 @@
 //! The names that the server answers to.
 //!
-//! A page on another site can point its own name at this machine, and would then be let read the report. Its requests
-//! still carry that name as their `Host`.
+//! A page on another site can point its own name at this machine, and would then be let read the
+//! report. Its requests still carry that name as their `Host`.
 
 use std::net::IpAddr;
 

@@ -26,7 +26,8 @@ const HEADERS: [(&str, &str); 5] = [
 pub(super) struct Site {
     /// None on a server that shows only aliases.
     pub(super) with_names: Option<ReportCache>,
-    /// For any request with `?public`. A page under aliases always asks so, whichever server now has its address.
+    /// For any request with `?public`. A page under aliases always asks so, whichever server now
+    /// has its address.
     pub(super) with_aliases: ReportCache,
     pub(super) viewers: Arc<Viewers>,
 }

@@ -40,11 +40,13 @@ impl Viewers {
         }
     }
 
-    /// Tells the pages that the server is about to stop, and waits until they have all that they need.
+    /// Tells the pages that the server is about to stop, and waits until they have all that they
+    /// need.
     pub(super) fn close(&self) {
         self.is_closing.store(true, Ordering::SeqCst);
         let started = Instant::now();
-        // A page that is loading the last revision asks nothing meanwhile, so its silence is not counted.
+        // A page that is loading the last revision asks nothing meanwhile, so its silence is not
+        // counted.
         self.waiting
             .lock()
             .retain(|_, asked| asked.elapsed() < MAX_SILENCE);

@@ -105,10 +105,11 @@ pub(crate) fn copy_folder(from: &Path, to: &Path) -> io::Result<()> {
 }
 
 impl Submission {
-    /// The files that a roster in `roster_folder` names, without anything at the paths in `left_out`.
+    /// The files that a roster in `roster_folder` names, without anything at the paths in
+    /// `left_out`.
     ///
-    /// One that is too large is its student's fault, and must not stop the class. So it is replaced by
-    /// a [`refusal`](Submission::refusal), which is hashed and kept like any other submission.
+    /// One that is too large is its student's fault, and must not stop the class. So it is replaced
+    /// by a [`refusal`](Submission::refusal), which is hashed and kept like any other submission.
     pub(crate) fn named_by(
         source: &Source,
         roster_folder: &Path,
@@ -326,7 +327,8 @@ impl Submission {
         Ok(Digest::of(parts))
     }
 
-    /// Copies it into an empty folder. Every file gets the run bit, which downloads and archives lose.
+    /// Copies it into an empty folder. Every file gets the run bit, which downloads and archives
+    /// lose.
     pub(crate) fn copy_to(&self, folder: &Path) -> io::Result<()> {
         self.copy_or_link_to(folder, None)
     }

@@ -69,7 +69,8 @@ impl Store {
         }
     }
 
-    /// Removes everything, in one step as far as any reader can see. Only for the holder of the journal's lock.
+    /// Removes everything, in one step as far as any reader can see. Only for the holder of the
+    /// journal's lock.
     pub(crate) fn clear(&self) -> io::Result<()> {
         let parent = files::folder_of(&self.folder);
         let bin = tempfile::Builder::new().prefix(DRAFT).tempdir_in(parent)?;

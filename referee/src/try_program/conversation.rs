@@ -63,7 +63,8 @@ struct Activity {
     cpu_time: Duration,
 }
 
-/// Goes on until the program ends. Gives nothing if it had to be stopped, because its input had ended.
+/// Goes on until the program ends. Gives nothing if it had to be stopped, because its input had
+/// ended.
 pub(super) async fn converse(
     sandbox: &mut Sandbox,
     terminal: &Terminal,

@@ -25,7 +25,8 @@ use conversation::{Keyboard, converse};
 use screen::Screen;
 use terminal::Terminal;
 
-/// Runs the class's one engine, built in the temporary folder `scratch`. `call` is a Lisp form to evaluate.
+/// Runs the class's one engine, built in the temporary folder `scratch`. `call` is a Lisp form to
+/// evaluate.
 pub(crate) fn run(
     class: &Class,
     scratch: &Path,

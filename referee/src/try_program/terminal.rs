@@ -1,6 +1,7 @@
 //! A terminal of the program's own.
 //!
-//! On a pipe it would hold back its prompts, and on the instructor's terminal it could type commands or redraw grades.
+//! On a pipe it would hold back its prompts, and on the instructor's terminal it could type
+//! commands or redraw grades.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -55,7 +56,8 @@ impl Terminal {
         }
     }
 
-    /// A program that has let its input fill up is not reading, and misses nothing if the text is dropped.
+    /// A program that has let its input fill up is not reading, and misses nothing if the text is
+    /// dropped.
     pub(super) fn write(&self, text: &[u8]) -> io::Result<()> {
         match rustix::io::write(&self.ours, text) {
             Ok(_) | Err(Errno::AGAIN) => Ok(()),

@@ -288,7 +288,8 @@ fn open_to_all(path: &Path) -> &Path {
     path
 }
 
-/// Copies in another process, since a file that any of our threads holds open for writing cannot be run.
+/// Copies in another process, since a file that any of our threads holds open for writing cannot be
+/// run.
 pub(crate) fn install(program: &str, place: &Path) {
     assert!(
         Command::new("install")

@@ -1,4 +1,5 @@
-//! Signals to the submitting referee, and tasks that are taken away. No finished game is lost, and none counts twice.
+//! Signals to the submitting referee, and tasks that are taken away. No finished game is lost, and
+//! none counts twice.
 
 use std::fs;
 

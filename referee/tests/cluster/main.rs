@@ -1,4 +1,5 @@
-//! `referee run --slurm` on a real Slurm. Each test starts a cluster of its own with `scripts/cluster`.
+//! `referee run --slurm` on a real Slurm. Each test starts a cluster of its own with
+//! `scripts/cluster`.
 
 #![cfg(target_os = "linux")]
 

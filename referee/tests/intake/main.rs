@@ -1,4 +1,5 @@
-//! From a course site's download to its gradebook: `init`, `import` and `grades`, run as an instructor runs them.
+//! From a course site's download to its gradebook: `init`, `import` and `grades`, run as an
+//! instructor runs them.
 
 mod archives;
 mod attempts;

@@ -16,8 +16,9 @@ const CRASHER: &[u8] = b"#!/bin/sh\nread q\nexit 1\n";
 /// Each file's name and content.
 type Files = Vec<(&'static str, Vec<u8>)>;
 
-/// Each program makes some moves in a row of its own before it makes five, so the fewer the stronger.
-/// They earn 15, 10, 5 and 0 when all four play, and the last student hands in only a report.
+/// Each program makes some moves in a row of its own before it makes five, so the fewer the
+/// stronger. They earn 15, 10, 5 and 0 when all four play, and the last student hands in only a
+/// report.
 fn submissions() -> [Files; 5] {
     let python = "import sys\nfrom moves import MOVES\nfor move in MOVES:\n    sys.stdin.readline()\n    print(move, flush=True)\n";
     let moves = "MOVES = [f'(1 {c} nil)' for c in range(1, 5)] + ['(1 5 win)']\n";

@@ -58,7 +58,8 @@ fn succeed(folder: &Path, line: &str) -> String {
     shell(folder, line).ok().stdout
 }
 
-/// A Canvas download of eight shell scripts, of which the last is broken. `edition` changes the first.
+/// A Canvas download of eight shell scripts, of which the last is broken. `edition` changes the
+/// first.
 fn write_download(path: &Path, edition: u32) {
     let scanner = fs::read_to_string(root().join("tournaments/engines/scanner.sh")).unwrap();
     let mut zip = zip::ZipWriter::new(fs::File::create(path).unwrap());

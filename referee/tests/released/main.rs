@@ -57,7 +57,8 @@ folders! {
     swiss: "format-1/swiss", run_replays_nothing;
 }
 
-/// The journal's types may gain optional fields, but what format 1 wrote must mean and read the same.
+/// The journal's types may gain optional fields, but what format 1 wrote must mean and read the
+/// same.
 #[test]
 fn every_released_record_is_written_back_as_it_was_read() {
     let released = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");

@@ -195,7 +195,8 @@ fn an_interrupt_ends_it_at_a_prompt() {
     assert_eq!(child.wait().unwrap().code(), Some(130));
 }
 
-/// Each page's `console` block is a command and all that it prints. The answers to its questions are the input.
+/// Each page's `console` block is a command and all that it prints. The answers to its questions
+/// are the input.
 #[test]
 fn the_manuals_sample_games_are_what_it_prints() {
     for page in [

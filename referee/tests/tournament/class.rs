@@ -176,7 +176,8 @@ impl Class {
             .collect()
     }
 
-    /// A number of seconds for `sleep` that is this class's own, so that its processes can be told from all others.
+    /// A number of seconds for `sleep` that is this class's own, so that its processes can be told
+    /// from all others.
     pub(crate) fn mark(&self) -> String {
         format!(
             "600.{}",

@@ -72,7 +72,8 @@ fn probe(tier: &str, user: Option<u32>) {
         .engine("probe", "path = 'probe'")
         .script("rival", ONE_MOVE);
 
-    // The build folder may be closed to the other user. A child does the copying, so no test can fork while it is open.
+    // The build folder may be closed to the other user. A child does the copying, so no test can
+    // fork while it is open.
     assert!(
         class
             .command("cp")

@@ -104,7 +104,8 @@ fn run_beside_a_busy_process(class: &Class) -> Ran {
         .into()
 }
 
-/// Adds an engine that takes `ms` of its own time over its first move, in one of the ways of `timed.c`.
+/// Adds an engine that takes `ms` of its own time over its first move, in one of the ways of
+/// `timed.c`.
 fn add_timed(class: &Class, name: &str, way: &str, ms: u32) {
     if !class.path("class/timed/timed").exists() {
         let source = class.write("class/timed/timed.c", include_str!("engines/timed.c"));

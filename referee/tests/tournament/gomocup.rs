@@ -16,7 +16,8 @@ fn class_with(habit: &str, settings: &str, opponent: &str) -> Class {
     class
 }
 
-/// The log also holds the engine's messages, which come by another pipe and may fall between any two of these.
+/// The log also holds the engine's messages, which come by another pipe and may fall between any
+/// two of these.
 fn lines_received(class: &Class) -> String {
     class
         .log_of("brain")

@@ -9,7 +9,8 @@ use rustix::process::Signal;
 use crate::class::{Class, TIERS, for_each_at_once};
 use crate::support::{REFEREE, Ran, signal, wait_until};
 
-/// Two engines that think for a second of their three, and then resign, with a child that would run for ever.
+/// Two engines that think for a second of their three, and then resign, with a child that would run
+/// for ever.
 fn thinkers(tier: &str) -> Class {
     let class = Class::in_tier(tier, "[limits]\nmove = '3s'");
     let body = format!(

@@ -1,4 +1,5 @@
-//! Other programs touch the results folder during a run, and no finished game is lost without a word.
+//! Other programs touch the results folder during a run, and no finished game is lost without a
+//! word.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

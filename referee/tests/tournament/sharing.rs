@@ -27,7 +27,8 @@ fn class_in_folder(mode: u32) -> Class {
         "bob",
         "path = 'bob'\nbuild = ['cp', 'main.sh', 'built']\ncommand = ['sh', 'built']",
     );
-    // The build folder may be closed to other users. A child copies, so no test can fork while the copy is open.
+    // The build folder may be closed to other users. A child copies, so no test can fork while the
+    // copy is open.
     let mut copy = class.command("cp");
     assert!(
         copy.arg(REFEREE)

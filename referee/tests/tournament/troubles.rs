@@ -10,8 +10,8 @@ use serde_json::Value;
 use crate::class::{Class, ONE_MOVE};
 use crate::support::{Ran, assert_says, assert_says_all, wait_until};
 
-/// Starts a run of four engines, and then hides the kept copy of `d`'s files, so that its games cannot be set up.
-/// Gives the copy's proper path.
+/// Starts a run of four engines, and then hides the kept copy of `d`'s files, so that its games
+/// cannot be set up. Gives the copy's proper path.
 fn run_with_one_engine_unreadable(class: &Class) -> (Child, PathBuf) {
     let gate = class.path("gate");
     let body = format!(

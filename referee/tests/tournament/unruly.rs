@@ -8,7 +8,8 @@ use crate::support::REFEREE;
 
 const QUICK: &str = "[limits]\nmove = '1s'\naverage = '1s'\nstartup = '3s'";
 
-/// Plays `body` first against an engine that makes one legal move, in a confined tier and with none.
+/// Plays `body` first against an engine that makes one legal move, in a confined tier and with
+/// none.
 fn assert_first_gets(body: &str, result: &str, reason: &str, words: &str) {
     for_each_at_once(&["full", "off"], |tier| {
         let class = Class::in_tier(tier, QUICK);
@@ -167,7 +168,8 @@ fn a_line_over_64_kib_is_chatter() {
 fn past_64_early_replies_the_rest_are_chatter() {
     let class = Class::new(QUICK);
     let illegal = "while read -r q; do echo '(0 0 nil)'; done";
-    // One answers the first question, and 64 are early. The board is large so that the turn limit stays far off.
+    // One answers the first question, and 64 are early. The board is large so that the turn limit
+    // stays far off.
     class.edit_roster(|roster| format!("board = 20\n{roster}"));
     class
         .script(

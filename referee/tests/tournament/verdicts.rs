@@ -56,7 +56,8 @@ fn every_case_gets_its_verdict() {
     });
 }
 
-/// The `REFEREE_SEED` of the engine called second when it plays second, which no setting or submission changes.
+/// The `REFEREE_SEED` of the engine called second when it plays second, which no setting or
+/// submission changes.
 fn seed_of_second() -> String {
     let class = Class::new("");
     class

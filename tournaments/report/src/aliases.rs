@@ -18,7 +18,8 @@ use crate::{ReportError, unwritable};
 
 /// In a results folder: a JSON object from each name to its alias. It may be edited.
 pub const KEY_FILE: &str = "aliases.json";
-/// The part of the key that came from the roster. It tells those aliases from ones typed into the key.
+/// The part of the key that came from the roster. It tells those aliases from ones typed into the
+/// key.
 const FROM_ROSTER_FILE: &str = ".roster-aliases.json";
 
 const COLOURS: [&str; 32] = [
@@ -49,7 +50,8 @@ pub fn alias_sources(results: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .chain(roster::file_of_results(results))
 }
 
-/// Each engine's alias: the roster's, or else the key's, or else a new one. The key is brought up to date.
+/// Each engine's alias: the roster's, or else the key's, or else a new one. The key is brought up
+/// to date.
 pub(super) fn assign(history: &History, results: &Path) -> Result<Aliases, ReportError> {
     let _lock = lock(results);
     let (key_path, from_roster_path) = (results.join(KEY_FILE), results.join(FROM_ROSTER_FILE));
@@ -179,7 +181,8 @@ fn refusal(message: &str) -> ReportError {
     ReportError::Refused(printable(message).into_owned())
 }
 
-/// The aliases that students have seen, and for an engine with none the roster's. Nothing is written.
+/// The aliases that students have seen, and for an engine with none the roster's. Nothing is
+/// written.
 pub fn published_aliases(roster: &Roster, results: &Path) -> Result<Names, ReportError> {
     let key = read(&results.join(KEY_FILE))?;
     let aliases: HashMap<String, String> = aliases_in(roster).into_iter().chain(key).collect();
@@ -214,7 +217,8 @@ fn write_if_changed(path: &Path, key: &Key, old: &Key) -> Result<(), ReportError
     files::replace(path, json.as_bytes()).map_err(unwritable(path))
 }
 
-/// Draws an alias for each engine that has none. An engine that has withdrawn keeps its own, in case it comes back.
+/// Draws an alias for each engine that has none. An engine that has withdrawn keeps its own, in
+/// case it comes back.
 fn complete(chosen: &Key, drawn: &Key, roster: &Roster) -> Key {
     let names: HashSet<BTreeSet<String>> = (roster.engines.iter())
         .map(|engine| words_of(&engine.name))
@@ -227,7 +231,8 @@ fn complete(chosen: &Key, drawn: &Key, roster: &Roster) -> Key {
             key.insert(name.clone(), alias.clone());
         }
     }
-    // The system seeds this. The roster's seed would not do, as anyone with the class list could repeat the draw.
+    // The system seeds this. The roster's seed would not do, as anyone with the class list could
+    // repeat the draw.
     let random = RandomState::new();
     let mut new: Vec<&String> = roster
         .engines

@@ -1,7 +1,7 @@
 //! Taking out of a tournament all that follows from the real names.
 //!
-//! That includes a game's id and symmetry, the order of the games, who starts a match's first game, and who is dealt
-//! into which group.
+//! That includes a game's id and symmetry, the order of the games, who starts a match's first game,
+//! and who is dealt into which group.
 
 use std::collections::HashMap;
 

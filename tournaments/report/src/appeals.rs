@@ -82,7 +82,8 @@ impl Report<'_> {
         }
     }
 
-    /// Why the instructor ruled on a game or had it played again, if `reader` is a student who played it.
+    /// Why the instructor ruled on a game or had it played again, if `reader` is a student who
+    /// played it.
     pub(super) fn reason_for_student(&self, game: &GameView, reader: Reader) -> Option<String> {
         matches!(reader, Reader::Student(alias) if game.side_of(alias).is_some()).then_some(())?;
         let why = match game.ruling {
@@ -93,7 +94,8 @@ impl Report<'_> {
         Some(format!("The reason: {}.", printable(&why)))
     }
 
-    /// Puts its alias for each engine's name that stands in `text` as whole words, in any letter case.
+    /// Puts its alias for each engine's name that stands in `text` as whole words, in any letter
+    /// case.
     fn with_names_replaced(&self, text: &str) -> String {
         let engines = &self.tournament.roster.engines;
         let mut replaced = String::new();

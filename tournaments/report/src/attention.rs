@@ -42,7 +42,8 @@ pub(super) struct Case<'a> {
 }
 
 impl Concern<'_> {
-    /// The cases whose names show while the card is closed. A game has two names, so fewer games fit.
+    /// The cases whose names show while the card is closed. A game has two names, so fewer games
+    /// fit.
     pub(super) fn named(&self) -> &[Case<'_>] {
         let names = self.cases.first().map_or(1, |case| case.names.len());
         &self.cases[..self.cases.len().min(MAX_NAMED / names.pow(2))]

@@ -40,7 +40,8 @@ pub(super) struct Line<'a> {
 }
 
 pub(super) struct Cell {
-    /// One letter, as there may be 40,000: `w`on, `l`ost, `e`ven, `u`nfinished, `p`ending, `s`elf or `n`o match.
+    /// One letter, as there may be 40,000: `w`on, `l`ost, `e`ven, `u`nfinished, `p`ending, `s`elf
+    /// or `n`o match.
     pub(super) class: char,
     pub(super) text: String,
 }

@@ -1,4 +1,5 @@
-//! The files that the page loads when it needs them. Each is a script, since a page on disk can fetch nothing else.
+//! The files that the page loads when it needs them. Each is a script, since a page on disk can
+//! fetch nothing else.
 
 use std::io::{self, Write};
 

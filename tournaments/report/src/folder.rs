@@ -23,7 +23,8 @@ const MAX_FILE_STEM: usize = 50;
 impl Report<'_> {
     /// Writes the report into `folder`, and gives the page's path.
     ///
-    /// The data goes into a new folder, and the page that names it then replaces the old page in one step.
+    /// The data goes into a new folder, and the page that names it then replaces the old page in
+    /// one step.
     pub fn write(&self, folder: &Path) -> Result<PathBuf, ReportError> {
         if self.reader() != Reader::Instructor {
             self.check_folder(folder, self.reader())?;
@@ -68,7 +69,8 @@ impl Report<'_> {
             .mode(0o700)
             .create(folder)
             .map_err(unwritable(folder))?;
-        // `referee grades` says why a tournament cannot be graded. Its games are still worth handing back.
+        // `referee grades` says why a tournament cannot be graded. Its games are still worth
+        // handing back.
         let grades = Grades::of(&Tournament::of(self.history), self.history.releases()).ok();
         let stems = file_stems(self.history);
         let mut written = HashSet::new();
@@ -162,7 +164,8 @@ fn private_file_in(folder: &Path) -> Option<PathBuf> {
     files.map(walkdir::DirEntry::into_path).find(is_private)
 }
 
-/// Waits until no other referee is writing to `folder`. Where folders cannot be locked, it goes ahead.
+/// Waits until no other referee is writing to `folder`. Where folders cannot be locked, it goes
+/// ahead.
 pub(super) fn lock(folder: &Path) -> Option<File> {
     File::open(folder)
         .ok()
@@ -200,7 +203,8 @@ fn was_written_for(reader: Reader, path: &Path) -> bool {
             .is_ok_and(|start| String::from_utf8_lossy(&start).contains(&mark))
 }
 
-/// A file name for every student who was ever in the roster. The first to want one keeps it for good.
+/// A file name for every student who was ever in the roster. The first to want one keeps it for
+/// good.
 fn file_stems(history: &History) -> HashMap<&str, String> {
     let (mut stems, mut taken) = (HashMap::new(), HashSet::new());
     let engines = history.rosters().iter().flat_map(|roster| &roster.engines);

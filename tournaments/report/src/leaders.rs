@@ -51,7 +51,8 @@ impl Report<'_> {
         listings.collect()
     }
 
-    /// 1 for gold, 2 for silver and 3 for bronze. Only a finished tournament with one order of merit has any.
+    /// 1 for gold, 2 for silver and 3 for bronze. Only a finished tournament with one order of
+    /// merit has any.
     pub(super) fn medal(&self, entry: &Entry) -> Option<u32> {
         let is_decided = self.standings.complete && !self.has_parallel_groups();
         (is_decided && entry.rank <= MEDALS && has_scored(entry)).then_some(entry.rank)

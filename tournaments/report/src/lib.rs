@@ -1,7 +1,7 @@
 //! The HTML report: one page, and data files that it loads when a game or an engine is opened.
 //!
-//! What must be read without JavaScript is in `templates/`. The rest is drawn by the scripts in `assets/`, from
-//! pictures and sentences that are made here, so the page knows no game's rules.
+//! What must be read without JavaScript is in `templates/`. The rest is drawn by the scripts in
+//! `assets/`, from pictures and sentences that are made here, so the page knows no game's rules.
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
@@ -50,7 +50,8 @@ pub struct Report<'h> {
     standings: Standings,
     /// From the roster's names to those shown.
     aliases: Names,
-    /// Leaves the games' names as they are, and under aliases withholds what people and engines wrote.
+    /// Leaves the games' names as they are, and under aliases withholds what people and engines
+    /// wrote.
     redaction: Names,
     alias_warning: Option<String>,
     outdated: Outdated<'h>,
@@ -199,7 +200,8 @@ impl<'h> Report<'h> {
 }
 
 impl Reader<'_> {
-    /// What an engine printed may hold a name or a path, so it is for its author and the instructor alone.
+    /// What an engine printed may hold a name or a path, so it is for its author and the instructor
+    /// alone.
     fn may_quote(self, game: &GameView, side: Side) -> bool {
         self == Reader::Instructor || self == Reader::Student(&game.fixture.names[side])
     }

@@ -46,7 +46,8 @@ impl Report<'_> {
             .filter_map(|entry| entry.rating)
             .collect();
         ratings.sort_by_key(|rating| rating.elo);
-        // A class's few broken programs lie so far below that they would squeeze every other interval to a dot.
+        // A class's few broken programs lie so far below that they would squeeze every other
+        // interval to a dot.
         let ratings = ratings.iter().skip(ratings.len() / 10);
         Ranking {
             has_tie_breaks: rows.iter().any(|row| !row.tie_break.is_empty()),

@@ -1,4 +1,5 @@
-//! A game as a list of changes to the board's picture, which is all that the page needs to replay it.
+//! A game as a list of changes to the board's picture, which is all that the page needs to replay
+//! it.
 
 use referee_protocols::{Answer, Judge, Mark, Move, Picture, PlayError, Reply, Revision, Side};
 use referee_tournaments::journal::{Exchange, Replay};
@@ -6,8 +7,8 @@ use referee_tournaments::roster::Settings;
 use referee_tournaments::schedule::GameView;
 use serde::Serialize;
 
-/// A big class has millions, so each is a bare list, which `frames.js` reads: the side, the kind, what was said, the
-/// wall and CPU time in microseconds, the squares that changed, and the marks.
+/// A big class has millions, so each is a bare list, which `frames.js` reads: the side, the kind,
+/// what was said, the wall and CPU time in microseconds, the squares that changed, and the marks.
 #[derive(Serialize)]
 pub(super) struct Step(u8, u8, Said, u64, u64, Vec<usize>, Vec<usize>);
 
@@ -42,7 +43,8 @@ pub(super) fn start(settings: &Settings) -> Vec<usize> {
     pieces.into_iter().map(piece_number).collect()
 }
 
-/// The steps so far, and who is being asked for a move. A game that cannot be replayed gives no steps.
+/// The steps so far, and who is being asked for a move. A game that cannot be replayed gives no
+/// steps.
 pub(super) fn of(game: &GameView, exchanges: &[Exchange]) -> (Vec<Step>, Option<Side>) {
     try_steps(game, exchanges).unwrap_or_default()
 }

@@ -34,7 +34,8 @@ pub(super) fn format_title(format: Format) -> &'static str {
     }
 }
 
-/// "Stage 2, division 1", or just "Group A" where there is one stage. A lone round robin needs no words.
+/// "Stage 2, division 1", or just "Group A" where there is one stage. A lone round robin needs no
+/// words.
 pub(super) fn place(
     roster: &Roster,
     stage: u32,

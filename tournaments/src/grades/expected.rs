@@ -1,7 +1,7 @@
 //! The expected share: the share of the points that a program would take against the whole class.
 //!
-//! Against each engine that it met, that is the share that it took. Against each of the others it is
-//! what one rating fit of all the games predicts. So a full round robin gives the plain share.
+//! Against each engine that it met, that is the share that it took. Against each of the others it
+//! is what one rating fit of all the games predicts. So a full round robin gives the plain share.
 
 use std::collections::{HashMap, HashSet};
 
@@ -71,9 +71,9 @@ impl<'a> ClassFit<'a> {
         self.class.iter().map(|&(name, _)| name)
     }
 
-    /// The odds, and for each of [`names`](ClassFit::names) a rating unless it never moved, such that
-    /// the class is spread as widely as it probably is. After few games the fitted ratings lie much
-    /// further apart than the true ones, so this fits again from a typical `spread`.
+    /// The odds, and for each of [`names`](ClassFit::names) a rating unless it never moved, such
+    /// that the class is spread as widely as it probably is. After few games the fitted ratings lie
+    /// much further apart than the true ones, so this fits again from a typical `spread`.
     pub(super) fn likely_class(&self, spread: f64) -> (Odds, Vec<Option<f64>>) {
         let fit = Fit::with_prior(self.players.len(), &self.games, spread);
         let players = 0..self.players.len();

@@ -192,7 +192,8 @@ impl<'a> Grader<'a> {
         )
     }
 
-    /// Full marks times the share of classmates placed lower, with those placed level counting half.
+    /// Full marks times the share of classmates placed lower, with those placed level counting
+    /// half.
     fn by_rank(&self, name: &str) -> Mark {
         let rank = self.ranks.get(name).copied().unwrap_or(u32::MAX);
         let others = self.ranks.iter().filter(|&(other, _)| other != name);

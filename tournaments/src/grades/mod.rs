@@ -1,4 +1,5 @@
-//! From a tournament's results to grades, each with its reason, and to the files that gradebooks take.
+//! From a tournament's results to grades, each with its reason, and to the files that gradebooks
+//! take.
 //!
 //! ```text
 //! the rule → the floor → a released grade is kept → the late penalty → the adjustment

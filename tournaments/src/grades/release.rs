@@ -1,4 +1,5 @@
-//! Grades that have been handed out: recording them, keeping them from falling, and what has changed since.
+//! Grades that have been handed out: recording them, keeping them from falling, and what has
+//! changed since.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -70,7 +70,8 @@ impl Appender {
 impl Drop for Appender {
     fn drop(&mut self) {
         let _ = self.syncer.stop();
-        // Closing is not enough: a child that has been forked shares the lock until it closes its copy.
+        // Closing is not enough: a child that has been forked shares the lock until it closes its
+        // copy.
         let _ = self.file.unlock();
     }
 }

@@ -8,7 +8,8 @@ use crate::digest::Digest;
 use crate::formats::LineUp;
 use crate::roster::{MAX_ENGINES, Roster};
 
-/// Far more than a roster file may ask for. It keeps an edited journal from filling memory with fixtures.
+/// Far more than a roster file may ask for. It keeps an edited journal from filling memory with
+/// fixtures.
 const MAX_GAMES: usize = 2_000_000;
 
 /// The first line. Its other fields are left for later formats to choose.
@@ -42,7 +43,8 @@ pub struct Annulment {
     pub why: String,
 }
 
-/// A result that the instructor entered. It overrules all that came before it with its fixture's key.
+/// A result that the instructor entered. It overrules all that came before it with its fixture's
+/// key.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ruling {
     pub fixture: Fixture,

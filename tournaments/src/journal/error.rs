@@ -52,7 +52,8 @@ pub enum JournalError {
     },
 }
 
-/// The file that the referee was writing is no longer the folder's journal, and could not be put back.
+/// The file that the referee was writing is no longer the folder's journal, and could not be put
+/// back.
 #[derive(Clone, Debug)]
 pub struct Loss {
     pub(super) folder: PathBuf,

@@ -1,4 +1,5 @@
-//! All that a journal holds, indexed so that the record and the ruling which count are found at once.
+//! All that a journal holds, indexed so that the record and the ruling which count are found at
+//! once.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -150,7 +151,8 @@ impl History {
         })
     }
 
-    /// The first record with this key or else its last rerun, unless annulled, and the last ruling that no rerun has followed.
+    /// The first record with this key or else its last rerun, unless annulled, and the last ruling
+    /// that no rerun has followed.
     pub(crate) fn counting(&self, key: Digest) -> (Option<&GameRecord>, Option<&Ruling>) {
         let Counting {
             game,

@@ -1,4 +1,5 @@
-//! Keeps a second writer out of a results folder: with `flock`, or with a lock file where the file system has none.
+//! Keeps a second writer out of a results folder: with `flock`, or with a lock file where the file
+//! system has none.
 
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
@@ -16,10 +17,12 @@ use crate::files;
 const FILE_NAME: &str = "journal.lock";
 const MAX_FILE_SIZE: u64 = 1024;
 
-/// Locks the journal `file` of `folder`. The lock file, if one was needed, must be kept for as long as the lock.
+/// Locks the journal `file` of `folder`. The lock file, if one was needed, must be kept for as long
+/// as the lock.
 pub(super) fn acquire(file: &File, folder: &Path) -> Result<Option<LockFile>, JournalError> {
     let path = folder.join(FILE_NAME);
-    // Another machine may mount this folder without `flock`, so a lock file counts even where there is no need of one.
+    // Another machine may mount this folder without `flock`, so a lock file counts even where there
+    // is no need of one.
     remove_if_stale(&path)?;
     match file.try_lock() {
         Ok(()) => Ok(None),
@@ -78,7 +81,8 @@ impl Drop for LockFile {
     }
 }
 
-/// Fails if there is a lock file whose process may still be running. That cannot be seen from another machine.
+/// Fails if there is a lock file whose process may still be running. That cannot be seen from
+/// another machine.
 fn remove_if_stale(path: &Path) -> Result<(), JournalError> {
     let bytes = match files::read_at_most(path, MAX_FILE_SIZE) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(()),

@@ -1,4 +1,5 @@
-//! `journal.jsonl`, the one source of truth: a header line, then one [`Record`] a line, only ever appended.
+//! `journal.jsonl`, the one source of truth: a header line, then one [`Record`] a line, only ever
+//! appended.
 
 mod appender;
 mod entries;

@@ -36,7 +36,8 @@ impl Follower {
         }
     }
 
-    /// Reads what has been appended, and says whether there was anything. A half-written last line is left for later.
+    /// Reads what has been appended, and says whether there was anything. A half-written last line
+    /// is left for later.
     pub fn catch_up(&mut self) -> Result<bool, JournalError> {
         let path = self.path();
         let mut file = match File::open(&path) {
@@ -57,7 +58,8 @@ impl Follower {
         }
         let start = self.bytes_read;
         file.seek(SeekFrom::Start(start)).attempt("read", &path)?;
-        // What arrives meanwhile waits for the next call, so that a busy writer cannot keep this one going.
+        // What arrives meanwhile waits for the next call, so that a busy writer cannot keep this
+        // one going.
         self.read_lines(BufReader::with_capacity(
             1 << 16,
             file.take(facts.len() - start),

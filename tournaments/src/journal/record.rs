@@ -1,4 +1,5 @@
-//! A game before it is played (a fixture) and after (a record). These are all that a runner needs to know.
+//! A game before it is played (a fixture) and after (a record). These are all that a runner needs
+//! to know.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -90,7 +91,8 @@ pub struct Rerun {
 }
 
 impl Fixture {
-    /// What makes two records the same game. Rulings and logs belong to the key, so they don't follow a resubmission.
+    /// What makes two records the same game. Rulings and logs belong to the key, so they don't
+    /// follow a resubmission.
     pub fn key(&self) -> Digest {
         let hashes = [self.versions.first, self.versions.second, self.settings]
             .map(|digest| digest.0.to_be_bytes());

@@ -1,7 +1,8 @@
 //! The one writer of a results folder.
 //!
-//! An editor, `rsync` or `rm` ignores the lock. So the writer keeps checking that its file is still the journal. If it
-//! is not, the writer puts the journal back from a private backup, or else saves it elsewhere and fails.
+//! An editor, `rsync` or `rm` ignores the lock. So the writer keeps checking that its file is still
+//! the journal. If it is not, the writer puts the journal back from a private backup, or else saves
+//! it elsewhere and fails.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
@@ -21,7 +22,8 @@ const TORN_FILE_NAME: &str = "journal.torn";
 /// Holds the folder's lock. Readers need none.
 pub struct Journal {
     folder: PathBuf,
-    /// Tells the folder from another that takes its place. While it is open, its inode is not used again.
+    /// Tells the folder from another that takes its place. While it is open, its inode is not used
+    /// again.
     open_folder: File,
     path: PathBuf,
     appender: Appender,
@@ -101,7 +103,8 @@ impl Journal {
         self.restoration.take()
     }
 
-    /// Once this returns, the record survives the end of this process, and within a second that of the machine.
+    /// Once this returns, the record survives the end of this process, and within a second that of
+    /// the machine.
     pub fn append(&mut self, record: &Record) -> Result<(), JournalError> {
         self.append_all(std::slice::from_ref(record))
     }
@@ -137,7 +140,8 @@ impl Journal {
             .map_or(Ok(()), |loss| Err(JournalError::Lost(loss)))
     }
 
-    /// Checks, syncs and unlocks. Dropping a journal also syncs and unlocks, but cannot report an error.
+    /// Checks, syncs and unlocks. Dropping a journal also syncs and unlocks, but cannot report an
+    /// error.
     pub fn close(mut self) -> Result<(), JournalError> {
         self.check()?;
         self.appender.syncer.stop().attempt("sync", &self.path)
@@ -189,7 +193,8 @@ impl Journal {
         self.put_back(found).map_err(|_| LossCause::Replaced)
     }
 
-    /// The journal becomes a new file, so a program that is still writing to `found` does no more harm.
+    /// The journal becomes a new file, so a program that is still writing to `found` does no more
+    /// harm.
     fn put_back(&mut self, found: Option<File>) -> io::Result<()> {
         let backup = self.backup.as_ref().ok_or(io::ErrorKind::NotFound)?;
         let draft = self.copy_beside(".draft-", backup)?;
@@ -250,7 +255,8 @@ fn copy_as(copy: NamedTempFile, source: &File) -> io::Result<NamedTempFile> {
     Ok(copy)
 }
 
-/// Leaves `source` positioned at its end, even after an error, since the backup is written from there.
+/// Leaves `source` positioned at its end, even after an error, since the backup is written from
+/// there.
 fn copy_whole(mut source: &File, mut target: &File) -> io::Result<u64> {
     source.rewind()?;
     let copied = io::copy(&mut source, &mut target);

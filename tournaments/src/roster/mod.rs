@@ -1,4 +1,5 @@
-//! The resolved roster: every default filled in and every value checked. The journal holds it in this form.
+//! The resolved roster: every default filled in and every value checked. The journal holds it in
+//! this form.
 
 mod copies;
 mod field;
@@ -72,7 +73,8 @@ pub enum GradeBy {
     Thresholds,
 }
 
-/// `[[grading.threshold]]`: taking at least `share` of the points on offer against a baseline engine earns `points`.
+/// `[[grading.threshold]]`: taking at least `share` of the points on offer against a baseline
+/// engine earns `points`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Threshold {
     pub against: String,
@@ -139,7 +141,8 @@ pub enum Source {
     Nowhere,
     Builtin(String),
     Path(PathBuf),
-    /// With `command` and no `path`: the files under the roster's folder that its words name, if any. All relative.
+    /// With `command` and no `path`: the files under the roster's folder that its words name, if
+    /// any. All relative.
     Named(Vec<PathBuf>),
 }
 
@@ -188,8 +191,8 @@ impl Roster {
         }
     }
 
-    /// This roster as it follows `previous` in a journal. The first release put the class's Lisp into
-    /// the versions of manual engines, and their recorded results need those versions.
+    /// This roster as it follows `previous` in a journal. The first release put the class's Lisp
+    /// into the versions of manual engines, and their recorded results need those versions.
     pub fn following(&self, previous: &Roster) -> Roster {
         let mut roster = self.clone();
         for engine in roster.engines.iter_mut().filter(|engine| engine.manual) {
@@ -213,7 +216,8 @@ impl Roster {
 }
 
 impl Settings {
-    /// Built from named values rather than from the JSON, so that a field added later leaves old hashes alone.
+    /// Built from named values rather than from the JSON, so that a field added later leaves old
+    /// hashes alone.
     pub fn digest(&self) -> Digest {
         let Settings {
             rules,
@@ -249,7 +253,8 @@ impl Settings {
         self.clocks.average_limit().min(self.clocks.move_limit()) * self.rules.longest_game()
     }
 
-    /// The longest that a game can take. The average is judged only at the end, so every move may take the move limit.
+    /// The longest that a game can take. The average is judged only at the end, so every move may
+    /// take the move limit.
     pub fn longest_game(&self) -> Duration {
         let Settings { rules, clocks, .. } = self;
         clocks.move_limit() * rules.max_turns()
@@ -277,7 +282,8 @@ impl Engine {
         !self.excused && !self.missing
     }
 
-    /// The hash of all that decides how it plays: its files and the way that they are run. Not its name or path.
+    /// The hash of all that decides how it plays: its files and the way that they are run. Not its
+    /// name or path.
     pub fn version(&self) -> Digest {
         let Recipe {
             command,

@@ -1,4 +1,5 @@
-//! Finding a game or an engine from what a person typed: as the instructor sees it, or as students do.
+//! Finding a game or an engine from what a person typed: as the instructor sees it, or as students
+//! do.
 
 use referee_text::escape::printable;
 use referee_text::words::{count, same_words};
@@ -68,7 +69,8 @@ impl Names {
 }
 
 impl Fixture {
-    /// The id that students see. It follows from the aliases, as the real one would reveal the names.
+    /// The id that students see. It follows from the aliases, as the real one would reveal the
+    /// names.
     pub fn public_id(&self, aliases: &Names) -> String {
         let [stage, number] = [self.stage, self.public_number(aliases)].map(|n| n.to_string());
         let names = self.names.as_ref().map(|name| aliases.of(name));

@@ -1,4 +1,5 @@
-//! One game of the tournament as everything that reports it sees it: played, entered by hand or still to come.
+//! One game of the tournament as everything that reports it sees it: played, entered by hand or
+//! still to come.
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -291,7 +292,8 @@ fn because(why: &str, names: &Names) -> String {
 pub enum Names {
     #[default]
     Real,
-    /// From name to alias. Whatever an engine or the instructor wrote is withheld too, as it may hold a name.
+    /// From name to alias. Whatever an engine or the instructor wrote is withheld too, as it may
+    /// hold a name.
     Aliases(HashMap<String, String>),
 }
 

@@ -85,7 +85,8 @@ fn load(lines: &str) -> Roster {
     Class::new().load(format!("{lines}{TWO_ENGINES}"))
 }
 
-/// Checks that some lines, with two engines after them, have one mistake, where it is and what is said.
+/// Checks that some lines, with two engines after them, have one mistake, where it is and what is
+/// said.
 #[track_caller]
 fn assert_mistake(lines: &str, line: usize, words: &str) {
     let errors = Class::new()

@@ -1,4 +1,5 @@
-//! A simulated class: a history that is driven as `referee run` drives one, with results from a function.
+//! A simulated class: a history that is driven as `referee run` drives one, with results from a
+//! function.
 
 use std::collections::BTreeSet;
 
@@ -233,7 +234,8 @@ pub(crate) fn replies(lines: &[&str]) -> Vec<Answer> {
         .collect()
 }
 
-/// A true record of a game with these answers. The first player takes 2 ms over each, and the second 5 ms.
+/// A true record of a game with these answers. The first player takes 2 ms over each, and the
+/// second 5 ms.
 pub(crate) fn scripted(
     fixture: &Fixture,
     settings: &Settings,

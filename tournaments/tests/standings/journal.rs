@@ -262,7 +262,8 @@ fn a_follower_takes_each_line_once_it_is_whole() {
     assert_eq!(follower.history().games().len(), 1);
 }
 
-/// The JSON pointer of every value but those deep in a list, so that moves do not crowd out the rest.
+/// The JSON pointer of every value but those deep in a list, so that moves do not crowd out the
+/// rest.
 fn pointers(value: &Value, here: &str) -> Vec<String> {
     let children: Vec<(String, &Value)> = match value {
         Value::Object(fields) => fields

@@ -66,7 +66,8 @@ impl World {
     }
 }
 
-/// `cargo test -p referee-tournaments --test standings intervals -- --nocapture` prints the figures.
+/// `cargo test -p referee-tournaments --test standings intervals -- --nocapture` prints the
+/// figures.
 #[test]
 fn the_intervals_hold_the_truth_93_to_97_times_in_100() {
     let mut shares = Vec::new();
@@ -110,7 +111,8 @@ fn the_advantage_and_the_draw_margin_are_found() {
     );
 }
 
-/// Each win is played once from each side and nothing is drawn, so A = D = 0 and the models coincide.
+/// Each win is played once from each side and nothing is drawn, so A = D = 0 and the models
+/// coincide.
 #[test]
 fn ratings_match_choix() {
     let wins = [
@@ -135,7 +137,8 @@ fn ratings_match_choix() {
         games.extend([first, second].repeat(wins[winner][loser]));
     }
     let fit = Fit::with_prior(5, &games, 500.0);
-    // From choix 0.4.1: opt_pairwise(5, wins, alpha=1 / (2 * (500 / elo)**2)) * elo, with elo = 400 / ln 10.
+    // From choix 0.4.1: opt_pairwise(5, wins, alpha=1 / (2 * (500 / elo)**2)) * elo, with elo = 400
+    // / ln 10.
     let choix = [281.71, 157.89, 147.93, -53.54, -533.99];
     for (engine, expected) in choix.into_iter().enumerate() {
         assert!(

@@ -8,7 +8,8 @@ use serde_json::{Value, json};
 
 use crate::class::*;
 
-/// `crasher` fails on its first move, quoting its own name. Otherwise the first player resigns on its second.
+/// `crasher` fails on its first move, quoting its own name. Otherwise the first player resigns on
+/// its second.
 fn with_a_crasher(names: &[&str], crasher: &str) -> Class {
     let mut class = Class::new(named(names));
     let crash = || {

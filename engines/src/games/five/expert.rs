@@ -49,8 +49,9 @@ impl<const W: usize> FiveInARow<W> {
             defences = Some(Defences(squares));
         }
 
-        // Erdős and Selfridge: let a window with k pieces weigh 2^k. A side whose open windows weigh less than one full
-        // window, or half of one if it is to move, can be blocked for ever.
+        // Erdős and Selfridge: let a window with k pieces weigh 2^k. A side whose open windows
+        // weigh less than one full window, or half of one if it is to move, can be blocked for
+        // ever.
         let windows = [self.mine.window_counts(), self.theirs.window_counts()];
         let weight = |side: usize| {
             windows[side]

@@ -1,7 +1,8 @@
 //! Five-in-a-row on bitboards, with the evaluation that `greedy` and `alphabeta` use.
 //!
-//! A *window* is five squares in a line. It is *open* to a side while it holds none of the other side's pieces.
-//! The game is won by filling a window, so a position is described by how full each open window is.
+//! A *window* is five squares in a line. It is *open* to a side while it holds none of the other
+//! side's pieces. The game is won by filling a window, so a position is described by how full each
+//! open window is.
 
 mod expert;
 mod shapes;
@@ -53,8 +54,8 @@ struct Layout<const W: usize> {
     strides: [usize; 4],
     /// For each square, the windows that it lies in.
     through: Vec<Windows<W>>,
-    /// For each square, the windows that a piece there spoils for its own side: with `exact_five`, those that it would
-    /// stretch to six.
+    /// For each square, the windows that a piece there spoils for its own side: with `exact_five`,
+    /// those that it would stretch to six.
     spoiled: Vec<Windows<W>>,
 }
 

@@ -1,4 +1,5 @@
-//! `master`'s evaluation and move ordering, which both go by what a piece on each empty square would make.
+//! `master`'s evaluation and move ordering, which both go by what a piece on each empty square
+//! would make.
 
 use super::threats::crossings;
 use super::{FiveInARow, Player, union};
@@ -7,8 +8,9 @@ use crate::search::Score;
 
 const SHAPES: usize = 12;
 
-/// Weights for one side's open windows with one, two and three pieces, and for its [`FiveInARow::shapes`].
-/// They are fitted together to self-play and the shapes overlap, so one weight alone means little.
+/// Weights for one side's open windows with one, two and three pieces, and for its
+/// [`FiveInARow::shapes`]. They are fitted together to self-play and the shapes overlap, so one
+/// weight alone means little.
 struct Weights {
     windows: [i32; 3],
     shapes: [i32; SHAPES],
@@ -25,7 +27,8 @@ const WORTH: [Weights; 2] = [
         shapes: [-19, 1, -1, 34, -3, 12, 73, 1, -3, 20, 2, 7],
     },
 ];
-/// What having the move is worth, for each window that is still empty, up to [`AMPLE_ROOM`] of them.
+/// What having the move is worth, for each window that is still empty, up to [`AMPLE_ROOM`] of
+/// them.
 const TEMPO: Score = 1;
 const AMPLE_ROOM: i32 = 32;
 /// What it costs to be threatened with a chain of fours.
@@ -73,7 +76,8 @@ impl<const W: usize> FiveInARow<W> {
         shapes
     }
 
-    /// A guess at the score of a position with no four. `windows` counts each side's, by the pieces that they hold.
+    /// A guess at the score of a position with no four. `windows` counts each side's, by the pieces
+    /// that they hold.
     #[inline]
     pub(super) fn estimate(&self, windows: &[[i32; 4]; 2], is_threatened: bool) -> Score {
         let worth = |player: &Player<W>, side: usize| -> Score {
@@ -114,7 +118,8 @@ impl<const W: usize> FiveInARow<W> {
     fn window_ratings(&self) -> [[i16; 64]; W] {
         let mut urgency = [[0; 64]; W];
         for (line, stride) in self.layout.strides.into_iter().enumerate() {
-            // Each window's weight is noted at its first square, after a margin that stands for the squares below 0.
+            // Each window's weight is noted at its first square, after a margin that stands for the
+            // squares below 0.
             let mut noted = [[[0; 64]; W]; 2];
             let noted = noted.as_flattened_mut().as_flattened_mut();
             let mut note = |starts: Bits<W>, weight| {

@@ -1,6 +1,7 @@
 //! Threat search: winning by a chain of fours, each of which leaves the opponent one move.
 //!
-//! A *four* is an open window with four pieces. A *double four* leaves two squares that make five, and so wins.
+//! A *four* is an open window with four pieces. A *double four* leaves two squares that make five,
+//! and so wins.
 
 use std::array;
 
@@ -14,7 +15,8 @@ const MAX_FOURS: u32 = 48;
 pub(super) struct Chain<const W: usize> {
     /// How many plies it takes to make five.
     pub(super) plies: i32,
-    /// Had the defender one more move, it could stop this chain only on these squares or by a four of its own.
+    /// Had the defender one more move, it could stop this chain only on these squares or by a four
+    /// of its own.
     pub(super) weak_spots: Bits<W>,
 }
 
@@ -30,8 +32,8 @@ impl<const W: usize> Layout<W> {
         })
     }
 
-    /// For each direction, the four middle squares of each line of six that two of these windows make, if its ends are
-    /// empty. A piece there grows towards a four that is open at both ends.
+    /// For each direction, the four middle squares of each line of six that two of these windows
+    /// make, if its ends are empty. A piece there grows towards a four that is open at both ends.
     #[inline(always)]
     pub(super) fn cover_open_ended(&self, windows: &Windows<W>, empty: Bits<W>) -> [Bits<W>; 4] {
         array::from_fn(|line| {
@@ -156,7 +158,8 @@ impl<const W: usize> ThreatSearch<'_, W> {
             });
         }
 
-        // The next four must build on this one, unless the block made a four that must be blocked in turn.
+        // The next four must build on this one, unless the block made a four that must be blocked
+        // in turn.
         let counter_fives = layout.gaps(&defender.holding[4], empty);
         let allowed = match counter_fives.len() {
             0 => layout.gaps(

@@ -10,7 +10,8 @@ const WEIGHTS: [Score; FEATURES] = [400, 540, 900, 280, -520, -1120, 660, 920];
 const FEATURES: usize = 8;
 /// What having the move is worth. It is a cost, since it uses up a move.
 const TEMPO: Score = -830;
-/// A lead means more when few moves are left, so it is divided by the number of movable pieces plus this.
+/// A lead means more when few moves are left, so it is divided by the number of movable pieces plus
+/// this.
 const DAMPING: Score = 6;
 /// From this depth it pays to evaluate every move in order to sort them.
 const SORTING_DEPTH: i32 = 5 * PLY;
@@ -54,7 +55,8 @@ impl<const W: usize> Konane<W> {
         all
     }
 
-    /// A piece on the edge can be taken only along it, and one in a corner never, so their moves tend to last.
+    /// A piece on the edge can be taken only along it, and one in a corner never, so their moves
+    /// tend to last.
     #[inline(always)]
     fn features(&self, own: &Mobility<W>, enemy: &Mobility<W>) -> [i32; FEATURES] {
         [
@@ -69,7 +71,8 @@ impl<const W: usize> Konane<W> {
         ]
     }
 
-    /// One key for a position and its mirror images, which halves the work at the start. Later they hardly ever meet.
+    /// One key for a position and its mirror images, which halves the work at the start. Later they
+    /// hardly ever meet.
     #[cold]
     fn key_of_mirror_images(&self) -> u64 {
         let board = usize::from(self.layout.board);

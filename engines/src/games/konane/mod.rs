@@ -62,7 +62,8 @@ impl<const W: usize> Layout<W> {
         [1, -1, row, -row][direction as usize]
     }
 
-    /// Moves every square `steps` along. Those that pass the board's side come out wrongly on the other.
+    /// Moves every square `steps` along. Those that pass the board's side come out wrongly on the
+    /// other.
     #[inline(always)]
     fn ahead(&self, squares: Bits<W>, direction: Direction, steps: usize) -> Bits<W> {
         match direction {
@@ -138,7 +139,8 @@ impl<const W: usize> Konane<W> {
         })
     }
 
-    /// Calls `found` with the squares where `jumpers` can land, for each direction and number of hops.
+    /// Calls `found` with the squares where `jumpers` can land, for each direction and number of
+    /// hops.
     #[inline(always)]
     fn landings(
         &self,
@@ -200,7 +202,8 @@ impl<const W: usize> Node for Konane<W> {
     fn after(&self, jump: Jump) -> Self {
         let end = Bits::only(jump.to.into());
         let (mine, theirs) = if jump.hops == 0 {
-            // The classroom's corners hold the opponent's pieces, so a removal may take either side's.
+            // The classroom's corners hold the opponent's pieces, so a removal may take either
+            // side's.
             (self.mine & !end, self.theirs & !end)
         } else {
             let start = Bits::only(self.back_from(jump, 2 * jump.hops));

@@ -50,7 +50,8 @@ impl Lisp {
             .find(|lisp| lisp.name().eq_ignore_ascii_case(name))
     }
 
-    /// Whether it needs [`Task::Compile`] to be fast, because its compiler is too slow for each game.
+    /// Whether it needs [`Task::Compile`] to be fast, because its compiler is too slow for each
+    /// game.
     pub fn compiles_ahead(self) -> bool {
         self == Lisp::Ecl
     }

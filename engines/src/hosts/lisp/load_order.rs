@@ -62,7 +62,8 @@ impl<'a> Files<'a> {
 
     /// The likeliest entry, and then another that brings in the same version of the program.
     ///
-    /// The likeliest gives most of the `wanted` functions, above all the first, and needs least else.
+    /// The likeliest gives most of the `wanted` functions, above all the first, and needs least
+    /// else.
     pub(super) fn entries(&self, wanted: &[String]) -> Vec<usize> {
         let merit = |&file: &usize| {
             let Outline { path, text, .. } = &self.outlines[file];
@@ -147,8 +148,8 @@ impl<'a> Files<'a> {
         (wanted.first()).is_some_and(|name| self.outlines[file].defines_function(name))
     }
 
-    /// Whether a file, with those that it loads, uses nothing from the rest. A variable such as `board` is
-    /// more likely a local than the global of that name in a test.
+    /// Whether a file, with those that it loads, uses nothing from the rest. A variable such as
+    /// `board` is more likely a local than the global of that name in a test.
     fn stands_alone(&self, file: usize) -> bool {
         (self.reach[file].iter())
             .flat_map(|&loaded| &self.outlines[loaded].used)

@@ -176,7 +176,8 @@ impl Outline {
         self.used.insert((Kind::Function, operator));
     }
 
-    /// Many programs never declare their globals. Inside a function, only the stars tell one from a local.
+    /// Many programs never declare their globals. Inside a function, only the stars tell one from a
+    /// local.
     fn visit_assignment(&mut self, target: &Form<'_>, is_top: bool) {
         let Some(name) = target.symbol() else { return };
         let is_standard = STANDARD_VARIABLES

@@ -126,7 +126,8 @@ impl Program {
             .collect()
     }
 
-    /// Its functions and globals that could clash with a classmate's, were both loaded into one Lisp.
+    /// Its functions and globals that could clash with a classmate's, were both loaded into one
+    /// Lisp.
     pub fn names_without_suffix(&self) -> Vec<&Definition> {
         let Some(suffix) = self.suffix() else {
             return Vec::new();
@@ -236,7 +237,8 @@ fn routines(suffix: &str) -> impl Iterator<Item = String> {
     ROUTINES.iter().map(move |start| format!("{start}{suffix}"))
 }
 
-/// Whether a name ends in the suffix, stars and other marks apart: `*board-ada*`, `*board*-ada`, `full-ada-p`.
+/// Whether a name ends in the suffix, stars and other marks apart: `*board-ada*`, `*board*-ada`,
+/// `full-ada-p`.
 fn has_suffix(name: &str, suffix: &str) -> bool {
     let bare = name.trim_end_matches(['*', '+', '?', '!']);
     [name, bare, bare.trim_end_matches("-p")]
@@ -244,8 +246,8 @@ fn has_suffix(name: &str, suffix: &str) -> bool {
         .any(|name| name.ends_with(suffix))
 }
 
-/// Helpers such as `init-board-ada` and `move-board-ada` make pairs too, so the suffix with most routines is taken,
-/// and then the one that most names end in.
+/// Helpers such as `init-board-ada` and `move-board-ada` make pairs too, so the suffix with most
+/// routines is taken, and then the one that most names end in.
 fn find_suffix(outlines: &[Outline]) -> Option<String> {
     let definitions = outlines.iter().flat_map(|outline| &outline.definitions);
     let functions: BTreeSet<&str> = definitions

@@ -1,6 +1,8 @@
-//! Reads Lisp text into forms, as far as an outline needs: nothing is evaluated, and no text is refused.
+//! Reads Lisp text into forms, as far as an outline needs: nothing is evaluated, and no text is
+//! refused.
 
-/// Lists nested deeper than this are read but not kept, which bounds the recursion of everything that walks a form.
+/// Lists nested deeper than this are read but not kept, which bounds the recursion of everything
+/// that walks a form.
 const MAX_DEPTH: usize = 200;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -195,7 +197,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads `#+FEATURE` or `#-FEATURE`, and says whether it is one of the ways to comment a form out.
+    /// Reads `#+FEATURE` or `#-FEATURE`, and says whether it is one of the ways to comment a form
+    /// out.
     fn feature_hides(&mut self) -> bool {
         let start = self.at;
         self.advance(2);

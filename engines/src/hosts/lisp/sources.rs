@@ -15,7 +15,8 @@ const MAX_BYTES: u64 = 4 << 20;
 /// Each definition holds its file's path.
 const MAX_PATH_BYTES: usize = 255;
 
-/// Whether a file's path in a submission says that it is Lisp, and not an editor's or an archiver's file.
+/// Whether a file's path in a submission says that it is Lisp, and not an editor's or an archiver's
+/// file.
 pub fn is_source(path: &Path) -> bool {
     let is_lisp = |extension: &OsStr| {
         EXTENSIONS
@@ -79,7 +80,8 @@ fn past_the_limits(name: &str) -> String {
     )
 }
 
-/// The plain files in a folder, by their paths from it. A link could lead to the instructor's own, and is left out.
+/// The plain files in a folder, by their paths from it. A link could lead to the instructor's own,
+/// and is left out.
 pub(super) fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let (mut files, mut unread) = (Vec::new(), vec![PathBuf::new()]);
     while let Some(subfolder) = unread.pop() {

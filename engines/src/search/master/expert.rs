@@ -14,12 +14,14 @@ pub trait Expert: Node {
     /// A hash of the position.
     fn key(&self) -> u64;
 
-    /// A number below 4096 by which a move is remembered. Moves that share one are merely tried in a worse order.
+    /// A number below 4096 by which a move is remembered. Moves that share one are merely tried in
+    /// a worse order.
     fn code(played: Self::Move) -> u16;
 
     fn outlook(&self) -> Outlook<Self>;
 
-    /// Calls `found` with each move worth searching and how promising it is. No move left out may be better than all these.
+    /// Calls `found` with each move worth searching and how promising it is. No move left out may
+    /// be better than all these.
     fn candidates(
         &self,
         defences: Option<Self::Defences>,
@@ -37,12 +39,14 @@ pub trait Expert: Node {
         None
     }
 
-    /// Whether the end is likely to come in about so many plies. Only for a game that is lost by having no move.
+    /// Whether the end is likely to come in about so many plies. Only for a game that is lost by
+    /// having no move.
     fn may_end_within(&self, _plies: i32) -> bool {
         false
     }
 
-    /// In an endgame, a measure of the choice that the side to move has, which is 0 only if it has no move.
+    /// In an endgame, a measure of the choice that the side to move has, which is 0 only if it has
+    /// no move.
     fn reply_count(&self) -> i32 {
         self.moves().len() as i32
     }

@@ -75,7 +75,8 @@ impl<N: Expert> Master<N> {
             }
         }
         *deadline = self.search.deadline.clone();
-        // Time may have run out just after the best move was refuted. If all lose, it is the hardest to refute.
+        // Time may have run out just after the best move was refuted. If all lose, it is the
+        // hardest to refute.
         *choices
             .iter()
             .find(|choice| choice.score > -PROVEN)
@@ -91,7 +92,8 @@ impl<N: Expert> Master<N> {
         choices.len() == 1 || choices[0].score >= PROVEN || self.search.deadline.is_near()
     }
 
-    /// Searches every choice, and keeps the best so far in front, so that an unfinished round still counts.
+    /// Searches every choice, and keeps the best so far in front, so that an unfinished round still
+    /// counts.
     fn deepen(
         &mut self,
         root: &N,
@@ -119,7 +121,8 @@ impl<N: Expert> Master<N> {
     }
 }
 
-/// Every legal move, scored without a search, the best first. This finds the quickest of the plain wins.
+/// Every legal move, scored without a search, the best first. This finds the quickest of the plain
+/// wins.
 fn unsearched_choices<N: Expert>(root: &N, random: &mut impl Rng) -> Vec<Choice<N::Move>> {
     let mut choices: Vec<_> = root
         .moves()
@@ -130,7 +133,8 @@ fn unsearched_choices<N: Expert>(root: &N, random: &mut impl Rng) -> Vec<Choice<
         })
         .collect();
     choices.shuffle(random);
-    // Where best play draws whatever we do, the plain evaluation still sets a weak opponent problems.
+    // Where best play draws whatever we do, the plain evaluation still sets a weak opponent
+    // problems.
     choices
         .sort_by_cached_key(|choice| (Reverse(choice.score), root.after(choice.played).evaluate()));
     choices

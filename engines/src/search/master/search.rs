@@ -1,6 +1,7 @@
 //! `master`'s search below the root: alpha-beta that spends its time on the moves likely to matter.
 //!
-//! Its short cuts may misjudge a position, but none can yield a win or a loss. Those are always proven.
+//! Its short cuts may misjudge a position, but none can yield a win or a loss. Those are always
+//! proven.
 
 use std::array;
 
@@ -15,7 +16,8 @@ const FUTILITY_DEPTH: i32 = 8 * PLY;
 /// From this depth a pass is tried, with a search that is a quarter and this much shallower.
 const PASS_DEPTH: i32 = 2 * PLY;
 const PASS_REDUCTION: i32 = 4 * PLY;
-/// A move's history stays within this, and is divided by that before it is added to the move's promise.
+/// A move's history stays within this, and is divided by that before it is added to the move's
+/// promise.
 const HISTORY_LIMIT: i32 = 4096;
 const HISTORY_DIVISOR: i32 = 32;
 /// How many move codes there are.
@@ -83,8 +85,8 @@ impl<N: Expert> Search<N> {
 
     /// The score of the move that leads to `child`, which is the `rank`th tried from 0.
     ///
-    /// The first move is expected to be the best. Each later one gets a narrow and shallower search to confirm that,
-    /// and a full one only if it scores better.
+    /// The first move is expected to be the best. Each later one gets a narrow and shallower search
+    /// to confirm that, and a full one only if it scores better.
     #[inline]
     pub(super) fn try_move(
         &mut self,
@@ -200,7 +202,8 @@ impl<N: Expert> Search<N> {
         if depth <= FUTILITY_DEPTH && lead >= N::STYLE.margin * depth / PLY {
             return Ok(Some(window.beta));
         }
-        // A position that is good enough even after giving the opponent a free move needs no closer look.
+        // A position that is good enough even after giving the opponent a free move needs no closer
+        // look.
         if depth >= PASS_DEPTH
             && let Some(passed) = node.after_pass()
             && self.reply(&passed, depth * 3 / 4 - PASS_REDUCTION, window)? >= window.beta
@@ -233,7 +236,8 @@ impl<N: Expert> Search<N> {
         });
     }
 
-    /// Searches the candidates from `first` up on the stack, and gives the best one's code and score.
+    /// Searches the candidates from `first` up on the stack, and gives the best one's code and
+    /// score.
     #[inline]
     fn best_candidate(
         &mut self,
@@ -244,7 +248,8 @@ impl<N: Expert> Search<N> {
         mut window: Window,
     ) -> Result<(u16, Score), OutOfTime> {
         let count = self.stack.len() - first;
-        // A forced move costs no depth, so that a run of threats is followed twice as far as quiet play.
+        // A forced move costs no depth, so that a run of threats is followed twice as far as quiet
+        // play.
         let cost = if prospects.defences.is_some() || count == 1 {
             0
         } else {
@@ -255,7 +260,8 @@ impl<N: Expert> Search<N> {
             .map_or(count, |width| (2 + width * depth.max(0) / PLY) as usize);
         let mut best = (0, -WIN);
         for rank in 0..count {
-            // While every move so far loses, all the rest must be tried, or the loss would not be proven.
+            // While every move so far loses, all the rest must be tried, or the loss would not be
+            // proven.
             if rank >= width && best.1 > -PROVEN {
                 break;
             }
@@ -273,7 +279,8 @@ impl<N: Expert> Search<N> {
         Ok(best)
     }
 
-    /// Swaps the most promising untried candidate into `place`. Most searches stop too early for a full sort to pay.
+    /// Swaps the most promising untried candidate into `place`. Most searches stop too early for a
+    /// full sort to pay.
     #[inline]
     pub(super) fn bring_forward(&mut self, place: usize) -> N::Move {
         let untried = &mut self.stack[place..];
@@ -284,7 +291,8 @@ impl<N: Expert> Search<N> {
         untried[0].0
     }
 
-    /// Raises the history of the move that refuted a position, and lowers that of the moves tried before it.
+    /// Raises the history of the move that refuted a position, and lowers that of the moves tried
+    /// before it.
     #[inline]
     fn reward(&mut self, first: usize, rank: usize, depth: i32) {
         let bonus = (depth * depth).min(HISTORY_LIMIT / 4);

@@ -1,6 +1,7 @@
 //! Exact endgames: searching to the very end, and asking only who wins.
 //!
-//! With no depth and no scores there is nothing to search twice, so this reaches the end sooner than deepening does.
+//! With no depth and no scores there is nothing to search twice, so this reaches the end sooner
+//! than deepening does.
 
 use super::search::Search;
 use super::table::Entry;
@@ -42,7 +43,8 @@ impl<N: Expert> Search<N> {
             return Ok(entry.score < 0);
         }
 
-        // Unless the deepening search has a best move, the move that leaves the fewest replies is the quickest to prove.
+        // Unless the deepening search has a best move, the move that leaves the fewest replies is
+        // the quickest to prove.
         let best_so_far = known
             .filter(|entry| entry.depth >= TRUSTED_DEPTH)
             .map(|entry| entry.best);

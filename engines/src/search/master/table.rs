@@ -1,4 +1,5 @@
-//! The transposition table, which remembers searched positions, since many orders of moves lead to the same one.
+//! The transposition table, which remembers searched positions, since many orders of moves lead to
+//! the same one.
 
 use super::PROVEN;
 use crate::search::Score;
@@ -46,7 +47,8 @@ impl Entry {
 type Slot = [u64; 2];
 
 pub(super) struct Table {
-    /// The first slot of a pair keeps the deepest search of this turn, and the second keeps the latest.
+    /// The first slot of a pair keeps the deepest search of this turn, and the second keeps the
+    /// latest.
     pairs: Vec<[Slot; 2]>,
     age: u8,
 }

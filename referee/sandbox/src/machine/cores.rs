@@ -14,7 +14,8 @@ use super::topology::{self, PhysicalCore};
 use crate::os;
 
 const DEVICES: &str = "/sys/devices";
-/// How long the cores are watched to find the quietest. The kernel counts idle time in hundredths of a second.
+/// How long the cores are watched to find the quietest. The kernel counts idle time in hundredths
+/// of a second.
 const WATCH: Duration = Duration::from_millis(60);
 
 /// A core for one game at a time.
@@ -24,7 +25,8 @@ pub struct Core {
     _claim: Option<UnixDatagram>,
 }
 
-/// One game for each physical core, or as many as the memory holds with both engines at their limit.
+/// One game for each physical core, or as many as the memory holds with both engines at their
+/// limit.
 pub fn default_jobs(limits: &Limits) -> usize {
     let by_memory = super::available_memory().map_or(usize::MAX, |bytes| {
         (bytes / 2 / limits.memory.max(1)) as usize
@@ -39,13 +41,15 @@ pub fn usable_cores() -> usize {
         .min(std::thread::available_parallelism().map_or(1, usize::from))
 }
 
-/// One hardware thread of each physical core that games may use. Two threads of one core would slow each other.
+/// One hardware thread of each physical core that games may use. Two threads of one core would slow
+/// each other.
 pub fn physical_cores() -> Vec<usize> {
     let cores = topology::read(Path::new(DEVICES), &allowed());
     cores.iter().map(|core| core.allowed[0]).collect()
 }
 
-/// Picks `count` cores: the quietest that no other referee holds first, and each again if there are too few.
+/// Picks `count` cores: the quietest that no other referee holds first, and each again if there are
+/// too few.
 pub fn claim_cores(count: usize) -> Vec<Core> {
     let mut physical = topology::read(Path::new(DEVICES), &allowed());
     if count < physical.len() {
@@ -72,7 +76,8 @@ pub fn claim_cores(count: usize) -> Vec<Core> {
     cores
 }
 
-/// A core is as busy as its busiest thread. Among equals, the kernel has put this thread on one with little else to do.
+/// A core is as busy as its busiest thread. Among equals, the kernel has put this thread on one
+/// with little else to do.
 fn sort_quietest_first(
     cores: &mut [PhysicalCore],
     idle: &HashMap<usize, u64>,

@@ -1,5 +1,5 @@
-//! Limits that the referee inherits, from `ulimit` or a cgroup. Engines inherit them too, so one that
-//! is lower than the roster's would decide games.
+//! Limits that the referee inherits, from `ulimit` or a cgroup. Engines inherit them too, so one
+//! that is lower than the roster's would decide games.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -16,7 +16,8 @@ const OWN_THREADS: u64 = 8;
 const THREADS_PER_JOB: u64 = 16;
 const OWN_FILES: u64 = 64;
 const FILES_PER_JOB: u64 = 24;
-/// Some runtimes close every possible descriptor when they start, so this limit is raised no further.
+/// Some runtimes close every possible descriptor when they start, so this limit is raised no
+/// further.
 const USUAL_OPEN_FILES: u64 = 1024;
 
 /// What each engine has been promised.
@@ -27,7 +28,8 @@ pub struct Needs {
     pub cpu_time: Duration,
     /// Address space that a runtime reserves beyond the memory that it uses.
     pub reserve: u64,
-    /// Refuse a cgroup with less memory than one engine may use. Otherwise a game that runs short is retried.
+    /// Refuse a cgroup with less memory than one engine may use. Otherwise a game that runs short
+    /// is retried.
     pub all_memory: bool,
 }
 
@@ -170,7 +172,8 @@ impl Allowance {
     fn max_jobs(&self, needs: &Needs) -> Result<(usize, &'static str), String> {
         let processes = u64::from(needs.limits.processes);
         let one_game = OWN_THREADS + 2 * processes + THREADS_PER_JOB;
-        // An engine can reach twice its limit before it is stopped, which must not starve another game.
+        // An engine can reach twice its limit before it is stopped, which must not starve another
+        // game.
         let each_of_several = 3 * processes + THREADS_PER_JOB + 8;
         let lower = ", or lower `limits.processes` in the roster";
         let limits = [

@@ -1,4 +1,5 @@
-//! Facts about this machine. Most come from Linux's `/proc` and `/sys`, and are simply missing elsewhere.
+//! Facts about this machine. Most come from Linux's `/proc` and `/sys`, and are simply missing
+//! elsewhere.
 
 mod cores;
 mod limits;
@@ -14,7 +15,8 @@ pub use limits::{Needs, jobs_within_limits, raise_soft_limits};
 
 use crate::{SetupError, ThreadTimes, os};
 
-/// A runtime for the calling thread alone. Each game's thread has one, so that it stays on the game's core.
+/// A runtime for the calling thread alone. Each game's thread has one, so that it stays on the
+/// game's core.
 pub fn async_runtime() -> Result<tokio::runtime::Runtime, SetupError> {
     tokio::runtime::Builder::new_current_thread()
         .enable_all()

@@ -1,9 +1,11 @@
-//! Which hardware threads share a physical core, and which cores are of one kind, as `/sys/devices` shows them.
+//! Which hardware threads share a physical core, and which cores are of one kind, as `/sys/devices`
+//! shows them.
 
 use std::fs;
 use std::path::Path;
 
-/// A core this much slower than the fastest is of another kind. Cores of one kind differ by a few percent.
+/// A core this much slower than the fastest is of another kind. Cores of one kind differ by a few
+/// percent.
 const MIN_SPEED_PERCENT: u64 = 85;
 
 /// The hardware threads of one physical core.
@@ -14,7 +16,8 @@ pub(super) struct PhysicalCore {
     pub(super) all: Vec<usize>,
 }
 
-/// The physical cores with a thread in `allowed`. On a hybrid CPU only the fastest kind, so that all games get equal hardware.
+/// The physical cores with a thread in `allowed`. On a hybrid CPU only the fastest kind, so that
+/// all games get equal hardware.
 pub(super) fn read(devices: &Path, allowed: &[usize]) -> Vec<PhysicalCore> {
     let file_of = |cpu: usize, name: &str| devices.join(format!("system/cpu/cpu{cpu}/{name}"));
     let mut cpus = allowed.to_vec();

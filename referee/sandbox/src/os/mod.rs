@@ -1,5 +1,5 @@
-//! All that differs between operating systems. The two modules offer the same names, and no other code
-//! asks which system it is on.
+//! All that differs between operating systems. The two modules offer the same names, and no other
+//! code asks which system it is on.
 
 #[cfg(target_os = "linux")]
 mod linux;

@@ -1,7 +1,8 @@
 //! Reading one process or thread from `/proc`.
 //!
-//! Three files that are read on every move have their own parsers here. In CPU time for one read, `procfs` takes 14 µs for
-//! `stat` against our 10, 37 µs for `status` against 15, and 9.5 µs for `loadavg` against 1.6.
+//! Three files that are read on every move have their own parsers here. In CPU time for one read,
+//! `procfs` takes 14 µs for `stat` against our 10, 37 µs for `status` against 15, and 9.5 µs for
+//! `loadavg` against 1.6.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -23,7 +24,8 @@ pub(crate) struct ProcessStat {
     pub(crate) resident: u64,
     /// Its own and its reaped children's.
     pub(crate) user_time: Duration,
-    /// The CPU time of its reaped children: the sum of two fields, each rounded down to a clock tick.
+    /// The CPU time of its reaped children: the sum of two fields, each rounded down to a clock
+    /// tick.
     pub(super) reaped_time: Duration,
     /// Minor page faults.
     pub(super) faults: u64,

@@ -1,4 +1,5 @@
-//! All the processes that descend from a supervisor, as Linux's `/proc` shows them. Elsewhere a tree seems empty.
+//! All the processes that descend from a supervisor, as Linux's `/proc` shows them. Elsewhere a
+//! tree seems empty.
 
 mod files;
 
@@ -55,7 +56,8 @@ pub struct Snapshot {
     pub reaped_faults: u64,
     /// Changes whenever a process or thread is born, in the program or outside it.
     pub newest_pid: Option<u32>,
-    /// A child has lately ended without being reaped, as when `SIGCHLD` is ignored. The kernel drops such a child's CPU time.
+    /// A child has lately ended without being reaped, as when `SIGCHLD` is ignored. The kernel
+    /// drops such a child's CPU time.
     pub discards_children: bool,
 }
 
@@ -196,7 +198,8 @@ impl ProcessTree {
             .sum()
     }
 
-    /// Reaping a child adds its page faults to its parent's count, so faults that went nowhere show a discarded child.
+    /// Reaping a child adds its page faults to its parent's count, so faults that went nowhere show
+    /// a discarded child.
     fn has_discarded_a_child(&self) -> bool {
         let (before, supervisor_faults) = &self.last_snapshot;
         let is_listed = |old: &ProcessStat| self.members.iter().any(|new| new.pid == old.pid);
@@ -204,7 +207,8 @@ impl ProcessTree {
             return false;
         }
         let (mut gone, mut reaped) = (0, 0);
-        // Children first, so that one which is reaped meanwhile shows in its parent. One in state X was reaped already.
+        // Children first, so that one which is reaped meanwhile shows in its parent. One in state X
+        // was reaped already.
         for old in before.iter().rev().filter(|old| old.state != 'X') {
             match ProcessStat::read(old.pid) {
                 Some(new) => reaped += new.reaped_faults.saturating_sub(old.reaped_faults),

@@ -1,4 +1,5 @@
-//! One program under a supervisor: launched, frozen and thawed, inspected, and ended with all its children.
+//! One program under a supervisor: launched, frozen and thawed, inspected, and ended with all its
+//! children.
 
 use std::io;
 use std::os::fd::OwnedFd;
@@ -73,7 +74,8 @@ impl Child {
                 .env("HOME", folder.temporary())
                 .env("LANG", "C.UTF-8");
             let restrictions = Arc::clone(restrictions);
-            // A code that `exec` never gives, so that a failure of ours cannot pass for the program's.
+            // A code that `exec` never gives, so that a failure of ours cannot pass for the
+            // program's.
             let restrict = move || {
                 restrictions
                     .close(largest_file)

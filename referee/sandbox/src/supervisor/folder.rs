@@ -1,4 +1,5 @@
-//! The one place that a program may write to: a sized tmpfs in the full tier, and a watched folder in the others.
+//! The one place that a program may write to: a sized tmpfs in the full tier, and a watched folder
+//! in the others.
 
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
@@ -65,13 +66,15 @@ impl PrivateFolder {
         if self.is_tmpfs {
             return os::mount_private_folder();
         }
-        // The two folders are emptied rather than made again, which is a tenth of what a quick game costs.
+        // The two folders are emptied rather than made again, which is a tenth of what a quick game
+        // costs.
         let kept = [self.work(), self.temporary()];
         empty(&self.path, &kept)?;
         kept.iter().try_for_each(|folder| empty(folder, &[]))
     }
 
-    /// Gives the folder, now holding the submission, to the program. Says how large any one file may get.
+    /// Gives the folder, now holding the submission, to the program. Says how large any one file
+    /// may get.
     pub(super) fn hand_over(&mut self, streams: &[OwnedFd]) -> io::Result<u64> {
         self.allowance = u64::MAX;
         self.allowance = self.usage().saturating_add(self.limit);
@@ -114,7 +117,8 @@ impl PrivateFolder {
                 .and_then(|entry| entry.path().symlink_metadata())
             {
                 Ok(metadata) => (metadata.blocks() * 512).max(BYTES_PER_FILE),
-                // A folder that is locked or too deep to see into could hide anything, so it is taken for full.
+                // A folder that is locked or too deep to see into could hide anything, so it is
+                // taken for full.
                 Err(error) if hides_its_contents(&error) => self.limit,
                 Err(_) => 0,
             };
@@ -126,7 +130,8 @@ impl PrivateFolder {
     }
 }
 
-/// Leaves a real folder at `folder`, whatever a program has put there, with nothing in it but `kept`.
+/// Leaves a real folder at `folder`, whatever a program has put there, with nothing in it but
+/// `kept`.
 fn empty(folder: &Path, kept: &[PathBuf]) -> io::Result<()> {
     if !folder
         .symlink_metadata()
@@ -155,7 +160,8 @@ fn hides_its_contents(error: &io::Error) -> bool {
     )
 }
 
-/// Removes a file or folder, even one that a program has locked or nested very deep. Says whether it is gone.
+/// Removes a file or folder, even one that a program has locked or nested very deep. Says whether
+/// it is gone.
 pub(super) fn remove(path: &Path) -> bool {
     let is_gone = |removed: io::Result<()>| {
         removed

@@ -1,4 +1,5 @@
-//! The supervisor: a single-threaded process that serves the referee's requests until their socket closes.
+//! The supervisor: a single-threaded process that serves the referee's requests until their socket
+//! closes.
 
 mod child;
 mod folder;
@@ -45,7 +46,8 @@ pub fn main() -> ExitCode {
 }
 
 fn serve(channel: &mut Channel) -> io::Result<()> {
-    // A session of its own keeps the terminal's signals away from engines, and the terminal out of their reach.
+    // A session of its own keeps the terminal's signals away from engines, and the terminal out of
+    // their reach.
     rustix::process::setsid()?;
     // The referee decides what a signal means. This process must outlast it to clean up.
     for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1] {

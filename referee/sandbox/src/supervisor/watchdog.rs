@@ -1,6 +1,7 @@
 //! Deciding whether a program is over a limit.
 //!
-//! Memory is watched rather than capped by `setrlimit`, since runtimes reserve far more address space than they use.
+//! Memory is watched rather than capped by `setrlimit`, since runtimes reserve far more address
+//! space than they use.
 
 use std::time::Duration;
 
@@ -9,7 +10,8 @@ use referee_protocols::{Limits, Resource};
 use super::folder::PrivateFolder;
 use crate::process_tree::ProcessStat;
 
-/// How long a frozen program may run in a whole game. Far more than the kernel's rounding can add up to.
+/// How long a frozen program may run in a whole game. Far more than the kernel's rounding can add
+/// up to.
 const MAX_TIME_AWAKE: Duration = Duration::from_millis(100);
 
 pub(super) struct Watchdog {
@@ -78,7 +80,8 @@ impl Watchdog {
         if memory > limit && members.len() > 1 {
             memory = members.iter().map(ProcessStat::fair_share_of_memory).sum();
         }
-        // Between `vfork` and `exec` a child seems to hold all its parent's memory again, so a sum must be seen twice.
+        // Between `vfork` and `exec` a child seems to hold all its parent's memory again, so a sum
+        // must be seen twice.
         let was_over = std::mem::replace(&mut self.was_over_memory, memory > limit);
         (memory, memory > limit && (was_over || members.len() == 1))
     }

@@ -24,7 +24,8 @@ const HEADERS: [&str; 7] = ["h", "hh", "hpp", "hxx", "tpp", "inl", "inc"];
 const MAX_INCLUDE_FOLDERS: usize = 50;
 
 /// Compiles each file after the first by itself, into an archive. The linker then takes only those
-/// that the program needs, and of two that define a name it takes the first. Their own `main`s are renamed.
+/// that the program needs, and of two that define a name it takes the first. Their own `main`s are
+/// renamed.
 const LINK_NEEDED: &str = r#"
 main=$1; shift; number=1000
 compile() {
@@ -169,7 +170,8 @@ impl Unit<'_> {
             .map(|file| file.path.as_str())
     }
 
-    /// Every folder of headers is searched, except one whose `time.h`, say, would hide the system's.
+    /// Every folder of headers is searched, except one whose `time.h`, say, would hide the
+    /// system's.
     fn with_headers(&self, command: Command) -> Command {
         let headers = || self.project.paths.iter().filter(|path| is_header(path));
         let is_system = |path: &&&str| Path::new("/usr/include").join(name_of(path)).exists();

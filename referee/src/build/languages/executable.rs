@@ -43,7 +43,8 @@ pub(super) async fn offer_in(
 pub(super) fn line_buffered(command: Command, project: &Project) -> Command {
     match project.runtimes.find("stdbuf") {
         Ok(stdbuf) if project.has_c() => {
-            // AddressSanitizer refuses to start after a preloaded library, which is how stdbuf works.
+            // AddressSanitizer refuses to start after a preloaded library, which is how stdbuf
+            // works.
             let mut command = command.env("ASAN_OPTIONS", "verify_asan_link_order=0");
             stdbuf.lend_to(&mut command.invocation);
             command.under([&stdbuf.path.display().to_string(), "-oL"])

@@ -25,7 +25,8 @@ const MAX_MAIN_FILES: usize = 4;
 const MAX_MAIN_CLASSES: usize = 6;
 const MAX_CLASS_BYTES: u64 = 4 << 20;
 const MAX_JARS: usize = 200;
-/// Compact files, and a `main` that is not `public static void main(String[])`, are a preview from here on.
+/// Compact files, and a `main` that is not `public static void main(String[])`, are a preview from
+/// here on.
 const FIRST_WITH_COMPACT_FILES: u32 = 21;
 
 /// A compiled class that has a `main`.
@@ -38,7 +39,8 @@ struct MainClass {
     source: String,
 }
 
-/// `first` is the likeliest main file. The others are tried too, unless the roster's `entry` names it.
+/// `first` is the likeliest main file. The others are tried too, unless the roster's `entry` names
+/// it.
 pub(super) async fn offer(
     first: &SourceFile,
     project: &Project<'_>,

@@ -61,7 +61,8 @@ pub(super) fn check_runtimes(main: &SourceFile, project: &Project) -> Result<(),
         .try_for_each(|name| project.runtimes.find(name).map(drop))
 }
 
-/// Tries ways of starting one program, until one shows that the way of starting is not what is wrong.
+/// Tries ways of starting one program, until one shows that the way of starting is not what is
+/// wrong.
 async fn start_each(
     draft: &Draft,
     commands: impl IntoIterator<Item = Command>,

@@ -133,7 +133,8 @@ fn console_script(python: &Command, main: &SourceFile, project: &Project) -> Opt
     ]))
 }
 
-/// The name that the submission's own folder must have, if that folder is a package. Unpacking drops it.
+/// The name that the submission's own folder must have, if that folder is a package. Unpacking
+/// drops it.
 fn top_package<'a>(project: &'a Project) -> Option<&'a str> {
     let files = || project.sources_in(Language::Python);
     let is_own = |module: &str| {

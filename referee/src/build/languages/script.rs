@@ -62,8 +62,8 @@ pub(super) fn needs_recoding(script: &SourceFile) -> bool {
         && !script.text.contains('\0')
 }
 
-/// The interpreter and its options. We read the `#!` line ourselves: it may end in CRLF, or name the
-/// place of Python on the student's own laptop. The inner error is the student's.
+/// The interpreter and its options. We read the `#!` line ourselves: it may end in CRLF, or name
+/// the place of Python on the student's own laptop. The inner error is the student's.
 pub(super) fn interpreter(
     script: &SourceFile,
     project: &Project,

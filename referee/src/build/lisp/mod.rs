@@ -1,4 +1,5 @@
-//! Lisp's candidates: each installed Lisp in turn, first with a plain `load` and then with remedies.
+//! Lisp's candidates: each installed Lisp in turn, first with a plain `load` and then with
+//! remedies.
 
 mod attempt;
 mod chooser;

@@ -1,17 +1,20 @@
 //! How much of a move's wall time to excuse, as a pure function of samples.
 //!
-//! An engine is charged its CPU time, and the time in which all its threads slept. So what is excused is the time in which it
-//! wanted the core, less its CPU time. Threads that wait for each other gain nothing, since one of them is then running.
+//! An engine is charged its CPU time, and the time in which all its threads slept. So what is
+//! excused is the time in which it wanted the core, less its CPU time. Threads that wait for each
+//! other gain nothing, since one of them is then running.
 //!
-//! The kernel's waiting times cannot give that alone. They omit stolen time, a wait that is not over yet, and threads that have
-//! ended, and those of different threads overlap. So each [`Stretch`] has two estimates of the time wanted, and the greater counts.
+//! The kernel's waiting times cannot give that alone. They omit stolen time, a wait that is not
+//! over yet, and threads that have ended, and those of different threads overlap. So each
+//! [`Stretch`] has two estimates of the time wanted, and the greater counts.
 
 use std::collections::HashMap;
 use std::time::Duration;
 
 use referee_sandbox::{Snapshot, ThreadState, ThreadTimes};
 
-/// Reading more output than this between two samples is work that the engine has caused, and is charged as its own.
+/// Reading more output than this between two samples is work that the engine has caused, and is
+/// charged as its own.
 const MAX_FREE_OUTPUT: u64 = 4096;
 
 /// The engine, and the two processes that serve it, at one moment.
@@ -78,7 +81,8 @@ struct Stretch {
     stale: Duration,
     /// The first estimate, a lower bound. It is exact for an engine with one busy thread.
     proven: Duration,
-    /// The second: the intervals at both ends of which the engine wanted the core. It covers threads and children that take turns.
+    /// The second: the intervals at both ends of which the engine wanted the core. It covers
+    /// threads and children that take turns.
     sampled: Duration,
 }
 
@@ -127,8 +131,9 @@ impl Account {
         let waited_before = self.waited();
         let (then, engine) = (&self.last.engine, &now.engine);
         let referee = now.referee.since(self.last.referee);
-        // A kernel lock, such as `fork` takes, may be held by an outsider that waits for a core itself. An engine can also
-        // stall on purpose, so stalls make up no more than half of what is excused, and nothing on a quiet machine.
+        // A kernel lock, such as `fork` takes, may be held by an outsider that waits for a core
+        // itself. An engine can also stall on purpose, so stalls make up no more than half of what
+        // is excused, and nothing on a quiet machine.
         let is_stalled =
             engine.is_stalled && !engine.is_runnable && (self.stalled + length) * 2 < waited_before;
         if is_stalled {

@@ -1,4 +1,5 @@
-//! An engine's clock: wall time, less the time in which processes outside its game kept it waiting for the core.
+//! An engine's clock: wall time, less the time in which processes outside its game kept it waiting
+//! for the core.
 //!
 //! This module takes samples of the engine's threads, and [`account`] works out what they mean.
 
@@ -21,14 +22,17 @@ const MAX_PERIOD: Duration = Duration::from_millis(50);
 /// Added to the period for each thread, so that sampling takes only a few percent of the core.
 const PERIOD_PER_THREAD: Duration = Duration::from_millis(1);
 const MAX_SAMPLE_TRIES: u32 = 3;
-/// A move whose wall time is this close to its CPU time has nothing worth excusing, and needs no sample.
+/// A move whose wall time is this close to its CPU time has nothing worth excusing, and needs no
+/// sample.
 const NEGLIGIBLE: Duration = Duration::from_millis(1);
-/// A sample this late, for which the referee was not waiting for a core, shows that it or the machine was stopped.
+/// A sample this late, for which the referee was not waiting for a core, shows that it or the
+/// machine was stopped.
 const MAX_DELAY: Duration = Duration::from_secs(1);
-/// No move is excused more than this many times its limit, or a minute if that is more. In the lesser tiers an engine can
-/// lower its own priority, and an endless loop must still end.
+/// No move is excused more than this many times its limit, or a minute if that is more. In the
+/// lesser tiers an engine can lower its own priority, and an endless loop must still end.
 const MAX_EXCUSED_FACTOR: u32 = 100;
-/// An engine is starved if it waited for longer than this in a game, and had under this share of the core when it wanted it.
+/// An engine is starved if it waited for longer than this in a game, and had under this share of
+/// the core when it wanted it.
 const STARVED_WAIT: Duration = Duration::from_millis(50);
 const STARVED_SHARE: f64 = 0.8;
 
@@ -96,12 +100,14 @@ impl Clock {
         self.start_from(baseline, tree.cpu_time());
     }
 
-    /// When to call [`is_over`](Clock::is_over) next: for a sample, or because the limit may have passed.
+    /// When to call [`is_over`](Clock::is_over) next: for a sample, or because the limit may have
+    /// passed.
     pub(super) fn next_check(&self, limit: Duration) -> Instant {
         self.next_sample.min(self.deadline(limit))
     }
 
-    /// Whether the engine has surely been charged more than `limit`. It takes a sample if one is due.
+    /// Whether the engine has surely been charged more than `limit`. It takes a sample if one is
+    /// due.
     pub(super) fn is_over(
         &mut self,
         limit: Duration,
@@ -194,14 +200,16 @@ impl Clock {
         let wall = at - self.started;
         self.account.add(wall, sample);
         let period = (wall / SAMPLE_FRACTION).min(MAX_PERIOD);
-        // The nanoseconds serve as a random number, so that no engine's rhythm keeps step with the samples.
+        // The nanoseconds serve as a random number, so that no engine's rhythm keeps step with the
+        // samples.
         let jitter = 0.75 + f64::from(wall.subsec_nanos() % 1000) / 2000.0;
         self.sampled = at;
         self.next_sample = at + period.max(self.min_period()).mul_f64(jitter);
         Ok(())
     }
 
-    /// Takes the sample again if the referee lost the core meanwhile, since its parts are then from different times.
+    /// Takes the sample again if the referee lost the core meanwhile, since its parts are then from
+    /// different times.
     fn take_timed_sample(&self, tree: &mut ProcessTree, output: &Output) -> (Instant, Sample) {
         let mut tries = 1;
         loop {
@@ -255,7 +263,8 @@ impl Grace {
         }
     }
 
-    /// It lasts for its length, and then while the engine or its supervisor wants the core and the engine has not had that much.
+    /// It lasts for its length, and then while the engine or its supervisor wants the core and the
+    /// engine has not had that much.
     pub(super) fn is_over(&mut self, tree: &mut ProcessTree) -> bool {
         let cpu_time = tree.cpu_time();
         let used = cpu_time.saturating_sub(*self.cpu_at_start.get_or_insert(cpu_time));

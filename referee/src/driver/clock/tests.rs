@@ -1,7 +1,8 @@
 //! The accounting, on samples from a model of the kernel.
 //!
-//! A thread is a string with one letter for each millisecond: `R` running, `w` waiting for the core or for its quota,
-//! `s` on a core that the hypervisor has stolen, `.` asleep, and a blank before its birth and after its end.
+//! A thread is a string with one letter for each millisecond: `R` running, `w` waiting for the core
+//! or for its quota, `s` on a core that the hypervisor has stolen, `.` asleep, and a blank before
+//! its birth and after its end.
 
 use std::time::Duration;
 

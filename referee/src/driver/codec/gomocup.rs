@@ -1,6 +1,7 @@
 //! The Gomocup protocol of published five-in-a-row engines.
 //!
-//! It has no word for a win, a loss or a forfeit, so the adapter keeps a board and gives those replies for the engine.
+//! It has no word for a win, a loss or a forfeit, so the adapter keeps a board and gives those
+//! replies for the engine.
 
 use referee_protocols::{
     Fault, Move, PlayError, ProtocolClient, Question, Quote, Square, StartFailure,
@@ -38,7 +39,8 @@ impl Gomocup {
         } = settings;
         let mut client = ProtocolClient::new(rules.start()?);
         client.open(&opening)?;
-        // An engine aims for its turn limit on every move, so it must be the average too, with room for the pipe.
+        // An engine aims for its turn limit on every move, so it must be the average too, with room
+        // for the pipe.
         let turn_ms = u64::from(clocks.move_ms.min(clocks.average_ms)) * 95 / 100;
         // An engine fills what it is given with tables, and needs the rest for itself.
         let memory = limits.memory / 4 * 3;
@@ -103,7 +105,8 @@ impl Gomocup {
 
 impl Codec for Gomocup {
     fn greeting(&self) -> String {
-        // Memory first, so that an engine has made its tables by the time it says OK, and not on its clock.
+        // Memory first, so that an engine has made its tables by the time it says OK, and not on
+        // its clock.
         format!(
             "INFO max_memory {}\r\nSTART {}\r\n",
             self.memory, self.board
@@ -170,7 +173,8 @@ impl Codec for Gomocup {
         true
     }
 
-    /// Some engines print their move before they are ready to listen, and drop a command that comes at once.
+    /// Some engines print their move before they are ready to listen, and drop a command that comes
+    /// at once.
     fn needs_a_pause(&self) -> bool {
         true
     }

@@ -94,7 +94,8 @@ fn attachment(rest: &str) -> Option<&str> {
         .or(matches!(rest, "text.html" | "link.html").then_some(rest))
 }
 
-/// The reading that another file confirms, or else the first whose id is about as long as the class's.
+/// The reading that another file confirms, or else the first whose id is about as long as the
+/// class's.
 fn likeliest<'a>(
     readings: &[Reading<'a>],
     certain: &BTreeSet<(&str, &str)>,
@@ -125,7 +126,8 @@ fn likeliest<'a>(
 
 /// Canvas renames a file that is handed in again, and `util-1.lsp` breaks a `(load "util")`.
 ///
-/// A name that another of the student's files quotes is preferred. A mark stays if it tells two files apart.
+/// A name that another of the student's files quotes is preferred. A mark stays if it tells two
+/// files apart.
 pub(crate) fn restore_names(items: &mut [Item]) {
     let texts: Vec<String> = items
         .iter()
@@ -170,7 +172,8 @@ fn is_quoted_in(text: &str, stem: &str) -> bool {
 
 /// Takes off one of Canvas's marks, `-1` or `-<uuid>`, with a browser's ` (1)` before it.
 ///
-/// Canvas puts it before the last extension (`x.tar-1.gz`), or before all of them (`game-1.lib.js`).
+/// Canvas puts it before the last extension (`x.tar-1.gz`), or before all of them
+/// (`game-1.lib.js`).
 pub(super) fn without_mark(name: &str) -> Option<String> {
     let last = name.rfind('.').unwrap_or(name.len());
     let is_extension = |&at: &usize| name[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic());

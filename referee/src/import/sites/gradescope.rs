@@ -14,7 +14,8 @@ use crate::import::unpack::{Item, UnpackError, stem, top_name};
 
 pub(super) const METADATA: &str = "submission_metadata.yml";
 const MAX_METADATA_BYTES: u64 = 64 << 20;
-/// Gradescope writes YAML 1.1, in which these end a line. The parser reads 1.2, in which they don't.
+/// Gradescope writes YAML 1.1, in which these end a line. The parser reads 1.2, in which they
+/// don't.
 const OLD_LINE_ENDS: [char; 3] = ['\u{85}', '\u{2028}', '\u{2029}'];
 
 /// By folder.
@@ -90,7 +91,8 @@ enum Open {
     Map(Option<String>),
 }
 
-/// Reads events rather than a tree: the file holds every attempt's test output, and a tree would expand aliases.
+/// Reads events rather than a tree: the file holds every attempt's test output, and a tree would
+/// expand aliases.
 fn submitters(yaml: &str) -> Result<Teams, ScanError> {
     let mut found = Teams::new();
     let mut open = Vec::new();

@@ -24,7 +24,8 @@ pub(super) fn owners(items: &[Item]) -> Owners<'_> {
         .collect()
 }
 
-/// A site that is not known may give a student several files or attempts, each of which becomes an engine.
+/// A site that is not known may give a student several files or attempts, each of which becomes an
+/// engine.
 pub(crate) fn unknown_site_warning(items: &[Item]) -> Option<String> {
     let names = top_names(items);
     let signs: Vec<&str> = names
@@ -42,7 +43,8 @@ pub(crate) fn unknown_site_warning(items: &[Item]) -> Option<String> {
     ))
 }
 
-/// `ada_1024.py` and `team-3` could be anyone's names. `ada_1024_main.py` and `Ada (al42)` are a site's.
+/// `ada_1024.py` and `team-3` could be anyone's names. `ada_1024_main.py` and `Ada (al42)` are a
+/// site's.
 fn looks_generated(name: &str) -> bool {
     let name = stem(name).to_lowercase();
     let fields: Vec<&str> = name

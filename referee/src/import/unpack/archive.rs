@@ -300,7 +300,8 @@ impl Unpacker {
         Ok(Content::Link(decode(target).into_owned()))
     }
 
-    /// A `stated` size is counted first, so that a huge file is refused unread, and is then enforced.
+    /// A `stated` size is counted first, so that a huge file is refused unread, and is then
+    /// enforced.
     fn store(&mut self, stream: impl Read, stated: Option<u64>) -> Result<Content, UnpackError> {
         stated.map(|size| self.budget.add_file(size)).transpose()?;
         let max = stated.unwrap_or(self.budget.bytes_left());

@@ -225,7 +225,8 @@ fn rename_text_files(items: &mut [Item], notes: &mut Vec<String>) {
     }
 }
 
-/// The name for a program saved as text: Notepad makes `ada.lisp.txt`, and some sites take only `.txt`.
+/// The name for a program saved as text: Notepad makes `ada.lisp.txt`, and some sites take only
+/// `.txt`.
 fn program_name(item: &Item) -> Option<String> {
     let (bare, _) = item
         .path

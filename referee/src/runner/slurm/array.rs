@@ -1,4 +1,5 @@
-//! A job array's folder, named as the job is: the description that its tasks read, and the files that each writes.
+//! A job array's folder, named as the job is: the description that its tasks read, and the files
+//! that each writes.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -83,7 +84,8 @@ impl Array {
         }
     }
 
-    /// The arrays that earlier runs have left. Those in a copy of a results folder belong to the original.
+    /// The arrays that earlier runs have left. Those in a copy of a results folder belong to the
+    /// original.
     pub(super) fn all_in(results: &Path) -> Vec<Array> {
         let arrays =
             entries(&results.join(FOLDER)).filter_map(|entry| Array::open(&entry.path()).ok());
@@ -103,7 +105,8 @@ impl Array {
         self.spec.tasks.get(task).map_or(&[], Vec::as_slice)
     }
 
-    /// The ids of the games that a task has delivered, one a line, for its own use if it is requeued.
+    /// The ids of the games that a task has delivered, one a line, for its own use if it is
+    /// requeued.
     pub(super) fn played_list(&self, task: usize) -> PathBuf {
         self.folder.join(format!("{task}.played"))
     }

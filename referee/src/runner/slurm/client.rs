@@ -1,4 +1,5 @@
-//! Slurm's own commands. A job is known by its name, which unlike its id can be written down before it is submitted.
+//! Slurm's own commands. A job is known by its name, which unlike its id can be written down before
+//! it is submitted.
 
 use std::io::ErrorKind::{NotFound, PermissionDenied};
 use std::os::unix::process::CommandExt;
@@ -9,7 +10,8 @@ use referee_tournaments::roster::Slurm;
 
 use crate::error::CliError;
 
-/// The states that a task never leaves. Any other, even one that a later Slurm brings, is worth waiting for.
+/// The states that a task never leaves. Any other, even one that a later Slurm brings, is worth
+/// waiting for.
 const ENDS: [(&str, &str); 9] = [
     ("COMPLETED", "has finished"),
     ("FAILED", "failed"),
@@ -48,15 +50,16 @@ impl Error {
         self.says("invalid job array") || self.is_queue_full()
     }
 
-    /// Whether a limit on the jobs of a user, an account, a QOS or the whole cluster (`MaxJobCount`)
-    /// has been reached. Room comes back as jobs end.
+    /// Whether a limit on the jobs of a user, an account, a QOS or the whole cluster
+    /// (`MaxJobCount`) has been reached. Room comes back as jobs end.
     pub(super) fn is_queue_full(&self) -> bool {
         ["maxsubmit", "submitjobslimit", "temporarily"]
             .iter()
             .any(|sign| self.says(sign))
     }
 
-    /// The key of `[slurm]` that the cluster does not know, and a command that lists those that it does.
+    /// The key of `[slurm]` that the cluster does not know, and a command that lists those that it
+    /// does.
     fn bad_key(&self) -> Option<(&str, &str)> {
         let signs = [
             ("invalid partition", "partition", "sinfo --summarize"),

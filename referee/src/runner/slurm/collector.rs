@@ -69,7 +69,8 @@ impl<'a> Collector<'a> {
         self.awaited.len()
     }
 
-    /// Gives the listener every awaited game that has arrived. Others stay, since a later run may want them.
+    /// Gives the listener every awaited game that has arrived. Others stay, since a later run may
+    /// want them.
     pub(super) fn collect(
         &mut self,
         batch: &Batch<'_>,
@@ -82,7 +83,8 @@ impl<'a> Collector<'a> {
             let Some(fixture) = self.awaited.get(&key) else {
                 continue;
             };
-            // The key leaves out the symmetry and the opening, which may change until a stage has its first result.
+            // The key leaves out the symmetry and the opening, which may change until a stage has
+            // its first result.
             let Some(played) =
                 inbox::read(&self.results, key).filter(|played| played.record.fixture == *fixture)
             else {
@@ -133,7 +135,8 @@ impl<'a> Collector<'a> {
         self.warn_once(warning, listener)
     }
 
-    /// A node may lack a library or have another release of a runtime, which no look at its files would show.
+    /// A node may lack a library or have another release of a runtime, which no look at its files
+    /// would show.
     fn node_fault(
         &mut self,
         record: &GameRecord,

@@ -1,4 +1,5 @@
-//! Finished games on their way to the journal: one file each, named by the game's key, which appears whole.
+//! Finished games on their way to the journal: one file each, named by the game's key, which
+//! appears whole.
 //!
 //! A file is one line of JSON and then the two engines' logs, which may be any bytes.
 

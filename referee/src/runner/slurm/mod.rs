@@ -1,11 +1,12 @@
 //! Playing games on a Slurm cluster, over a results folder that its nodes share.
 //!
-//! The [`submitter`] divides the missing games into [`tasks`], writes them into an [`array`]'s folder and submits it.
-//! Each task is a [`worker`], which puts its finished games in the [`inbox`]. The [`collector`] takes them from there
-//! for the journal. Whatever an array leaves unplayed goes into the next.
+//! The [`submitter`] divides the missing games into [`tasks`], writes them into an [`array`]'s
+//! folder and submits it. Each task is a [`worker`], which puts its finished games in the
+//! [`inbox`]. The [`collector`] takes them from there for the journal. Whatever an array leaves
+//! unplayed goes into the next.
 //!
-//! The shared folder may be NFS. So nothing here takes a lock, no file has two writers, and a file that is late in
-//! showing can cost a game's time but never its result.
+//! The shared folder may be NFS. So nothing here takes a lock, no file has two writers, and a file
+//! that is late in showing can cost a game's time but never its result.
 
 mod array;
 mod client;
@@ -39,7 +40,8 @@ use submitter::Submitter;
 /// In a results folder. It holds the inbox and a folder for each array, and goes when they do.
 const FOLDER: &str = "slurm";
 
-/// The games that a source gave at one time. Slurm takes work in arrays, so all are played before it is asked again.
+/// The games that a source gave at one time. Slurm takes work in arrays, so all are played before
+/// it is asked again.
 struct Batch<'a> {
     fixtures: Vec<Fixture>,
     setup: &'a Setup<'a>,
@@ -65,7 +67,8 @@ pub(super) fn runner<'a>(
     Ok(Box::new(Submitter::new(class, results, pool, at_once)?))
 }
 
-/// A runner that plays on this machine, but only the games that no task of an earlier run has finished.
+/// A runner that plays on this machine, but only the games that no task of an earlier run has
+/// finished.
 pub(super) fn after_collecting<'a>(results: &Path, local: LocalRunner<'a>) -> Box<dyn Runner + 'a> {
     Box::new(AfterCollecting {
         collector: Collector::new(results, local.pool),

@@ -1,4 +1,5 @@
-//! The runner on the login node: it keeps one array at a time submitted until every game has come back.
+//! The runner on the login node: it keeps one array at a time submitted until every game has come
+//! back.
 
 use std::io;
 use std::num::NonZeroUsize;
@@ -40,7 +41,8 @@ pub(super) struct Submitter<'a> {
     /// In one array. It falls until the cluster accepts one.
     max_tasks: usize,
     asks_for_memory: bool,
-    /// The arrays that may be running. The last is being followed, and any others are from earlier runs.
+    /// The arrays that may be running. The last is being followed, and any others are from earlier
+    /// runs.
     watches: Vec<Watch>,
     /// When the batch began, for the time left.
     began: Instant,
@@ -285,7 +287,8 @@ impl<'a> Submitter<'a> {
         Ok(command)
     }
 
-    /// Collects games until the last array has no more to give, ends it, and says what last went wrong.
+    /// Collects games until the last array has no more to give, ends it, and says what last went
+    /// wrong.
     fn follow(
         &mut self,
         batch: &Batch<'_>,
@@ -305,7 +308,8 @@ impl<'a> Submitter<'a> {
                 is_winding_down = true;
                 watch.look_sooner();
             }
-            // Slurm is asked first, so that whatever a task delivered before it ended is collected below.
+            // Slurm is asked first, so that whatever a task delivered before it ended is collected
+            // below.
             watch.update(&mut self.collector, &mut |event| {
                 if is_winding_down {
                     Ok(())

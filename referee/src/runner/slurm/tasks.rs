@@ -10,7 +10,8 @@ use referee_tournaments::roster::Settings;
 
 use crate::runner::Pace;
 
-/// About as many cores as one person gets at a time. More tasks would only wait, and burden the scheduler.
+/// About as many cores as one person gets at a time. More tasks would only wait, and burden the
+/// scheduler.
 const WANTED_TASKS: usize = 200;
 /// Slurm takes seconds to start a task, so each gets games enough to last this long at full clocks.
 const MIN_TASK_TIME: Duration = Duration::from_secs(10 * 60);
@@ -40,7 +41,8 @@ impl Budget {
         }
     }
 
-    /// The time limit of a task. It is enough for all its games at full clocks, and for one that takes far longer.
+    /// The time limit of a task. It is enough for all its games at full clocks, and for one that
+    /// takes far longer.
     pub(super) fn minutes_for(&self, games: usize) -> u64 {
         let needed = self.full_game * games as u32 + self.longest_game + SPARE_TIME;
         self.limit.unwrap_or(needed).as_secs().div_ceil(60)
@@ -56,7 +58,8 @@ impl Budget {
         (time.div_duration_f64(self.full_game) as usize / 2 * 2).max(2)
     }
 
-    /// Divides the games, longest first. A match is split only if it is too long for a task, and then into pairs.
+    /// Divides the games, longest first. A match is split only if it is too long for a task, and
+    /// then into pairs.
     pub(super) fn divide<'a>(
         &self,
         games: impl IntoIterator<Item = &'a Fixture>,

@@ -11,7 +11,8 @@ use super::client::{self, Task};
 use super::collector::Collector;
 use crate::error::CliError;
 
-/// The wait between two questions starts short, since most failures come at once, and grows by half each time.
+/// The wait between two questions starts short, since most failures come at once, and grows by half
+/// each time.
 const MIN_WAIT: Duration = Duration::from_secs(1);
 const MAX_WAIT: Duration = Duration::from_secs(60);
 /// NFS may hide a new file from other machines for a minute.

@@ -55,7 +55,8 @@ fn tokens(text: &str) -> Vec<String> {
     kept
 }
 
-/// What follows `move-` in a function's name. Helpers such as `move-ok-ada` lose to the one that most names end in.
+/// What follows `move-` in a function's name. Helpers such as `move-ok-ada` lose to the one that
+/// most names end in.
 fn suffix(files: &[Vec<String>]) -> Option<&str> {
     let pairs = files.iter().flat_map(|tokens| tokens.windows(2));
     let names: Vec<&str> = pairs
@@ -77,7 +78,8 @@ fn suffix(files: &[Vec<String>]) -> Option<&str> {
         .min_by_key(|suffix| (Reverse(uses(suffix)), suffix.len()))
 }
 
-/// In a string, it goes wherever it is a word. In a symbol, it goes once, as an ending or a package.
+/// In a string, it goes wherever it is a word. In a symbol, it goes once, as an ending or a
+/// package.
 fn replace_suffix(token: &str, suffix: &str) -> Option<String> {
     let lower = token.to_ascii_lowercase();
     let is_string = token.starts_with('"');

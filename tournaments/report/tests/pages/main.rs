@@ -1,4 +1,5 @@
-//! Reports of tournaments that are played in memory. What the page does with them is tested in a browser, elsewhere.
+//! Reports of tournaments that are played in memory. What the page does with them is tested in a
+//! browser, elsewhere.
 
 mod aliases;
 mod contents;
@@ -33,7 +34,8 @@ fn roster(names: &[&str]) -> Roster {
     Roster::new("Fall", names.iter().map(engine).collect())
 }
 
-/// Engines play at random, unless their names start with `crashes` or `dead`. Those fail with words of their own.
+/// Engines play at random, unless their names start with `crashes` or `dead`. Those fail with words
+/// of their own.
 fn by_name(fixture: &Fixture, side: Side, judge: &Judge) -> Answer {
     let name = &fixture.names[side];
     let words = Quote::new(format!("/home/{name}/main.lisp is broken"));

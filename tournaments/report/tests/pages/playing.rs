@@ -10,7 +10,8 @@ use referee_tournaments::journal::{
 use referee_tournaments::roster::{Roster, Settings};
 use referee_tournaments::schedule::Schedule;
 
-/// Plays every game that can be played, and tells `keep` each record. `answer` speaks for the side that is asked.
+/// Plays every game that can be played, and tells `keep` each record. `answer` speaks for the side
+/// that is asked.
 pub(crate) fn play(
     roster: Roster,
     answer: impl Fn(&Fixture, Side, &Judge) -> Answer,

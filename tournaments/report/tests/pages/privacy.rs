@@ -53,7 +53,8 @@ fn a_public_report_holds_no_name_id_path_or_log() {
     assert!(key(&class).values().all(|alias| public.contains(alias)));
 }
 
-/// Whatever followed from the names, such as an order, an id or who starts, would make the two differ.
+/// Whatever followed from the names, such as an order, an id or who starts, would make the two
+/// differ.
 #[test]
 fn a_public_report_is_the_same_whatever_the_names() {
     let publish = |names: [&str; 6], groups: [&str; 2]| {

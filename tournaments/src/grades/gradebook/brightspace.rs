@@ -1,4 +1,5 @@
-//! Brightspace's grades export, with titles such as `Project 3 Points Grade <Numeric MaxPoints:15>`.
+//! Brightspace's grades export, with titles such as
+//! `Project 3 Points Grade <Numeric MaxPoints:15>`.
 
 use super::layout::{Assignment, Layout, PersonColumns, Wanted, column, columns, number};
 use crate::spreadsheet::Sheet;

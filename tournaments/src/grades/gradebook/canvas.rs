@@ -81,7 +81,8 @@ fn without_id(title: &str) -> Option<&str> {
 }
 
 impl Grades {
-    /// `column` is the assignment's name. A student with no grade gets no row, since a blank erases a grade.
+    /// `column` is the assignment's name. A student with no grade gets no row, since a blank erases
+    /// a grade.
     pub fn to_canvas(&self, column: &str) -> Result<Upload, String> {
         let total = TOTALS.into_iter().find(|&total| column.contains(total));
         if let Some(taken) = total.or(HEADER.into_iter().find(|&title| title == column)) {

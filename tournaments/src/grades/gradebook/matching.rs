@@ -334,7 +334,8 @@ impl<'a> Matcher<'a, '_> {
         }
     }
 
-    /// A number is an id after all if the names are alike, or, with no names, if most numbers are there.
+    /// A number is an id after all if the names are alike, or, with no names, if most numbers are
+    /// there.
     fn accept_likely(&mut self, hits: &[Hit<'a>]) -> Result<(), String> {
         let are_most_there = 2 * hits.len() > self.entries.len();
         for hit in hits {

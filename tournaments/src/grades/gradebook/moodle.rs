@@ -1,4 +1,5 @@
-//! Moodle's grading worksheet. Its titles are translated, so the columns are found by what they hold.
+//! Moodle's grading worksheet. Its titles are translated, so the columns are found by what they
+//! hold.
 //!
 //! They are: the participant, the name and other ids (unless hidden), the status, the group (for
 //! teams), the marker (if any), the grade, and the maximum grade or the scale.

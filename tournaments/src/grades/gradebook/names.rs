@@ -1,4 +1,5 @@
-//! Comparing the names and ids of a download with those of a gradebook, which writes them differently.
+//! Comparing the names and ids of a download with those of a gradebook, which writes them
+//! differently.
 
 use std::collections::BTreeSet;
 

@@ -44,7 +44,8 @@ impl Worksheet {
         })
     }
 
-    /// Gives the file back in UTF-8 with commas, which every site reads. `title` is that of the grades' column.
+    /// Gives the file back in UTF-8 with commas, which every site reads. `title` is that of the
+    /// grades' column.
     pub fn fill(
         &self,
         grades: &Grades,

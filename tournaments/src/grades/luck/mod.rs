@@ -29,7 +29,8 @@ const MAX_ADVISED_GAMES: usize = 100_000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Luck {
-    /// The standard deviation of a typical student's grade, were the tournament played again and again.
+    /// The standard deviation of a typical student's grade, were the tournament played again and
+    /// again.
     pub points: f64,
     pub full_marks: f64,
     /// Empty unless the luck is over a tenth of full marks.
@@ -53,7 +54,8 @@ pub(super) struct Strengths {
     programs: Vec<Program>,
     odds: Odds,
     by: GradeBy,
-    /// The share of the games that were no repeat of another in their match. None before any is played.
+    /// The share of the games that were no repeat of another in their match. None before any is
+    /// played.
     distinct: Option<f64>,
 }
 
@@ -235,7 +237,8 @@ impl Adviser<'_> {
         last
     }
 
-    /// New opponents are better than more games, which programs that use no chance would only repeat.
+    /// New opponents are better than more games, which programs that use no chance would only
+    /// repeat.
     fn multiply_games(&self, stages: &mut [Stage], factor: u32) -> Option<String> {
         let everyone = self.strengths.programs.len().saturating_sub(1) as u32;
         if let [

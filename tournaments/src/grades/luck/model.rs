@@ -1,7 +1,8 @@
 //! A quick model of a tournament, played many times over to see how far the grades move.
 //!
 //! It follows each format in outline, with no fixtures, records or rating fit, so that it takes
-//! milliseconds for the largest class. The `luck` example compares it with whole simulated tournaments.
+//! milliseconds for the largest class. The `luck` example compares it with whole simulated
+//! tournaments.
 
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
@@ -15,7 +16,8 @@ use crate::roster::{Format, GradeBy, Grading, Roster, Stage};
 /// This many grades in all put the estimate within a few percent.
 const WANTED_GRADES: usize = 3000;
 const MAX_GAMES: usize = 300_000;
-/// What a wide prior on the ratings adds to the slopes of an engine's games. It keeps a step finite.
+/// What a wide prior on the ratings adds to the slopes of an engine's games. It keeps a step
+/// finite.
 const PRIOR_SLOPE: f64 = 1e-4;
 
 /// The standard deviation of a student's grade over reruns, as the root mean square over students.
@@ -216,7 +218,8 @@ impl<'a> Run<'a> {
                 }
             }
             Format::RoundRobin | Format::Groups { .. } | Format::Divisions => {
-                // Seated in a circle, each meets its nearest neighbours, and for an odd number the one opposite.
+                // Seated in a circle, each meets its nearest neighbours, and for an odd number the
+                // one opposite.
                 let opponents = stage
                     .opponents
                     .map_or(size, |opponents| opponents as usize)

@@ -1,10 +1,12 @@
-//! Windows paths. To TOML, `"submissions\tom"` holds a tab, so they are corrected before it sees them.
+//! Windows paths. To TOML, `"submissions\tom"` holds a tab, so they are corrected before it sees
+//! them.
 
 use referee_text::words::same_words;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-/// Turns the backslashes of paths into slashes. Every value keeps its place, so errors still point at it.
+/// Turns the backslashes of paths into slashes. Every value keeps its place, so errors still point
+/// at it.
 pub(super) fn to_slashes(text: &str) -> String {
     let mut corrected = text.to_owned();
     let (mut word, mut key) = ("", "");
@@ -33,7 +35,8 @@ pub(super) fn to_slashes(text: &str) -> String {
     corrected
 }
 
-/// Every backslash separates folders, but for the escapes that a program would write: `\u00e9`, and `\"` inside.
+/// Every backslash separates folders, but for the escapes that a program would write: `\u00e9`, and
+/// `\"` inside.
 fn in_path(quoted: &str) -> String {
     let is_escape = |after: &str| {
         let is_code = |digits: &str| digits.bytes().all(|digit| digit.is_ascii_hexdigit());
@@ -58,7 +61,8 @@ fn in_path(quoted: &str) -> String {
     corrected + rest
 }
 
-/// A command may hold a script with backslashes of its own, so only words that are plainly paths change.
+/// A command may hold a script with backslashes of its own, so only words that are plainly paths
+/// change.
 fn in_command(quoted: &str) -> String {
     let ends_word = |c: char| c.is_whitespace() || c == '"' || c == '\'';
     let hint = |piece: &str| match is_windows_path(piece.trim_end_matches(ends_word)) {

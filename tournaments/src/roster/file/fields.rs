@@ -1,4 +1,5 @@
-//! Typed access to a parsed roster. A value that cannot be used is noted as a problem and reads as absent.
+//! Typed access to a parsed roster. A value that cannot be used is noted as a problem and reads as
+//! absent.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -310,7 +311,8 @@ impl<'a> Field<'a> {
         }
     }
 
-    /// Text that is fit to show in a table. Names fix the games, so ones that look alike are made the same.
+    /// Text that is fit to show in a table. Names fix the games, so ones that look alike are made
+    /// the same.
     pub(super) fn label(self) -> Option<String> {
         match self
             .text()?

@@ -1,6 +1,7 @@
 //! From the TOML that a person typed to a checked [`WrittenRoster`].
 //!
-//! Reading never stops at a mistake: it notes the mistake, goes on with a default, and lists them all at the end.
+//! Reading never stops at a mistake: it notes the mistake, goes on with a default, and lists them
+//! all at the end.
 
 mod backslashes;
 mod engines;
@@ -64,14 +65,16 @@ pub fn load(path: &Path, builtin: FindBuiltin) -> Result<WrittenRoster, RosterEr
     })
 }
 
-/// Reads a roster on a machine that may have none of its files: it needs no engines, and drops grants that aren't there.
+/// Reads a roster on a machine that may have none of its files: it needs no engines, and drops
+/// grants that aren't there.
 pub fn load_class_settings(path: &Path) -> Result<ClassSettings, RosterErrors> {
     read(path, |top| {
         settings::class(top, settings::MissingGrant::IsDropped)
     })
 }
 
-/// Reads a roster that is still being put together: it may have too few engines, and their files may be missing.
+/// Reads a roster that is still being put together: it may have too few engines, and their files
+/// may be missing.
 pub fn load_draft(path: &Path) -> Result<(Settings, Vec<ListedEngine>), RosterErrors> {
     read(path, |top| {
         (
@@ -81,7 +84,8 @@ pub fn load_draft(path: &Path) -> Result<(Settings, Vec<ListedEngine>), RosterEr
     })
 }
 
-/// Refuses a name that is one of the `earlier` roster's in another encoding, which would lose its results.
+/// Refuses a name that is one of the `earlier` roster's in another encoding, which would lose its
+/// results.
 pub fn check_names(path: &Path, earlier: &Roster) -> Result<(), RosterErrors> {
     read(path, |top| engines::reject_misread_names(top, earlier))
 }

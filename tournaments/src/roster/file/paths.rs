@@ -76,7 +76,8 @@ pub(super) fn must_exist(folder: &Path, path: &Path) -> Result<(), String> {
     }
 }
 
-/// An existing path that is a typing mistake or two from `path` at each step, or that has an extension which `path` lacks.
+/// An existing path that is a typing mistake or two from `path` at each step, or that has an
+/// extension which `path` lacks.
 fn look_alike(folder: &Path, path: &Path) -> Option<PathBuf> {
     let mut found = PathBuf::new();
     for part in path.components() {

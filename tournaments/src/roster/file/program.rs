@@ -12,7 +12,8 @@ const PROGRAM_KEYS: [&str; 7] = [
     "path", "command", "entry", "build", "lisp", "suffix", "protocol",
 ];
 
-/// The files of an engine that `is_run` must be there. Those of a manual, excused or missing one need not be.
+/// The files of an engine that `is_run` must be there. Those of a manual, excused or missing one
+/// need not be.
 pub(super) fn read(table: &Table, find_builtin: FindBuiltin, is_run: bool) -> (Source, Recipe) {
     if let Some(builtin) = table.get("builtin") {
         for field in PROGRAM_KEYS.into_iter().filter_map(|key| table.get(key)) {
@@ -112,7 +113,8 @@ fn check_entry(folder: &Path, source: &Source, recipe: &Recipe) -> Result<(), St
     }
 }
 
-/// With no `path`, the submission is whatever the words of `command` and `build` name under the roster's folder.
+/// With no `path`, the submission is whatever the words of `command` and `build` name under the
+/// roster's folder.
 fn named_files(table: &Table, recipe: &mut Recipe) -> Source {
     let is_built = recipe.build.is_some();
     let mut files = BTreeSet::new();

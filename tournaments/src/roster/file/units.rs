@@ -40,7 +40,8 @@ fn with_units(text: &str) -> Option<Duration> {
     humantime::parse_duration(&format!("{zero}{}", words.concat())).ok()
 }
 
-/// Reads `2h`, or Slurm's own `02:00:00` and `1-12:00:00`. A bare number is seconds to us but minutes to Slurm.
+/// Reads `2h`, or Slurm's own `02:00:00` and `1-12:00:00`. A bare number is seconds to us but
+/// minutes to Slurm.
 pub(super) fn parse_minutes(text: &str) -> Result<u32, String> {
     let seconds = with_units(text)
         .map(|time| time.as_secs())
@@ -67,7 +68,8 @@ fn clock_seconds(text: &str) -> Option<u64> {
 
 /// Reads `512MiB` or `1 GB` as bytes. Memory is sold in powers of two, so a GB is a GiB.
 ///
-/// A fraction is rounded down, unlike in the usual crates, and released games' hashes depend on that.
+/// A fraction is rounded down, unlike in the usual crates, and released games' hashes depend on
+/// that.
 pub(super) fn parse_size(text: &str) -> Result<u64, String> {
     let lower = text.to_lowercase();
     let (number, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));

@@ -1,5 +1,5 @@
-//! Which results are annulled, so that their games are played again: those that `--replay` names, and the failures
-//! that a corrected roster may have cured.
+//! Which results are annulled, so that their games are played again: those that `--replay` names,
+//! and the failures that a corrected roster may have cured.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -129,7 +129,8 @@ pub(super) fn requested(
     let flags = flags.join(" ");
     let why = format!("`run {flags}`");
 
-    // The same command after an interrupt must not annul the games that it has already played again.
+    // The same command after an interrupt must not annul the games that it has already played
+    // again.
     let unfinished = (tournament.games.iter())
         .filter(|game| game.result().is_none() && !game.is_by_hand)
         .filter_map(|game| history.pending_rerun(game.fixture.key()))
@@ -225,7 +226,8 @@ impl Corrections {
                 count(outdated, "game")
             ),
         };
-        // Results that do not count today are included, since an engine or an old version of one may come back.
+        // Results that do not count today are included, since an engine or an old version of one
+        // may come back.
         let keys = (history.verdicts_in_force())
             .filter(|record| self.outdate(record))
             .map(|record| record.fixture.key());
@@ -256,7 +258,8 @@ impl Corrections {
     }
 }
 
-/// The journal holds absolute paths, so one inside the class's `folder` may differ only because that has moved.
+/// The journal holds absolute paths, so one inside the class's `folder` may differ only because
+/// that has moved.
 fn is_same_grant(old: &Grants, new: &Grants, folder: &Path) -> bool {
     let is_same_path = |old: &Path, new: &Path| {
         old == new || (new.strip_prefix(folder)).is_ok_and(|inside| old.ends_with(inside))

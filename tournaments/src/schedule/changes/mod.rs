@@ -32,7 +32,8 @@ pub struct Inputs<'a> {
 pub struct Changes {
     /// For the instructor.
     pub notes: Vec<String>,
-    /// To be appended in this order. Annulments come first, so that a crash part way cannot hide their cause.
+    /// To be appended in this order. Annulments come first, so that a crash part way cannot hide
+    /// their cause.
     pub records: Vec<Record>,
     corrections: Corrections,
     annulled: HashSet<Digest>,
@@ -85,7 +86,8 @@ impl Changes {
         self.corrections.has_new_granted_files
     }
 
-    /// Whether a game that was played before these changes, but is not in the journal yet, must be played again.
+    /// Whether a game that was played before these changes, but is not in the journal yet, must be
+    /// played again.
     pub fn outdate(&self, record: &GameRecord) -> bool {
         self.annulled.contains(&record.fixture.key()) || self.corrections.outdate(record)
     }
@@ -104,7 +106,8 @@ pub fn review(history: &History, roster: &Roster) -> Result<Vec<String>, Refusal
     Ok(notes)
 }
 
-/// Says which rulings stop counting once these line-ups, from [`Schedule`](super::Schedule), are added.
+/// Says which rulings stop counting once these line-ups, from [`Schedule`](super::Schedule), are
+/// added.
 pub fn review_line_ups(history: &History, line_ups: &[LineUp]) -> Vec<String> {
     if !line_ups.iter().any(|line_up| line_up.regrouped) {
         return Vec::new();

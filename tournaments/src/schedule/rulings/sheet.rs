@@ -43,9 +43,11 @@ pub fn sheet_of(games: &[&GameView]) -> String {
     spreadsheet::write([header].into_iter().chain(rows), b',')
 }
 
-/// The results in a CSV file, or else every mistake in it. `why` serves the rows that give no reason.
+/// The results in a CSV file, or else every mistake in it. `why` serves the rows that give no
+/// reason.
 ///
-/// Rows with no result are left for later, and those that only repeat the judge's verdict are passed over.
+/// Rows with no result are left for later, and those that only repeat the judge's verdict are
+/// passed over.
 pub fn read_sheet<'a>(
     bytes: &[u8],
     why: &str,

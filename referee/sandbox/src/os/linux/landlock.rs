@@ -1,4 +1,5 @@
-//! Landlock: the only protection for files in the no-namespaces tier, and a second one in the full tier.
+//! Landlock: the only protection for files in the no-namespaces tier, and a second one in the full
+//! tier.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,8 @@ use crate::view::View;
 /// The newest version whose rights we have tried. An older kernel enforces what it knows.
 const NEWEST_VERSION: i32 = 6;
 
-/// Asking for an older version's rights alone gives what an older kernel would, so each can be tested.
+/// Asking for an older version's rights alone gives what an older kernel would, so each can be
+/// tested.
 fn version() -> ABI {
     let asked = std::env::var(LANDLOCK_VARIABLE)
         .ok()
@@ -31,7 +33,8 @@ pub(super) fn ruleset(readable: &[PathBuf], writable: &Path) -> io::Result<Rules
         if version >= ABI::V6 {
             ruleset = ruleset.scope(Scope::from_all(version))?;
         }
-        // Runtimes read /proc/self. Landlock itself keeps other processes' memory, files and environment closed.
+        // Runtimes read /proc/self. Landlock itself keeps other processes' memory, files and
+        // environment closed.
         (ruleset
             .create()?
             .add_rules(path_beneath_rules(readable, read))?

@@ -58,7 +58,8 @@ pub(crate) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lo
     if config.tier == Tier::Off {
         return Ok(None);
     }
-    // If the machine runs out of memory, it should end an engine before anything of the instructor's.
+    // If the machine runs out of memory, it should end an engine before anything of the
+    // instructor's.
     let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     let has_namespaces = match config.tier {
         Tier::Full => true,
@@ -101,7 +102,8 @@ impl Lockdown {
             thread::set_thread_gid(Gid::from_raw(user))?;
             thread::set_thread_uid(Uid::from_raw(user))?;
         }
-        // With `no_new_privs`, which seccomp has set, `exec` gives none of these back, even to root.
+        // With `no_new_privs`, which seccomp has set, `exec` gives none of these back, even to
+        // root.
         let none = CapabilitySet::empty();
         thread::set_capabilities(
             None,

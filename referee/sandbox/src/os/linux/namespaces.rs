@@ -8,7 +8,8 @@ use rustix::process::{Pid, Signal, WaitOptions, getegid, geteuid, getpid, waitpi
 
 const NOBODY: u32 = 65534;
 
-/// Runs `inside` as the first process of new namespaces, and waits for it. It is given its process id out here.
+/// Runs `inside` as the first process of new namespaces, and waits for it. It is given its process
+/// id out here.
 pub(crate) fn in_namespaces(inside: impl FnOnce(i32)) -> io::Result<()> {
     let stand_in = user_for_root();
     let (mut go_ahead, mut starter) = io::pipe()?;
@@ -52,7 +53,8 @@ pub(crate) fn in_namespaces(inside: impl FnOnce(i32)) -> io::Result<()> {
     mapped.map_err(|error| io::Error::other(format!("user namespaces may not map a user: {error}")))
 }
 
-/// An ordinary user maps only itself. Root maps everyone, to reach any user's files and to run programs as nobody.
+/// An ordinary user maps only itself. Root maps everyone, to reach any user's files and to run
+/// programs as nobody.
 fn map_users(pid: i32, everyone: bool) -> io::Result<()> {
     if !everyone {
         fs::write(format!("/proc/{pid}/setgroups"), "deny")?;

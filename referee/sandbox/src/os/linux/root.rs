@@ -1,4 +1,5 @@
-//! The file system of the full tier: a read-only root with only what the view allows, and one private tmpfs.
+//! The file system of the full tier: a read-only root with only what the view allows, and one
+//! private tmpfs.
 
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -97,7 +98,8 @@ pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
     rustix::process::pivot_root(".", ".")?;
     mount::unmount(".", UnmountFlags::DETACH)?;
     std::env::set_current_dir("/")?;
-    // Only now, when no link can lead back out. An alias within something that is shown is there already.
+    // Only now, when no link can lead back out. An alias within something that is shown is there
+    // already.
     for (name, real) in view
         .aliases
         .iter()

@@ -1,4 +1,5 @@
-//! Seccomp closes what namespaces and Landlock leave open. No rule kills: a runtime that probes a call lives on.
+//! Seccomp closes what namespaces and Landlock leave open. No rule kills: a runtime that probes a
+//! call lives on.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -63,7 +64,8 @@ const SCHEDULING: &[c_long] = &[
     SYS_ioprio_set,
 ];
 
-/// `fchmodat2`, `setxattrat`, `removexattrat` and `file_setattr`, whose numbers are the same on every architecture.
+/// `fchmodat2`, `setxattrat`, `removexattrat` and `file_setattr`, whose numbers are the same on
+/// every architecture.
 const NEWER_METADATA: [c_long; 4] = [452, 463, 466, 469];
 
 /// Calls that change a file's mode, owner, times or attributes, which Landlock does not guard.
@@ -107,7 +109,8 @@ pub(super) fn forbid(has_namespaces: bool) -> io::Result<()> {
     if has_namespaces {
         refused.push((SYS_socket, vec![(0, Ne, AF_UNIX)]));
     } else {
-        // Either end of a datagram pair can still send to any socket with a name. A raw pair is one too.
+        // Either end of a datagram pair can still send to any socket with a name. A raw pair is one
+        // too.
         let pairs =
             [SOCK_DGRAM, SOCK_RAW].map(|kind| (SYS_socketpair, vec![(1, MaskedEq(0xf), kind)]));
         refused.extend(
@@ -165,7 +168,8 @@ fn truncating_opens() -> Vec<Rule> {
     filtered
 }
 
-/// For kernels whose Landlock lets signals out. Refusing all other targets would break runtimes that signal their threads.
+/// For kernels whose Landlock lets signals out. Refusing all other targets would break runtimes
+/// that signal their threads.
 fn signals_to_the_referee() -> Vec<Rule> {
     let pids = [Some(rustix::process::getpid()), rustix::process::getppid()]
         .map(rustix::process::Pid::as_raw);
