@@ -95,7 +95,7 @@ fn a_job_on_another_cluster_is_followed_there_even_by_a_later_run() {
 }
 
 /// An urgent job takes both nodes while `zed` is in the middle of a game.
-fn preempted(mode: &str, is_taken: fn(&[String]) -> bool) -> String {
+fn preempted(mode: &str, state: &str) -> String {
     let settings = format!(
         "PreemptType=preempt/partition_prio\nPreemptMode={mode}\nPartitionName=urgent Nodes=ALL PriorityTier=10 PreemptMode=OFF"
     );
@@ -110,27 +110,27 @@ fn preempted(mode: &str, is_taken: fn(&[String]) -> bool) -> String {
     );
     Running::start(urgent.arg("sleep 600")).expect(0);
     wait_until("the task has lost its node", || {
-        is_taken(&campus.task_states())
+        campus.task_states().iter().any(|now| now == state)
+            && campus
+                .slurm("squeue", "--noheader --name=urgent --format=%T")
+                .trim()
+                == "RUNNING"
     });
-    campus.slurm("scancel", "--name=urgent");
     if mode == "REQUEUE" {
         // Slurm would hold it back for two minutes.
         campus.slurm("scontrol", &format!("update JobId={task} StartTime=now"));
     }
+    campus.slurm("scancel", "--name=urgent");
     campus.open_gate();
     let printed = run.expect(0);
     assert_no_faults(&campus, 2);
     printed
 }
 
-fn has(states: &[String], state: &str) -> bool {
-    states.iter().any(|other| other == state)
-}
-
 #[test]
 #[ignore = "needs Slurm"]
 fn a_task_that_preemption_cancels_is_submitted_again() {
-    let printed = preempted("CANCEL", |states| has(states, "PREEMPTED"));
+    let printed = preempted("CANCEL", "PREEMPTED");
     assert_says(&printed, "was pre-empted");
     assert_says(&printed, ": 1 game in 1 task.");
 }
@@ -138,15 +138,13 @@ fn a_task_that_preemption_cancels_is_submitted_again() {
 #[test]
 #[ignore = "needs Slurm"]
 fn a_task_that_preemption_requeues_goes_on() {
-    let printed = preempted("REQUEUE", |states| {
-        has(states, "PENDING") && has(states, "RUNNING") && states[0] != states[1]
-    });
+    let printed = preempted("REQUEUE", "PENDING");
     assert_eq!(printed.matches("Submitted").count(), 1);
 }
 
 #[test]
 #[ignore = "needs Slurm"]
 fn a_task_that_preemption_suspends_goes_on() {
-    let printed = preempted("SUSPEND,GANG", |states| has(states, "SUSPENDED"));
+    let printed = preempted("SUSPEND,GANG", "SUSPENDED");
     assert_eq!(printed.matches("Submitted").count(), 1);
 }

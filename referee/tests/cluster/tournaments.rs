@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::campus::{Campus, LONG_CLOCKS, ON_SLURM, PLAYER, RESULTS, THREE, TWO};
 use crate::support::{assert_says, wait_until};
 
-/// The games that count, with all that is told of them but their times.
+/// The games that count, without their times and what follows from them.
 fn games(campus: &Campus, folder: &str) -> Vec<Value> {
     let without_times = |line| {
         let mut game: Value = serde_json::from_str(line).unwrap();
@@ -18,6 +18,7 @@ fn games(campus: &Campus, folder: &str) -> Vec<Value> {
             .unwrap()
             .iter_mut()
             .for_each(|timed| *timed = timed["move"].take());
+        game["starved"].take();
         game
     };
     campus

@@ -80,7 +80,7 @@ fn the_submission_itself_is_not_counted_and_peak_memory_is_recorded() {
 }
 
 #[test]
-fn a_submission_past_the_stated_limits_is_refused_before_any_game() {
+fn a_submission_past_the_stated_limits_is_that_students_loss() {
     let class = Class::new("");
     std::fs::File::create(class.write("class/huge/data", ""))
         .unwrap()
@@ -90,14 +90,11 @@ fn a_submission_past_the_stated_limits_is_refused_before_any_game() {
     class
         .engine("huge", "path = 'huge'")
         .engine("deep", "path = 'deep'");
-    let ran = class.referee(&["run", "roster.toml"]);
-    ran.assert_stops(
-        2,
-        "huge's submission cannot be used: it holds more than 512 MiB",
-    );
-    ran.assert_stops(
-        2,
-        "deep's submission cannot be used: it nests folders more than 40 deep",
-    );
-    assert!(!class.results().exists());
+    class.run();
+    for (first, second, why) in [
+        ("huge", "deep", "it holds more than 512 MiB"),
+        ("deep", "huge", "it nests folders more than 40 deep"),
+    ] {
+        assert_verdict(&class.game(first, second), "0-0", "no-start", why);
+    }
 }
