@@ -93,6 +93,16 @@ impl Fault {
         matches!(self, Fault::NeverStarted { .. })
     }
 
+    pub fn is_unsupported(&self) -> bool {
+        matches!(
+            self,
+            Fault::NeverStarted {
+                failure: StartFailure::Unsupported(_),
+                ..
+            }
+        )
+    }
+
     /// Whether a slow machine could be to blame.
     pub fn is_about_time(&self) -> bool {
         matches!(

@@ -1,5 +1,6 @@
 //! `referee grades`.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,7 +9,7 @@ use referee_text::escape::printable;
 use referee_text::words::count;
 use referee_tournaments::grades::{Change, Grades};
 use referee_tournaments::journal::{History, Record};
-use referee_tournaments::schedule::Tournament;
+use referee_tournaments::schedule::{GameView, Tournament};
 use referee_tournaments::standings::{Progress, Standings};
 
 use super::gradebook::GradebookArgs;
@@ -74,6 +75,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         .iter()
         .chain(&grades.warnings)
         .chain(&upload.warnings)
+        .chain(&unsupported(&tournament))
     {
         tracing::warn!("{}", printable(warning));
     }
@@ -91,6 +93,15 @@ pub(super) fn run(args: Args) -> CommandResult {
     }
     tracing::info!("{}", grades.luck(tournament.roster).to_string().trim_end());
     Ok(ExitCode::SUCCESS)
+}
+
+/// Such a student's grade is the machine's doing, so it must not be handed out unnoticed.
+fn unsupported(tournament: &Tournament) -> Option<String> {
+    let names: BTreeSet<&str> = tournament
+        .counted()
+        .flat_map(GameView::unsupported)
+        .collect();
+    (!names.is_empty()).then(|| format!("{} lost games because this machine lacks a language or a package; the report says which. Install it, and then `referee run --replay no-start`", Vec::from_iter(names).join(", ")))
 }
 
 fn print_changes(changes: &[Change]) {

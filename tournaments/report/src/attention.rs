@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use referee_protocols::{Answer, Fault, Side, StartFailure};
+use referee_protocols::Side;
 use referee_text::escape::printable;
 use referee_text::words::count;
 use referee_tournaments::roster::Copies;
@@ -166,15 +166,8 @@ impl<'h> Report<'h> {
     /// The programs that need a language or a package to be installed.
     fn unsupported(&self) -> Concern<'_> {
         let concern = self.by_engine(&UNSUPPORTED, |entry| {
-            let is_unsupported = |game: &&GameView| {
-                let record = game.record.filter(|_| game.ruling.is_none());
-                let mut exchanges = record.into_iter().flat_map(|record| &record.exchanges);
-                let first = exchanges.find(|exchange| game.fixture.names[exchange.side] == entry.name);
-                matches!(
-                    first.map(|exchange| &exchange.answer),
-                    Some(Answer::Fault(fault)) if matches!(**fault, Fault::NeverStarted { failure: StartFailure::Unsupported(_), .. })
-                )
-            };
+            let is_unsupported =
+                |game: &&GameView| game.unsupported().any(|name| name == entry.name);
             let games: Vec<_> = self.games_of(&entry.name).filter(is_unsupported).collect();
             (!games.is_empty()).then_some(games)
         });

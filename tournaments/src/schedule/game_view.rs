@@ -113,6 +113,13 @@ impl<'h> GameView<'h> {
         self.record.is_some_and(GameRecord::is_starved)
     }
 
+    /// The engines that could not start because the machine lacks a language or a package.
+    pub fn unsupported(&self) -> impl Iterator<Item = &str> {
+        let record = self.record.filter(|_| self.ruling.is_none());
+        let exchanges = record.into_iter().flat_map(|record| &record.exchanges);
+        exchanges.filter(|exchange| matches!(&exchange.answer, Answer::Fault(fault) if fault.is_unsupported())).map(|exchange| self.fixture.names[exchange.side].as_str())
+    }
+
     /// A sentence for each lapse that changed no result.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
         let remarks = self

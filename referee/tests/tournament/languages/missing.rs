@@ -93,6 +93,11 @@ fn an_unknown_language_or_a_missing_package_is_named() {
         .referee(&["check", "roster.toml", "--format", "json"])
         .with_code(1)
         .stdout;
+    let graded = class.referee(&["grades", "."]).ok().stderr;
+    assert_says(
+        &graded,
+        "coffee, crab, go, header, node, notebook, sharp, snake, tool, typed lost games because this machine lacks",
+    );
     for (name, words) in cases {
         assert_says(
             &said,
