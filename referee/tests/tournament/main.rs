@@ -4,8 +4,10 @@
 mod cases;
 mod class;
 mod class_folder;
+#[cfg(target_os = "linux")]
 mod confinement;
 mod examples;
+#[cfg(target_os = "linux")]
 mod fairness;
 mod gomocup;
 mod inherited;
