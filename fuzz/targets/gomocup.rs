@@ -9,6 +9,7 @@ mod codec;
 mod program;
 
 use codec::Heard;
+use program::Dialect;
 use referee_protocols::{Answer, Question, Reply};
 use referee_tournaments::roster::Settings;
 
@@ -19,7 +20,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     } else {
         settings.rules.random_opening(0)
     };
-    let mut codec = codec::for_dialect(program::Dialect::Gomocup, &settings, opening).unwrap();
+    let mut codec = codec::for_dialect(Dialect::Gomocup, &settings, opening).unwrap();
     for line in bytes.split(|&byte| byte == b'\n') {
         if let Some(question) = Question::parse(line) {
             codec.ask(&question);
