@@ -9,7 +9,7 @@ use std::cell::Cell;
 use std::io;
 use std::time::SystemTime;
 
-pub use crate::os::lower_this_threads_priority;
+pub use crate::os::{core_idle_time, lower_this_threads_priority};
 pub use cores::{Core, claim_cores, default_jobs, physical_cores, usable_cores};
 pub use limits::{Needs, jobs_within_limits, raise_soft_limits};
 

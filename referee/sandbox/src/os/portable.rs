@@ -86,6 +86,10 @@ pub(crate) fn available_memory() -> Option<u64> {
     None
 }
 
+pub fn core_idle_time() -> Option<Duration> {
+    None
+}
+
 pub(crate) fn oom_kills() -> Option<i64> {
     None
 }

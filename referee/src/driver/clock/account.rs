@@ -26,6 +26,8 @@ pub(super) struct Sample {
     pub(super) supervisor: ThreadTimes,
     /// The bytes of the engine's output that have been read.
     pub(super) output: u64,
+    /// Of the game's core. It is read only for an engine that has had several threads or children.
+    pub(super) core_idle: Option<Duration>,
     pub(super) waits_for: WaitsFor,
 }
 
@@ -51,6 +53,10 @@ pub(super) struct Account {
     needs_supervisor: bool,
     /// The time wanted in the stretches before this one.
     wanted: Duration,
+    /// The part of that which is certain.
+    proven: Duration,
+    /// The time in which nothing ran on the core.
+    idle: Duration,
     stretch: Stretch,
     /// The tree's CPU time at the start.
     cpu_at_start: Duration,
@@ -107,6 +113,8 @@ impl Account {
             wall: Duration::ZERO,
             wanted_at_last: true,
             wanted: Duration::ZERO,
+            proven: Duration::ZERO,
+            idle: Duration::ZERO,
             stretch: Stretch {
                 stale: if ran_before.is_zero() {
                     Duration::ZERO
@@ -174,7 +182,11 @@ impl Account {
             _ => Duration::ZERO,
         };
         if !wants {
+            self.proven += stretch.proven.min(stretch.length);
             self.wanted += std::mem::take(stretch).wanted();
+        }
+        if let Some((before, after)) = self.last.core_idle.zip(now.core_idle) {
+            self.idle += after.saturating_sub(before);
         }
 
         let has_run = engine.cpu_time > then.cpu_time;
@@ -230,7 +242,11 @@ impl Account {
     }
 
     fn waited(&self) -> Duration {
-        (self.wanted + self.stretch.wanted()).saturating_sub(self.used())
+        let proven = self.proven + self.stretch.proven.min(self.stretch.length);
+        // Samples miss the sleeps between them, but an idle core kept nobody waiting. A quota idles the core too, so what is proven stands.
+        let estimate =
+            (self.wanted + self.stretch.wanted()).min(self.wall.saturating_sub(self.idle));
+        estimate.max(proven).saturating_sub(self.used())
     }
 }
 

@@ -9,7 +9,7 @@ mod tests;
 
 use std::time::{Duration, Instant};
 
-use referee_sandbox::{ProcessTree, ThreadTimes};
+use referee_sandbox::{ProcessTree, ThreadTimes, machine};
 
 use super::output::Output;
 use crate::error::RetryableError;
@@ -144,7 +144,7 @@ impl Clock {
         if wall > limit.min(cpu_time + NEGLIGIBLE) {
             let sample = Sample {
                 waits_for: WaitsFor::Referee,
-                ..take_sample(tree, output)
+                ..self.take_sample(tree, output)
             };
             self.add(stopped, sample)?;
         }
@@ -213,7 +213,7 @@ impl Clock {
     fn take_timed_sample(&self, tree: &mut ProcessTree, output: &Output) -> (Instant, Sample) {
         let mut tries = 1;
         loop {
-            let (at, sample) = (Instant::now(), take_sample(tree, output));
+            let (at, sample) = (Instant::now(), self.take_sample(tree, output));
             if at.elapsed() < self.min_period() / 2 || tries == MAX_SAMPLE_TRIES {
                 return (at, sample);
             }
@@ -221,18 +221,22 @@ impl Clock {
         }
     }
 
+    fn take_sample(&self, tree: &mut ProcessTree, output: &Output) -> Sample {
+        let (referee, supervisor) = (ThreadTimes::of_this_thread(), tree.supervisor_times());
+        let engine = tree.snapshot();
+        let is_several = engine.threads.len() > 1 || self.account.last().core_idle.is_some();
+        Sample {
+            referee,
+            supervisor,
+            engine,
+            output: output.bytes_read(),
+            core_idle: is_several.then(machine::core_idle_time).flatten(),
+            waits_for: WaitsFor::Nothing,
+        }
+    }
+
     fn min_period(&self) -> Duration {
         MIN_PERIOD + PERIOD_PER_THREAD * self.account.last().engine.threads.len() as u32
-    }
-}
-
-fn take_sample(tree: &mut ProcessTree, output: &Output) -> Sample {
-    Sample {
-        referee: ThreadTimes::of_this_thread(),
-        supervisor: tree.supervisor_times(),
-        engine: tree.snapshot(),
-        output: output.bytes_read(),
-        waits_for: WaitsFor::Nothing,
     }
 }
 

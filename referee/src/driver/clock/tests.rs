@@ -116,6 +116,24 @@ fn a_wait_that_is_not_over_is_allowed_for_after_an_earlier_one_has_been_reported
 }
 
 #[test]
+fn sleeps_between_samples_are_charged_if_the_core_was_idle() {
+    // Every sample finds a thread running, and the core is idle for three milliseconds in five.
+    let threads = ["R....".repeat(20) + "R", ".R...".repeat(20) + "."];
+    assert!(charged(&threads) < 50);
+    let with_idle = |time: usize, sample: &mut Sample| sample.core_idle = Some(ms(time / 5 * 3));
+    assert_eq!(charged_with(&threads, with_idle), 101);
+}
+
+#[test]
+fn a_quota_is_not_charged_although_it_idles_the_core() {
+    let thread = [format!("{}{}", "w".repeat(90), "R".repeat(10)).repeat(3)];
+    let with_idle = |time: usize, sample: &mut Sample| {
+        sample.core_idle = Some(ms(count(&thread[0][..time], "w")))
+    };
+    assert_eq!(charged_with(&thread, with_idle), 30);
+}
+
+#[test]
 fn threads_that_wait_for_each_other_gain_nothing() {
     let threads = |patterns: [&str; 3]| patterns.map(|pattern| pattern.repeat(20));
     assert_eq!(charged(&threads(["Rww", "wRw", "wwR"])), 60);

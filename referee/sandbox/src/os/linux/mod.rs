@@ -18,8 +18,8 @@ pub(crate) use facts::{available_memory, cpu_name, oom_kills, threads_of_this_us
 pub(crate) use landlock::can_contain_signals;
 pub(crate) use namespaces::{in_namespaces, signal_namespace};
 pub(crate) use root::{PRIVATE_FOLDER, hand_over_private_folder, mount_private_folder};
-pub use scheduling::lower_this_threads_priority;
 pub(crate) use scheduling::{allowed_cores, claim_core, cpu_clock, current_core, pin_to_core};
+pub use scheduling::{core_idle_time, lower_this_threads_priority};
 
 use crate::message::SandboxConfig;
 use crate::system::lower_limit;

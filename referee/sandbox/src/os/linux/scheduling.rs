@@ -1,12 +1,13 @@
 //! Cores, priorities and CPU clocks.
 
-use std::time::Duration;
-
-use std::io;
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::net::{SocketAddr, UnixDatagram};
+use std::time::Duration;
+use std::{fs, io};
 
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+use crate::system::ticks;
 
 pub(crate) fn allowed_cores() -> Option<Vec<usize>> {
     let set = sched_getaffinity(None).ok()?;
@@ -32,6 +33,23 @@ pub(crate) fn pin_to_core(core: usize) -> io::Result<()> {
     let mut set = CpuSet::new();
     set.set(core);
     Ok(sched_setaffinity(None, &set)?)
+}
+
+/// How long the calling thread's core has been idle, in whole clock ticks. Nothing unless the
+/// thread is pinned.
+pub fn core_idle_time() -> Option<Duration> {
+    let [core] = allowed_cores()?[..] else {
+        return None;
+    };
+    let (stat, label) = (
+        fs::read_to_string("/proc/stat").ok()?,
+        format!("cpu{core} "),
+    );
+    let times = stat.lines().find_map(|line| line.strip_prefix(&label))?;
+    let idle_and_iowait = times.split(' ').skip(3).take(2);
+    idle_and_iowait
+        .map(|count| count.parse().ok().map(ticks))
+        .sum()
 }
 
 /// The CPU time of all of a process's threads, to the nanosecond.
