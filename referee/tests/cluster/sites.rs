@@ -117,8 +117,8 @@ fn preempted(mode: &str, state: &str) -> String {
                 == "RUNNING"
     });
     if mode == "REQUEUE" {
-        // Slurm would hold it back for two minutes.
-        campus.slurm("scontrol", &format!("update JobId={task} StartTime=now"));
+        // Slurm would hold it back for two minutes. It fails a restart that comes at once.
+        campus.slurm("scontrol", &format!("update JobId={task} StartTime=now+4"));
     }
     campus.slurm("scancel", "--name=urgent");
     campus.open_gate();
@@ -139,12 +139,12 @@ fn a_task_that_preemption_cancels_is_submitted_again() {
 #[ignore = "needs Slurm"]
 fn a_task_that_preemption_requeues_goes_on() {
     let printed = preempted("REQUEUE", "PENDING");
-    assert_eq!(printed.matches("Submitted").count(), 1);
+    assert_eq!(printed.matches("Submitted").count(), 1, "{printed}");
 }
 
 #[test]
 #[ignore = "needs Slurm"]
 fn a_task_that_preemption_suspends_goes_on() {
     let printed = preempted("SUSPEND,GANG", "SUSPENDED");
-    assert_eq!(printed.matches("Submitted").count(), 1);
+    assert_eq!(printed.matches("Submitted").count(), 1, "{printed}");
 }
