@@ -124,6 +124,16 @@ impl Class {
         }
     }
 
+    pub(crate) fn require_a_student(&self) -> Result<(), CliError> {
+        if self.roster.is_everyone_missing() {
+            return Err(CliError::input(
+                "there is nothing to play yet, because every student is `missing`; \
+                 let them hand in through `referee arena`, or `referee import` their submissions",
+            ));
+        }
+        Ok(())
+    }
+
     pub(crate) fn submission(&self, name: &str) -> Option<&Submission> {
         self.submissions.get(name)
     }

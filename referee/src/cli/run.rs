@@ -62,6 +62,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         .clone()
         .unwrap_or_else(|| default_results(&args.roster));
     let class = Class::load(&args.roster, &folder)?;
+    class.require_a_student()?;
     // On a cluster --jobs counts tasks, and this machine only builds.
     let jobs = if args.slurm && !args.dry_run {
         Jobs::default()

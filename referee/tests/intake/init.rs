@@ -22,3 +22,14 @@ fn init_never_overwrites() {
     assert_says(&desk.refusal("init class/roster.toml"), "is a file");
     assert_eq!(desk.read("class/roster.toml"), "mine");
 }
+
+#[test]
+fn run_says_what_to_do_when_nobody_has_handed_in() {
+    let desk = Desk::new();
+    desk.write(
+        "class/roster.toml",
+        "engine = [{ name = 'ada', missing = true }, { name = 'bob', missing = true }]",
+    );
+    assert!(desk.refusal("run class").contains("`referee arena`"));
+    assert_eq!(desk.files("class"), ["roster.toml"]);
+}

@@ -9,6 +9,12 @@ impl Roster {
         self.engines.iter().filter(|engine| engine.plays())
     }
 
+    /// Whether it has students, and every one who is not excused has handed in nothing.
+    pub fn is_everyone_missing(&self) -> bool {
+        let students = || self.engines.iter().filter(|engine| !engine.baseline);
+        students().any(|engine| engine.missing) && !students().any(Engine::plays)
+    }
+
     /// How many games the whole tournament has. Ties for a place may add some.
     pub fn estimated_games(&self) -> usize {
         estimate::games(&self.field(), None, &self.stages)
@@ -20,7 +26,11 @@ impl Roster {
 }
 
 pub(super) fn field_of(engines: &[Engine]) -> Field<'_> {
-    let playing = engines.iter().filter(|engine| engine.plays());
+    field_with(engines, Engine::plays)
+}
+
+pub(super) fn field_with(engines: &[Engine], plays: impl Fn(&Engine) -> bool) -> Field<'_> {
+    let playing = engines.iter().filter(|engine| plays(engine));
     Field::new(playing.map(|engine| Player {
         name: &engine.name,
         baseline: engine.baseline,

@@ -1,6 +1,7 @@
 //! The resolved roster: every default filled in and every value checked. The journal holds it in
 //! this form.
 
+mod arena;
 mod copies;
 mod field;
 mod file;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
 use serde::{Deserialize, Serialize};
 
+pub use arena::ArenaSettings;
 pub use copies::{Copies, Fingerprint};
 pub(crate) use file::suggested_keys;
 pub use file::{

@@ -3,7 +3,9 @@
 use referee_protocols::{Grants, SandboxMode};
 
 use super::copies::drop_unique_fingerprints;
-use super::{Engine, Fingerprint, Grading, Recipe, Roster, Scoring, Settings, Slurm, Stage};
+use super::{
+    ArenaSettings, Engine, Fingerprint, Grading, Recipe, Roster, Scoring, Settings, Slurm, Stage,
+};
 use crate::digest::Digest;
 
 /// What a roster file or a command line says. Only a [`Roster`] can be played or journalled, and
@@ -16,6 +18,7 @@ pub struct WrittenRoster {
     pub scoring: Scoring,
     pub grading: Grading,
     pub slurm: Slurm,
+    pub arena: ArenaSettings,
     pub stages: Vec<Stage>,
     pub engines: Vec<Engine>,
 }
@@ -50,6 +53,7 @@ impl WrittenRoster {
             scoring: Scoring::default(),
             grading: Grading::default(),
             slurm: Slurm::default(),
+            arena: ArenaSettings::default(),
             stages: vec![Stage::default()],
             engines,
         }

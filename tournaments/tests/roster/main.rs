@@ -1,5 +1,6 @@
 //! Loading rosters from files.
 
+mod arena;
 mod as_saved;
 mod limits;
 mod manual;
@@ -10,7 +11,7 @@ mod values;
 use std::fs;
 use std::path::PathBuf;
 
-use referee_tournaments::roster::{self, Resolved, Roster};
+use referee_tournaments::roster::{self, Resolved, Roster, WrittenRoster};
 use tempfile::TempDir;
 
 const TWO_ENGINES: &str = "
@@ -57,19 +58,22 @@ impl Class {
         self.path("roster.toml")
     }
 
-    fn try_load(&self, text: impl AsRef<[u8]>) -> Result<Roster, String> {
+    fn try_read(&self, text: impl AsRef<[u8]>) -> Result<WrittenRoster, String> {
         let builtin = |name: &str| match name {
             "random" | "greedy" | "master" | "alphabeta:2" => Ok(name.to_owned()),
             _ => Err(format!("there is no built-in engine called `{name}`")),
         };
         let folder = format!("{}/", self.0.path().display());
+        roster::load(&self.save(text), &builtin)
+            .map_err(|errors| errors.to_string().replace(&folder, ""))
+    }
+
+    fn try_load(&self, text: impl AsRef<[u8]>) -> Result<Roster, String> {
         let as_lisp = Resolved {
             is_lisp: true,
             ..Resolved::default()
         };
-        roster::load(&self.save(text), &builtin)
-            .map(|written| written.resolve(|_, _| as_lisp))
-            .map_err(|errors| errors.to_string().replace(&folder, ""))
+        Ok(self.try_read(text)?.resolve(|_, _| as_lisp))
     }
 
     #[track_caller]

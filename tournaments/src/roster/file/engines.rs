@@ -1,12 +1,13 @@
 //! `[[engine]]`: who each engine is. How it runs is in `program`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
 
+use jiff::ZonedDateTime;
 use referee_text::decode::differ_only_in_decoding;
 
 use super::fields::{Field, Table};
-use super::{ClassSettings, FindBuiltin, MAX_ENGINES, grading, keys, paths, program};
+use super::{ClassSettings, FindBuiltin, MAX_ENGINES, arena, grading, keys, paths, program};
 use crate::roster::{Engine, Roster, Source};
 
 /// An engine as the roster lists it, unchecked.
@@ -46,14 +47,19 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
         .collect()
 }
 
-pub(super) fn read(top: &Table, class: &ClassSettings, builtin: FindBuiltin) -> Vec<Engine> {
+/// The engines, and their own deadlines by name.
+pub(super) fn read(
+    top: &Table,
+    class: &ClassSettings,
+    builtin: FindBuiltin,
+) -> (Vec<Engine>, BTreeMap<String, ZonedDateTime>) {
     let tables = top.tables("engine", keys::ENGINE);
     if let Some(extra) = tables.get(MAX_ENGINES) {
         extra.reject(format!(
             "a roster may have at most {MAX_ENGINES} engines, and this has {}",
             tables.len()
         ));
-        return Vec::new();
+        return Default::default();
     }
     if tables.len() < 2 {
         top.lacks(
@@ -76,7 +82,10 @@ pub(super) fn read(top: &Table, class: &ClassSettings, builtin: FindBuiltin) -> 
         "alias",
         engines.iter().map(|engine| engine.alias.as_deref()),
     );
-    engines
+    let deadlines = (engines.iter().zip(&tables))
+        .filter_map(|(engine, table)| Some((engine.name.clone(), arena::deadline(table)?)))
+        .collect();
+    (engines, deadlines)
 }
 
 fn engine(table: &Table, builtin: FindBuiltin) -> Engine {

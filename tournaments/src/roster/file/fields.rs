@@ -242,6 +242,9 @@ impl<'a> Field<'a> {
                     "`{key}` does not belong in this table; move it to the top, above the first `[…]` line"
                 )
             }
+            _ if same_words(key, "deadline") => format!(
+                "`{key}` does not belong here; move it under `[arena]`, or under one student's `[[engine]]`"
+            ),
             (Some(header), _) => format!("`{key}` does not belong here; move it under `{header}`"),
             (None, Some(near)) => format!("unknown key `{key}`; did you mean `{near}`?"),
             (None, None) => format!("unknown key `{key}`; here you can use {}", one_of(known)),

@@ -66,6 +66,7 @@ pub(super) const TOP: &[Key] = &[
     ),
     key("grading", Table(GRADING), "How results become grades."),
     key("slurm", Table(SLURM), "Settings for `referee run --slurm`."),
+    key("arena", Table(ARENA), "Settings for `referee arena`."),
     key(
         "stage",
         Tables(STAGE),
@@ -173,6 +174,54 @@ pub(super) const SLURM: &[Key] = &[
     key("constraint", Text, "The features that a node must have."),
 ];
 
+pub(super) const ARENA: &[Key] = &[
+    key(
+        "deadline",
+        Text,
+        "When uploads close, with its offset from UTC, such as 2027-03-01T23:59:00-05:00.",
+    ),
+    key(
+        "baselines",
+        Texts,
+        "What every upload plays first: baseline engines of the roster, or built-in ones.",
+    ),
+    key(
+        "move",
+        Quantity,
+        "The longest that one move may take in a practice game.",
+    ),
+    key(
+        "average",
+        Quantity,
+        "The longest that an engine's moves may take on average in a practice game.",
+    ),
+    key(
+        "check_time",
+        Quantity,
+        "The most time to spend on the games that check one upload.",
+    ),
+    key(
+        "url",
+        Text,
+        "The address at which students reach the arena.",
+    ),
+    key(
+        "upload_size",
+        Quantity,
+        "The size of one upload, such as \"20MiB\".",
+    ),
+    key(
+        "quota",
+        Quantity,
+        "The disk that one student's uploads may take.",
+    ),
+    key(
+        "uploads_per_hour",
+        Count,
+        "How often one student may upload.",
+    ),
+];
+
 pub(super) const STAGE: &[Key] = &[
     key(
         "format",
@@ -269,6 +318,11 @@ pub(super) const ENGINE: &[Key] = &[
         "It was handed in late, and gets the `late_penalty`.",
     ),
     key("adjust", Table(ADJUST), "A change to its grade."),
+    key(
+        "deadline",
+        Text,
+        "Its own deadline in the arena, in place of the class's.",
+    ),
 ];
 
 pub(super) const ADJUST: &[Key] = &[
@@ -291,4 +345,5 @@ pub(super) const TABLES: &[(&str, &[Key])] = &[
     ("[[grading.threshold]]", THRESHOLD),
     ("[grant]", GRANT),
     ("[slurm]", SLURM),
+    ("[arena]", ARENA),
 ];

@@ -3,6 +3,7 @@
 //! Reading never stops at a mistake: it notes the mistake, goes on with a default, and lists them
 //! all at the end.
 
+mod arena;
 mod backslashes;
 mod engines;
 mod errors;
@@ -44,7 +45,8 @@ pub type FindBuiltin<'a> = &'a dyn Fn(&str) -> Result<String, String>;
 pub fn load(path: &Path, builtin: FindBuiltin) -> Result<WrittenRoster, RosterErrors> {
     read(path, |top| {
         let class = settings::class(top, settings::MissingGrant::IsAnError);
-        let engines = engines::read(top, &class, builtin);
+        let (engines, extensions) = engines::read(top, &class, builtin);
+        let arena = arena::read(top, &engines, extensions, class.settings.clocks, builtin);
         let name = top
             .get("name")
             .and_then(|name| name.label())
@@ -59,6 +61,7 @@ pub fn load(path: &Path, builtin: FindBuiltin) -> Result<WrittenRoster, RosterEr
             scoring: grading::scoring(&top.table("scoring", keys::SCORING)),
             grading: grading::read(&top.table("grading", keys::GRADING), &engines),
             slurm: settings::slurm(&top.table("slurm", keys::SLURM)),
+            arena,
             stages: stages::read(top, &engines),
             engines,
         }

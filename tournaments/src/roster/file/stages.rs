@@ -4,7 +4,7 @@ use super::fields::Table;
 use super::{MAX_ENGINES, keys};
 use crate::formats::{Format, Stage, estimate};
 use crate::roster::Engine;
-use crate::roster::field::field_of;
+use crate::roster::field::{field_of, field_with};
 
 const MAX_STAGES: usize = 20;
 const MAX_GAMES: usize = 500_000;
@@ -20,8 +20,12 @@ pub(super) fn read(top: &Table, engines: &[Engine]) -> Vec<Stage> {
     }
     let mut stages: Vec<Stage> = tables.iter().map(stage).collect();
     let field = field_of(engines);
+    // A missing student may yet hand in through the arena.
+    let expected = field_with(engines, |engine| {
+        engine.plays() || !(engine.excused || engine.baseline)
+    });
     for (index, (table, stage)) in tables.iter().zip(&stages).enumerate() {
-        if let Err(why) = stage.format.system().check(&field, index == 0) {
+        if let Err(why) = stage.format.system().check(&expected, index == 0) {
             table.reject_at("format", why);
         }
         if index == 0 && stage.advance.is_some() {

@@ -2,6 +2,7 @@
 
 use toml::de::{DeTable, Error};
 
+use super::arena;
 use super::errors::{Problem, line_around};
 
 /// Enough to fill a screen. A file with more is not a roster at all.
@@ -112,6 +113,10 @@ fn other_notation(said: &str, code: &str) -> Option<String> {
         _ if !is_key(key) => None,
         None => Some(format!(
             "`{key}` has no value; give it one, or remove the line"
+        )),
+        _ if key == "deadline" && !value.starts_with(['"', '\'']) => Some(format!(
+            "this is not a date and time; write the year first, as in `{}`",
+            arena::EXAMPLE
         )),
         _ if is_decimal_comma => {
             Some("write a number with a point for its decimals and no comma, such as 0.5".into())

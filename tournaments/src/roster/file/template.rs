@@ -84,6 +84,10 @@ game = "{game}"
 # startup = "30s"
 # memory = "1GiB"
 
+[arena]                    # for `referee arena`, the site where students hand in
+# deadline = 2027-03-01T23:59:00-05:00
+# move = "1s"              # in practice games
+
 [grading]
 # points = 15              # full marks
 # floor = 0                # the least for a program that plays legally
