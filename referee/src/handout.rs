@@ -5,7 +5,7 @@
 use std::path::{Path, PathBuf};
 
 use referee_engines::kits::{Language, Suffix};
-use referee_protocols::{Clocks, Limits};
+use referee_protocols::Limits;
 use referee_text::units::{exact_time, size};
 use referee_tournaments::files;
 use referee_tournaments::roster::{ClassSettings, Settings};
@@ -84,27 +84,21 @@ fn kit_files(settings: &Settings, folder: &Path) -> Result<Vec<(PathBuf, String)
 }
 
 /// Each limit's key in a roster, its value and its meaning.
-fn limits(settings: &Settings) -> [(&'static str, String, &'static str); 6] {
+fn limits(settings: &Settings) -> Vec<(&'static str, String, &'static str)> {
     // Every field is named, so that a new limit cannot be left out.
-    let Clocks {
-        move_ms,
-        average_ms,
-        startup_ms,
-    } = settings.clocks;
     let Limits {
         memory,
         processes,
         disk,
     } = settings.limits;
-    let time = |ms: u32| exact_time(std::time::Duration::from_millis(ms.into()));
-    [
-        ("move", time(move_ms), "Any one move"),
-        ("average", time(average_ms), "Your average move in a game"),
-        ("startup", time(startup_ms), "Starting up"),
+    let times = settings.clocks.limits().into_iter();
+    let times = times.map(|limit| (limit.key, exact_time(limit.time), limit.title));
+    let resources = [
         ("memory", exact_size(memory), "Memory"),
         ("processes", processes.to_string(), "Processes and threads"),
         ("disk", exact_size(disk), "Files that you write"),
-    ]
+    ];
+    times.chain(resources).collect()
 }
 
 fn exact_size(bytes: u64) -> String {
@@ -127,22 +121,26 @@ fn rules_file(class: &ClassSettings) -> String {
     };
     let lisp = class.lisp.clone().map(|lisp| line(("lisp", lisp)));
     let options: String = rules.values().into_iter().map(line).collect();
-    let limits = limits(&class.settings).map(|(key, value, _)| line((key, value)));
+    let limits: String = limits(&class.settings)
+        .into_iter()
+        .map(|(key, value, _)| line((key, value)))
+        .collect();
     format!(
         "{RULES_HEADER}# Give it to `referee check`, `match` and `play` as `--rules {RULES_FILE}`.\n\n\
-         game = \"{}\"\nboard = {}\n{}\n[rules]\n{options}\n[limits]\n{}",
+         game = \"{}\"\nboard = {}\n{}\n[rules]\n{options}\n[limits]\n{limits}",
         rules.game_name(),
         rules.board(),
         lisp.unwrap_or_default(),
-        limits.concat(),
     )
 }
 
 fn first_page(class: &ClassSettings) -> String {
     let rules = &class.settings.rules;
     let paragraphs = rules.text().join("\n\n");
-    let limits =
-        limits(&class.settings).map(|(_, value, meaning)| format!("| {meaning} | {value} |\n"));
+    let limits: Vec<String> = limits(&class.settings)
+        .into_iter()
+        .map(|(_, value, meaning)| format!("| {meaning} | {value} |\n"))
+        .collect();
     let lisp = (class.lisp.as_ref()).map(|lisp| format!("\nLisp programs run on `{lisp}`.\n"));
     let languages = Language::ALL.map(|language| format!("`{language}`"));
     format!(

@@ -44,12 +44,8 @@ impl Builtin {
             return self.textbook_player(engine_env, read);
         }
         let (rules, mut random) = (engine_env.rules.clone(), seeded(engine_env));
-        let mut master = Master::new(
-            engine_env
-                .clocks
-                .move_limit()
-                .min(engine_env.clocks.average_limit()),
-        );
+        let clocks = &engine_env.clocks;
+        let mut master = Master::new(clocks.budget(clocks.total_limit()));
         Box::new(move |position, deadline| {
             let root = read(&rules, position);
             root.written(master.choose(&root, deadline, &mut random).played)

@@ -1,4 +1,4 @@
-//! Sharing out thinking time so that neither clock is ever broken.
+//! Sharing out thinking time so that no limit is ever broken.
 
 use std::time::{Duration, Instant};
 
@@ -10,40 +10,54 @@ const FIXED_MARGIN: Duration = Duration::from_millis(60);
 
 /// One engine's time in one game.
 pub(crate) struct Clock {
-    /// The most that one move may take, less the margin.
-    per_move: Duration,
-    /// The average limit, less the margin.
-    average: Duration,
-    /// What the next move may take, even if it is the game's last, without breaking the average.
-    available: Duration,
-    /// Time by which later moves must be shorter.
-    overspent: Duration,
+    clocks: Clocks,
+    moves: u32,
+    spent: Duration,
 }
 
 impl Clock {
     pub(crate) fn new(clocks: &Clocks) -> Clock {
-        let average = less_margin(clocks.average_limit());
         Clock {
-            per_move: less_margin(clocks.move_limit()),
-            average,
-            available: average,
-            overspent: Duration::ZERO,
+            clocks: *clocks,
+            moves: 0,
+            spent: Duration::ZERO,
         }
     }
 
     /// The deadline for a question that was read at `asked`.
     pub(crate) fn deadline(&self, asked: Instant) -> Deadline {
+        let Clock {
+            clocks,
+            moves,
+            spent,
+        } = *self;
+        // The average must hold even if this move is the game's last.
+        let within_average = (clocks.average_limit())
+            .map(|average| (less_margin(average) * (moves + 1)).saturating_sub(spent));
+        let within_total = clocks.total_limit().map(|total| {
+            let increments = less_margin(clocks.increment()) * moves;
+            let left = (less_margin(total) + increments).saturating_sub(spent);
+            let total_only = Clocks {
+                move_ms: None,
+                average_ms: None,
+                ..clocks
+            };
+            total_only.budget(Some(left))
+        });
+        let limits = [
+            clocks.move_limit().map(less_margin),
+            within_average,
+            within_total,
+        ];
         Deadline::new(
             asked,
-            self.per_move
-                .min(self.available.saturating_sub(self.overspent)),
+            limits.into_iter().flatten().min().unwrap_or_default(),
         )
     }
 
     pub(crate) fn charge(&mut self, spent: Duration) {
-        let used = self.overspent + spent;
-        self.overspent = used.saturating_sub(self.available);
-        self.available = self.available.saturating_sub(used) + self.average;
+        self.moves += 1;
+        self.spent += spent;
     }
 }
 
@@ -125,8 +139,8 @@ mod tests {
 
     fn clock(move_ms: u32, average_ms: u32) -> Clock {
         Clock::new(&Clocks {
-            move_ms,
-            average_ms,
+            move_ms: Some(move_ms),
+            average_ms: Some(average_ms),
             ..Clocks::default()
         })
     }
@@ -155,6 +169,32 @@ mod tests {
                         && (total / moves).as_millis() < average_ms.into()
                 );
             }
+        }
+    }
+
+    #[test]
+    fn a_total_lasts_through_a_long_game_and_most_of_it_is_used() {
+        for (total_ms, increment_ms) in [
+            (2000, None),
+            (180_000, None),
+            (500, Some(100)),
+            (100, Some(2000)),
+        ] {
+            let clocks = Clocks {
+                increment_ms,
+                ..Clocks::per_game(total_ms)
+            };
+            let (mut clock, mut total) = (Clock::new(&clocks), Duration::ZERO);
+            for moves in 0..200 {
+                let spent = allowed(&clock) + Duration::from_millis(1);
+                assert!(
+                    Some(spent) < clocks.time_left(moves, total),
+                    "{clocks:?}, move {moves}"
+                );
+                clock.charge(spent);
+                total += spent;
+            }
+            assert!(total > clocks.max_thinking(200) / 4, "{clocks:?}");
         }
     }
 

@@ -14,7 +14,7 @@ const ENGINES: [Builtin; 4] = [
 
 fn converse(engine: Builtin, game: &str, input: &str) -> Result<String, String> {
     let clocks = Clocks {
-        move_ms: 50,
+        move_ms: Some(50),
         ..Clocks::default()
     };
     let engine_env = EngineEnv {

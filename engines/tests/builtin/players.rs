@@ -17,7 +17,7 @@ fn play(
     deadline: fn() -> Deadline,
 ) -> (Option<Side>, Vec<Move>) {
     let clocks = Clocks {
-        move_ms: 50,
+        move_ms: Some(50),
         ..Clocks::default()
     };
     let engine_env = EngineEnv {

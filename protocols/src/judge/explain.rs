@@ -5,8 +5,8 @@ use std::time::Duration;
 use referee_text::units::exact_time;
 
 use crate::{
-    BySide, Cause, Clocks, Detection, Ending, Fault, Offence, Outcome, Quote, Rules, Side,
-    StartFailure, Verdict,
+    BySide, Cause, Clocks, Detection, Ending, Fault, NearMiss, Offence, Outcome, Quote, Rules,
+    Side, StartFailure, Verdict,
 };
 
 impl Verdict {
@@ -155,7 +155,7 @@ fn average_time(
     format!(
         "{} a move, over the limit of {}, {sequel}",
         slow.join(" and "),
-        exact_time(clocks.average_limit())
+        exact_time(clocks.average_limit().unwrap_or_default())
     )
 }
 
@@ -163,16 +163,17 @@ impl Fault {
     /// Words that follow the name of the engine that failed on move `turn`.
     pub fn describe(&self, clocks: &Clocks, turn: u32) -> String {
         match self {
-            Fault::TimedOut { near_miss } => {
-                let hint = near_miss.as_ref().map_or(
-                    "nothing arrived, so think for less time, or flush standard output after each reply".to_owned(),
-                    ToString::to_string,
-                );
-                format!(
-                    "did not reply within {} on move {turn}: {hint}",
-                    exact_time(clocks.move_limit())
-                )
-            }
+            Fault::TimedOut { near_miss } => format!(
+                "did not reply within {} on move {turn}: {}",
+                exact_time(clocks.deadline(None)),
+                timeout_hint(near_miss)
+            ),
+            Fault::TotalUsed { left_us, near_miss } => format!(
+                "used up its {} for the game on move {turn}, which it began with {} left: {}",
+                exact_time(clocks.total_limit().unwrap_or_default()),
+                exact_time(Duration::from_micros(*left_us)),
+                timeout_hint(near_miss)
+            ),
             Fault::Ended {
                 exit,
                 near_miss,
@@ -223,6 +224,14 @@ impl StartFailure {
             ),
         }
     }
+}
+
+fn timeout_hint(near_miss: &Option<NearMiss>) -> String {
+    near_miss.as_ref().map_or(
+        "nothing arrived, so think for less time, or flush standard output after each reply"
+            .to_owned(),
+        ToString::to_string,
+    )
 }
 
 fn after_saying(last_words: &Option<Quote>) -> String {

@@ -11,8 +11,14 @@ use crate::{NearMiss, Quote};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
 pub enum Fault {
-    /// The deadline passed.
+    /// The move limit passed.
     TimedOut {
+        near_miss: Option<NearMiss>,
+    },
+    /// Its time for the whole game ran out.
+    TotalUsed {
+        /// What was left when the move began.
+        left_us: u64,
         near_miss: Option<NearMiss>,
     },
     /// It ended, or closed its output.
@@ -83,6 +89,7 @@ impl Fault {
     pub fn reason(&self) -> &'static str {
         match self {
             Fault::TimedOut { .. } => "move-time",
+            Fault::TotalUsed { .. } => "total-time",
             Fault::Ended { .. } | Fault::Errored { .. } => "crash",
             Fault::OverLimit { .. } => "resources",
             Fault::NeverStarted { .. } => "no-start",
@@ -103,11 +110,17 @@ impl Fault {
         )
     }
 
+    /// Whether a reply failed to come in time.
+    pub fn is_timeout(&self) -> bool {
+        matches!(self, Fault::TimedOut { .. } | Fault::TotalUsed { .. })
+    }
+
     /// Whether a slow machine could be to blame.
     pub fn is_about_time(&self) -> bool {
         matches!(
             self,
             Fault::TimedOut { .. }
+                | Fault::TotalUsed { .. }
                 | Fault::NeverStarted {
                     failure: StartFailure::ReadNothing { .. },
                     ..
@@ -118,7 +131,7 @@ impl Fault {
     /// Blanks everything that the engine said, since it may hold a name or a path.
     pub(crate) fn withhold_quotes(&mut self) {
         match self {
-            Fault::TimedOut { near_miss } => near_miss
+            Fault::TimedOut { near_miss } | Fault::TotalUsed { near_miss, .. } => near_miss
                 .iter_mut()
                 .for_each(|miss| miss.line = Quote::withheld()),
             Fault::Ended {

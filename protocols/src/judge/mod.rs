@@ -1,6 +1,7 @@
 //! The judge: a pure state machine that is told each answer and its time, and gives the next
 //! question or the verdict.
 
+pub(crate) mod clocks;
 mod exchange;
 mod explain;
 pub(crate) mod fault;
@@ -112,16 +113,23 @@ impl Judge {
 
     /// The next question, until there is a verdict.
     pub fn prompt(&self) -> Option<Prompt> {
-        let (side, limit, is_last_word) = match self.state {
-            State::Playing { .. } => (self.position.to_move(), self.clocks.move_limit(), false),
-            State::Walkover { .. } => (Side::Second, self.clocks.move_limit(), false),
-            State::LastWord { side, .. } => (side, self.clocks.last_word_limit(), true),
+        let (side, is_last_word) = match self.state {
+            State::Playing { .. } => (self.position.to_move(), false),
+            State::Walkover { .. } => (Side::Second, false),
+            State::LastWord { side, .. } => (side, true),
             State::Over(_) => return None,
+        };
+        let (limit, time_left) = if is_last_word {
+            (self.clocks.last_word_limit(), None)
+        } else {
+            let time_left = self.time_left(side);
+            (self.clocks.deadline(time_left), time_left)
         };
         Some(Prompt {
             side,
             question: self.question_for(side),
             limit,
+            time_left,
             is_last_word,
         })
     }
@@ -133,7 +141,7 @@ impl Judge {
             return Ok(());
         };
         let answer = match answer {
-            Answer::Reply(_) if time > prompt.limit => Fault::TimedOut { near_miss: None }.into(),
+            Answer::Reply(_) if time > prompt.limit => prompt.timeout(None).into(),
             answer => answer.clone(),
         };
         let is_second = prompt.side == Side::Second;
@@ -208,6 +216,20 @@ impl Judge {
             [turn] => Question::After(turn.played.clone()),
             turns => Question::after(turns.iter().map(|turn| turn.played.clone()).collect()),
         }
+    }
+
+    /// How many moves a side has made, and what they took.
+    fn time_used(&self, side: Side) -> (u32, Duration) {
+        let own = self.turns.iter().filter(|turn| turn.side == side);
+        own.fold((0, Duration::ZERO), |(moves, spent), turn| {
+            (moves + 1, spent + turn.time)
+        })
+    }
+
+    fn time_left(&self, side: Side) -> Option<Duration> {
+        self.clocks.total_ms?;
+        let (moves, spent) = self.time_used(side);
+        self.clocks.time_left(moves, spent)
     }
 
     fn turns_passed(&self) -> u32 {
@@ -450,13 +472,8 @@ impl Judge {
     }
 
     fn average_over_limit(&self, side: Side) -> Option<u64> {
-        let times = self
-            .turns
-            .iter()
-            .filter(|turn| turn.side == side)
-            .map(|turn| turn.time);
-        let (moves, total) = (times.clone().count() as u32, times.sum::<Duration>());
-        (total > self.clocks.average_limit() * moves)
+        let (moves, total) = self.time_used(side);
+        (total > self.clocks.average_limit()? * moves)
             .then(|| total.as_micros().div_ceil(moves.into()) as u64)
     }
 

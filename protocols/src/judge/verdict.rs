@@ -143,6 +143,18 @@ impl Verdict {
     /// win.
     pub fn fault_of(&self, side: Side, last_answer: Option<&Answer>) -> Option<&'static str> {
         if side == Side::Second && self.cause.was_earned() == Some(false) {
+            // A reply that came too late is a fault here, and a move in the record.
+            if let Cause::Walkover {
+                second_fault: Some(fault),
+                ..
+            }
+            | Cause::EarlyLoss {
+                second_fault: Some(fault),
+                ..
+            } = &self.cause
+            {
+                return Some(fault.reason());
+            }
             return match last_answer? {
                 Answer::Reply(Reply::Move { .. }) => Some("illegal-move"),
                 Answer::Reply(Reply::Forfeit) => Some("false-claim"),

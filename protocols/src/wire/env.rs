@@ -19,14 +19,49 @@ impl EngineEnv {
             .iter()
             .map(|(key, value)| format!("{key}={value}"))
             .collect();
-        vec![
+        let mut variables = vec![
             ("REFEREE_GAME", self.rules.game_name().to_owned()),
             ("REFEREE_BOARD", self.rules.board().to_string()),
             ("REFEREE_RULES", words.join(" ")),
-            ("REFEREE_MOVE_MS", self.clocks.move_ms.to_string()),
-            ("REFEREE_AVERAGE_MS", self.clocks.average_ms.to_string()),
-            ("REFEREE_SEED", self.seed.to_string()),
-        ]
+        ];
+        variables.extend(self.clock_variables());
+        variables.push(("REFEREE_SEED", self.seed.to_string()));
+        variables
+    }
+
+    /// Under a total, an engine that knows only the move limit and the average is told a pace at
+    /// which it cannot run out of time.
+    fn clock_variables(&self) -> Vec<(&'static str, String)> {
+        let Clocks {
+            move_ms,
+            average_ms,
+            total_ms,
+            increment_ms,
+            ..
+        } = self.clocks;
+        let pace = self.clocks.even_pace(self.rules.longest_game().div_ceil(2));
+        let pace_ms = (pace.as_millis() as u32).max(1);
+        let told_average_ms = average_ms.filter(|_| total_ms.is_none()).unwrap_or(pace_ms);
+        let mut variables = vec![
+            ("REFEREE_MOVE_MS", move_ms.unwrap_or(pace_ms).to_string()),
+            ("REFEREE_AVERAGE_MS", told_average_ms.to_string()),
+        ];
+        if let Some(total_ms) = total_ms {
+            let enforced = [
+                move_ms.and(Some("move ")),
+                average_ms.and(Some("average ")),
+                Some("total"),
+            ];
+            variables.extend([
+                ("REFEREE_TOTAL_MS", total_ms.to_string()),
+                (
+                    "REFEREE_INCREMENT_MS",
+                    increment_ms.unwrap_or(0).to_string(),
+                ),
+                ("REFEREE_LIMITS", enforced.into_iter().flatten().collect()),
+            ]);
+        }
+        variables
     }
 
     /// Reads the variables back. One that is missing takes its default.
@@ -56,18 +91,37 @@ impl EngineEnv {
                 None => return Err(format!("REFEREE_RULES: write {word:?} as key=value")),
             }
         }
-        let defaults = Clocks::default();
-        let clocks = Clocks {
-            move_ms: number("REFEREE_MOVE_MS", defaults.move_ms)?,
-            average_ms: number("REFEREE_AVERAGE_MS", defaults.average_ms)?,
-            ..defaults
-        };
         Ok(EngineEnv {
             rules,
-            clocks,
+            clocks: read_clocks(&variable)?,
             seed: number("REFEREE_SEED", 0)?,
         })
     }
+}
+
+fn read_clocks(variable: impl Fn(&str) -> Option<String>) -> Result<Clocks, String> {
+    let number = |name: &str| {
+        variable(name)
+            .map(|text| whole_number(name, &text))
+            .transpose()
+    };
+    let usual = number("REFEREE_TOTAL_MS")?.map_or_else(Clocks::default, Clocks::per_game);
+    let enforced = variable("REFEREE_LIMITS");
+    let is_enforced = |limit: &str| {
+        enforced
+            .as_ref()
+            .is_none_or(|limits| limits.contains(limit))
+    };
+    Ok(Clocks {
+        move_ms: number("REFEREE_MOVE_MS")?
+            .filter(|_| is_enforced("move"))
+            .or(usual.move_ms),
+        average_ms: number("REFEREE_AVERAGE_MS")?
+            .filter(|_| is_enforced("average"))
+            .or(usual.average_ms),
+        increment_ms: number("REFEREE_INCREMENT_MS")?.filter(|&ms| ms > 0),
+        ..usual
+    })
 }
 
 fn whole_number(name: &str, text: &str) -> Result<u32, String> {

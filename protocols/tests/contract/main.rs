@@ -5,5 +5,6 @@ mod judge;
 mod konane_counts;
 mod naive_rules;
 mod other_games;
+mod total_time;
 mod verdicts;
 mod wire;

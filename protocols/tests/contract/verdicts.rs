@@ -74,8 +74,10 @@ fn settings(roster: &Value) -> (Rules, Clocks) {
     (
         rules,
         Clocks {
-            move_ms: limit("move", 30_000),
-            average_ms: limit("average", 20_000),
+            move_ms: Some(limit("move", 30_000)),
+            average_ms: Some(limit("average", 20_000)),
+            total_ms: None,
+            increment_ms: None,
             startup_ms: limit("startup", 30_000),
         },
     )

@@ -181,7 +181,7 @@ async fn play_moves(
             .await?;
         time_left = time_left.saturating_sub(exchange.time());
         match exchange.answer {
-            Answer::Fault(fault) if matches!(*fault, Fault::TimedOut { .. }) => {
+            Answer::Fault(fault) if fault.is_timeout() => {
                 // A thread of a program that is computing may read ahead.
                 let was_idle = exchange.cpu_us * 2 < exchange.us;
                 if !(was_idle && player.is_waiting_for_input().await?) {

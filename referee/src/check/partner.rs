@@ -60,10 +60,7 @@ pub(super) struct Partner {
 
 impl Partner {
     pub(super) fn new(aim: Aim, rules: &Rules, seed: u32) -> Result<Partner, GameError> {
-        let clocks = Clocks {
-            move_ms: THINKING_MS,
-            ..Clocks::default()
-        };
+        let clocks = Clocks::per_move(THINKING_MS);
         let search = match aim {
             Aim::Win(builtin) => Some(builtin.player(&EngineEnv {
                 rules: rules.clone(),

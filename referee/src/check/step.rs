@@ -105,8 +105,8 @@ impl Step {
                  are not."
             }
             Step::KeepsTime => {
-                "Search less deeply, or watch the clock: REFEREE_MOVE_MS and REFEREE_AVERAGE_MS hold the limits. Flush \
-                 standard output after each reply."
+                "Search less deeply, or watch the clock: REFEREE_MOVE_MS and REFEREE_AVERAGE_MS hold the limits, and \
+                 REFEREE_TOTAL_MS any total for the game. Flush standard output after each reply."
             }
             Step::WithinLimits => {
                 "Make your tables smaller, look for a recursion or a list that grows without end, and start few threads."

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use referee_text::document::{Table, wrap};
-use referee_text::units::exact_time;
 use referee_text::words::count;
 use referee_tournaments::roster::Settings;
 
@@ -216,11 +215,7 @@ pub(super) fn conclusion(engine: &Assessment) -> String {
 }
 
 fn describe_settings(Settings { rules, clocks, .. }: &Settings) -> String {
-    let [longest, average] = [clocks.move_limit(), clocks.average_limit()].map(exact_time);
-    format!(
-        "{}, with {longest} for a move and {average} on average",
-        rules.title()
-    )
+    format!("{}, with {}", rules.title(), clocks.describe())
 }
 
 pub(super) fn word(status: Status) -> &'static str {

@@ -78,13 +78,17 @@ impl From<GameError> for Cut {
 impl Setup<'_> {
     /// Even a last word gets the time of a move, so that a slow one can be told from none. A late
     /// reply is a fault.
-    async fn ask(&self, player: &mut Player, prompt: Prompt) -> Result<Exchange, Cut> {
-        let limit = self.settings.clocks.move_limit();
-        let asked = player.ask(Prompt { limit, ..prompt });
+    async fn ask(&self, player: &mut Player, mut prompt: Prompt) -> Result<Exchange, Cut> {
+        let clocks = &self.settings.clocks;
+        if prompt.is_last_word {
+            prompt.time_left = clocks.total_limit();
+            prompt.limit = clocks.deadline(prompt.time_left);
+        }
+        let asked = player.ask(prompt.clone());
         let answered = tokio::time::timeout_at(self.deadline.into(), asked).await;
         let mut exchange = answered.map_err(|_| Cut::OutOfTime)??;
-        if matches!(exchange.answer, Answer::Reply(_)) && exchange.time() > limit {
-            exchange.answer = Fault::TimedOut { near_miss: None }.into();
+        if matches!(exchange.answer, Answer::Reply(_)) && exchange.time() > prompt.limit {
+            exchange.answer = prompt.timeout(None).into();
         }
         if let Answer::Fault(fault) = &exchange.answer {
             rule_out_the_machine(fault, self.tier).await?;
@@ -226,8 +230,12 @@ impl Game<'_> {
             // It was quick enough, but what it wrote was no reply.
             Fault::TimedOut {
                 near_miss: Some(miss),
+            }
+            | Fault::TotalUsed {
+                near_miss: Some(miss),
+                ..
             } if miss.mistake != Mistake::OnlyChatter => otherwise,
-            Fault::TimedOut { .. } => Step::KeepsTime,
+            Fault::TimedOut { .. } | Fault::TotalUsed { .. } => Step::KeepsTime,
             Fault::Ended { .. } | Fault::Errored { .. } => otherwise,
         };
         if !matches!(step, Step::Loads | Step::WithinLimits) {

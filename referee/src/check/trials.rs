@@ -28,7 +28,7 @@ impl Trials {
     /// How many ordinary moves never came.
     pub(super) fn timeouts(&self) -> usize {
         self.ordinary_faults()
-            .filter(|&reason| reason == "move-time")
+            .filter(|&reason| matches!(reason, "move-time" | "total-time"))
             .count()
     }
 
@@ -125,15 +125,24 @@ impl Trials {
             exact_time(self.times().max().unwrap_or_default()),
         );
         // The average is judged on whole games alone, and none of those was over it.
-        let limit = self.clocks.average_limit();
-        if mean > limit {
+        if let Some(limit) = self.clocks.average_limit().filter(|&limit| mean > limit) {
             let risk = format!(
                 "A whole game at that pace would be lost, as the limit is {}.",
                 exact_time(limit)
             );
             return Step::KeepsTime.warned(format!("The engine took {figures} {risk}"));
         }
-        Step::KeepsTime.passed(figures)
+        let time_left = |trial: &Trial| {
+            let spent = trial.times.iter().sum();
+            self.clocks.time_left(trial.times.len() as u32, spent)
+        };
+        match self.played.iter().filter_map(time_left).min() {
+            Some(left) => Step::KeepsTime.passed(format!(
+                "{figures} It ended each game with {} or more of its total left.",
+                exact_time(left)
+            )),
+            None => Step::KeepsTime.passed(figures),
+        }
     }
 
     fn describe_memory(&self) -> Finding {

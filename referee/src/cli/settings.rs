@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use clap::ValueEnum;
-use referee_protocols::{Rules, RulesError, SandboxMode};
+use referee_protocols::{Clocks, Rules, RulesError, SandboxMode};
 use referee_text::words::one_of;
-use referee_tournaments::roster::{self, ClassSettings, Engine, WrittenRoster, parse_duration};
+use referee_tournaments::roster::{
+    self, ClassSettings, Engine, WrittenRoster, parse_duration, parse_increment,
+};
 
 use crate::error::CliError;
 
@@ -32,6 +34,12 @@ pub(crate) struct SettingsArgs {
     /// The longest that an engine's moves may take on average [default: 20s]
     #[arg(long = "average", value_name = "TIME", value_parser = parse_duration)]
     average_ms: Option<u32>,
+    /// Each engine's time for a whole game, in place of the default limits on a move
+    #[arg(long = "total", value_name = "TIME", value_parser = parse_duration)]
+    total_ms: Option<u32>,
+    /// Added to an engine's total after each of its moves [default: 0s]
+    #[arg(long = "increment", value_name = "TIME", value_parser = parse_increment)]
+    increment_ms: Option<u32>,
     /// How to confine the engines [default: auto]
     #[arg(long, value_name = "LEVEL", ignore_case = true)]
     sandbox: Option<SandboxFlag>,
@@ -78,15 +86,33 @@ impl SettingsArgs {
             *class = roster::load_class_settings(path).map_err(CliError::input)?;
         }
         self.change_rules(&mut class.settings.rules)?;
-        let clocks = &mut class.settings.clocks;
-        clocks.move_ms = self.move_ms.unwrap_or(clocks.move_ms);
-        clocks.average_ms = self.average_ms.unwrap_or(clocks.average_ms);
+        self.change_clocks(&mut class.settings.clocks)?;
         class.sandbox = match self.sandbox {
             Some(SandboxFlag::Auto) => SandboxMode::Auto,
             Some(SandboxFlag::Full) => SandboxMode::Full,
             Some(SandboxFlag::Off) => SandboxMode::Off,
             None => class.sandbox,
         };
+        Ok(())
+    }
+
+    fn change_clocks(&self, clocks: &mut Clocks) -> Result<(), CliError> {
+        if self.total_ms.is_some() && clocks.total_ms.is_none() {
+            let usual = Clocks::default();
+            clocks.move_ms.take_if(|ms| Some(*ms) == usual.move_ms);
+            clocks
+                .average_ms
+                .take_if(|ms| Some(*ms) == usual.average_ms);
+        }
+        clocks.move_ms = self.move_ms.or(clocks.move_ms);
+        clocks.average_ms = self.average_ms.or(clocks.average_ms);
+        clocks.total_ms = self.total_ms.or(clocks.total_ms);
+        clocks.increment_ms = (self.increment_ms.or(clocks.increment_ms)).filter(|&ms| ms > 0);
+        if clocks.increment_ms.is_some() && clocks.total_ms.is_none() {
+            return Err(CliError::input(
+                "--increment adds to a total for the game; give --total too",
+            ));
+        }
         Ok(())
     }
 

@@ -103,7 +103,7 @@ impl Process {
 
     pub(super) async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, RetryableError> {
         let (waited, timing) = self.put(&prompt).await?;
-        let mut answer = self.interpret(waited).await?;
+        let mut answer = self.interpret(waited, &prompt).await?;
         self.sandbox.freeze().await?;
         if let Some(&ExitReason::OverLimit(resource)) = self.sandbox.exit_reason() {
             answer = Fault::OverLimit { resource }.into();
@@ -195,7 +195,7 @@ impl Process {
     }
 
     fn write_question(&mut self, prompt: &Prompt) -> io::Result<Asking> {
-        let asking = self.output.heard.codec.ask(&prompt.question);
+        let asking = self.output.heard.codec.ask(prompt);
         if let Asking::Write(question) = &asking {
             self.output.heard.expect_answer();
             self.write(question)?;
@@ -242,7 +242,7 @@ impl Process {
         }
     }
 
-    async fn interpret(&mut self, waited: Waited) -> io::Result<Answer> {
+    async fn interpret(&mut self, waited: Waited, prompt: &Prompt) -> io::Result<Answer> {
         Ok(match waited {
             Waited::Answered(answer, _) => {
                 self.has_started = true;
@@ -250,10 +250,7 @@ impl Process {
                 answer
             }
             Waited::Ended => self.explain_end().await?.into(),
-            _ if self.has_started => Fault::TimedOut {
-                near_miss: self.output.near_miss(),
-            }
-            .into(),
+            _ if self.has_started => prompt.timeout(self.output.near_miss()).into(),
             _ => Fault::never_started(StartFailure::ReadNothing {
                 startup_ms: self.clocks.startup_ms,
             })

@@ -4,6 +4,8 @@
 //! to the position: by an opening if the engine takes one, and otherwise by playing the person's
 //! moves to it again.
 
+use std::time::Duration;
+
 use referee_protocols::{Answer, Move, Prompt, Question, Reply, Side};
 use referee_sandbox::SandboxPool;
 use referee_tournaments::journal::Exchange;
@@ -32,11 +34,15 @@ pub(super) struct Response {
 }
 
 impl Computer<'_> {
-    /// Answers after `moves`, which are all legal.
-    pub(super) async fn respond(&mut self, moves: &[Move]) -> Result<Response, CliError> {
+    /// Answers after `moves`, which are all legal, with this much of its total left.
+    pub(super) async fn respond(
+        &mut self,
+        moves: &[Move],
+        time_left: Option<Duration>,
+    ) -> Result<Response, CliError> {
         let (interrupts, mut tries) = (self.interrupts, 0);
         while !interrupts.is_stopping() {
-            match interrupts.undisturbed(self.attempt(moves)).await {
+            match interrupts.undisturbed(self.attempt(moves, time_left)).await {
                 Some(Ok(response)) => return Ok(response),
                 Some(Err(error)) if tries + 1 == MAX_TRIES => return Err(error.into()),
                 Some(Err(error)) => {
@@ -57,7 +63,11 @@ impl Computer<'_> {
     }
 
     /// Holds the player meanwhile, so that an attempt which is given up takes its process with it.
-    async fn attempt(&mut self, moves: &[Move]) -> Result<Response, RetryableError> {
+    async fn attempt(
+        &mut self,
+        moves: &[Move],
+        time_left: Option<Duration>,
+    ) -> Result<Response, RetryableError> {
         let side = if moves.len().is_multiple_of(2) {
             Side::First
         } else {
@@ -94,12 +104,19 @@ impl Computer<'_> {
             let question = moves[opening_length..follows]
                 .last()
                 .map_or(Question::Begin, |last| Question::After(last.clone()));
-            let limit = self.settings.clocks.move_limit();
+            // A move that is only played again has been paid for.
+            let clocks = &self.settings.clocks;
+            let time_left = if follows < moves.len() {
+                clocks.total_limit()
+            } else {
+                time_left
+            };
             let exchange = player
                 .ask(Prompt {
                     side,
                     question,
-                    limit,
+                    limit: clocks.deadline(time_left),
+                    time_left,
                     is_last_word: false,
                 })
                 .await?;

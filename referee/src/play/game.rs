@@ -62,7 +62,7 @@ impl<'a, 'b> Game<'a, 'b> {
                 self.take_persons_turn().await?;
             } else {
                 self.show_board()?;
-                if let Some(fault) = self.take_computers_turn().await? {
+                if let Some(fault) = self.take_computers_turn(prompt.time_left).await? {
                     return Ok(self.announce(&fault, Some(self.side))?);
                 }
             }
@@ -71,7 +71,10 @@ impl<'a, 'b> Game<'a, 'b> {
     }
 
     /// Gives the explanation if the engine failed to reply.
-    async fn take_computers_turn(&mut self) -> Result<Option<String>, CliError> {
+    async fn take_computers_turn(
+        &mut self,
+        time_left: Option<Duration>,
+    ) -> Result<Option<String>, CliError> {
         say(format!(
             "It is the computer's turn ({}).",
             self.side.other().piece()
@@ -82,7 +85,7 @@ impl<'a, 'b> Game<'a, 'b> {
             .iter()
             .map(|turn| turn.played.clone())
             .collect();
-        let Response { follows, exchange } = self.computer.respond(&moves).await?;
+        let Response { follows, exchange } = self.computer.respond(&moves, time_left).await?;
         if follows < moves.len() {
             say(format!(
                 "The computer had to start again, and chose otherwise on move {}.",
@@ -175,10 +178,7 @@ impl<'a, 'b> Game<'a, 'b> {
     }
 
     fn hint(&self) -> Move {
-        let clocks = Clocks {
-            move_ms: HINT_MS,
-            ..Clocks::default()
-        };
+        let clocks = Clocks::per_move(HINT_MS);
         let mut master = Builtin::Master.player(&EngineEnv {
             rules: self.settings.rules.clone(),
             clocks,
@@ -186,7 +186,7 @@ impl<'a, 'b> Game<'a, 'b> {
         });
         master(
             self.judge.position(),
-            &mut Deadline::after(clocks.move_limit()),
+            &mut Deadline::after(clocks.deadline(None)),
         )
     }
 

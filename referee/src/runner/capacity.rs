@@ -62,8 +62,7 @@ pub(super) fn jobs_under(
         clocks,
         limits,
     } = settings;
-    let one_side =
-        clocks.startup_limit() + clocks.move_limit() * (rules.max_turns().div_ceil(2) + 1);
+    let one_side = clocks.startup_limit() + clocks.max_thinking(rules.max_turns().div_ceil(2) + 1);
     let needs = Needs {
         limits: *limits,
         cpu_time: match work {

@@ -102,8 +102,12 @@ fn describe_length(settings: &Settings, games: usize, jobs: usize) -> String {
     } else {
         String::new()
     };
+    let pace = match settings.clocks.total_ms {
+        Some(_) => "and uses all its time",
+        None => "at the average time limit",
+    };
     format!(
-        "If every game fills the board at the average time limit, they take {} on one core{in_parallel}. \
+        "If every game fills the board {pace}, they take {} on one core{in_parallel}. \
          If every engine also uses every other allowance, the longest they can take is {}.",
         at_full_clocks(games as u32),
         rough_time(settings.longest_game().saturating_mul(turns)),

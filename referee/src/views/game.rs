@@ -5,7 +5,7 @@ use std::path::Path;
 use referee_protocols::{Answer, Opening, Side};
 use referee_text::document::{Table, wrap};
 use referee_text::escape::{printable, printable_lines};
-use referee_text::units::{exact_time, size};
+use referee_text::units::size;
 use referee_text::words::count;
 use referee_tournaments::files;
 use referee_tournaments::journal::{Exchange, GameRecord, History};
@@ -165,9 +165,8 @@ fn facts(game: &GameView, record: &GameRecord) -> String {
         );
     let (clocks, venue) = (&game.settings.clocks, &record.venue);
     let conditions = format!(
-        "Played at {} a move and {} on average, on {} ({}), with confinement `{}`.",
-        exact_time(clocks.move_limit()),
-        exact_time(clocks.average_limit()),
+        "Played with {}, on {} ({}), with confinement `{}`.",
+        clocks.describe(),
         venue.host,
         venue.cpu,
         venue.confinement.name()

@@ -111,3 +111,15 @@ fn an_opening_is_set_up_with_board() {
         pieces.collect::<String>()
     )));
 }
+
+#[test]
+fn an_engine_is_told_its_total_and_what_is_left() {
+    let class = class_with("plain", "limits.total = '160s'", BOTTOM_ROW);
+    let log = lines_received(&class);
+    let start = "timeout_turn 9500\ngot INFO timeout_match 152000\ngot INFO rule 0\ngot INFO time_left 152000\n";
+    assert!(log.contains(start), "{log}");
+    let left: Vec<u32> = (log.lines())
+        .filter_map(|line| line.strip_prefix("got INFO time_left ")?.parse().ok())
+        .collect();
+    assert!(left.len() == 5 && left[4] < left[0], "{left:?}");
+}

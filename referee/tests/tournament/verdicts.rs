@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::cases::{self, Steps};
-use crate::class::{Class, for_each_at_once};
+use crate::class::{Class, assert_verdict, for_each_at_once};
 
 fn shell(steps: &Steps) -> String {
     let lines = [
@@ -70,4 +70,18 @@ fn seed_of_second() -> String {
         .find(|game| game["fixture"]["names"]["first"] == "first")
         .unwrap();
     game["fixture"]["seeds"]["second"].to_string()
+}
+
+#[test]
+fn a_total_for_the_game_is_a_deadline_that_master_keeps() {
+    let class = Class::new("limits.total = '1500ms'");
+    let slow = "for square in '1 1' '1 8' '8 1' '8 8'; do read -r q; sleep 0.6; echo \"($square nil)\"; done";
+    class.script("slow", slow).builtin("master", "master").run();
+    assert_verdict(
+        &class.game("slow", "master"),
+        "0-1",
+        "total-time",
+        "slow used up its 1.5 s for the game on move",
+    );
+    class.referee(&["verify", "results/roster"]).ok();
 }

@@ -1,4 +1,4 @@
-// Move times against both limits, on a logarithmic scale.
+// Move times against the limits, on a logarithmic scale.
 
 import { contents } from "./data.js";
 import { duration, html, svg } from "./dom.js";
@@ -7,17 +7,25 @@ import { duration, html, svg } from "./dom.js";
 
 const CHART = { width: 440, height: 230, left: 58, right: 6, top: 22, bottom: 24 };
 
+/** The limits in force, in microseconds, the highest first. */
+function timeLimits() {
+  const { move_ms, average_ms, total_ms } = contents.clocks;
+  return Object.entries({ total: total_ms, move: move_ms, average: average_ms })
+    .flatMap(([name, ms]) => (ms === undefined ? [] : [{ name, us: ms * 1e3 }]))
+    .sort((a, b) => b.us - a.us);
+}
+
 /** @param {Column[]} columns */
 function timeScale(columns) {
   const means = columns.filter(({ times }) => times.moves).map(({ times }) => times.total / times.moves);
-  const [moveLimit, averageLimit] = [contents.clocks.move_ms * 1e3, contents.clocks.average_ms * 1e3];
-  const low = Math.floor(Math.log10(Math.max(1, Math.min(averageLimit / 100, moveLimit / 100, ...means))));
-  const high = Math.log10(Math.max(moveLimit, averageLimit));
+  const limits = timeLimits().map(({ us }) => us);
+  const low = Math.floor(Math.log10(Math.max(1, Math.min(...limits.map((us) => us / 100), ...means))));
+  const high = Math.log10(Math.max(...limits, ...columns.map(({ times }) => times.longest)));
   const span = CHART.height - CHART.top - CHART.bottom;
   const y = (/** @type {number} */ us) =>
     CHART.top + ((high - Math.max(low, Math.log10(Math.max(1, us)))) / (high - low)) * span;
   const ticks = Array.from({ length: Math.floor(high) - low + 1 }, (_, index) => 10 ** (low + index));
-  return { y, ticks, moveLimit, averageLimit };
+  return { y, ticks };
 }
 
 /**
@@ -36,7 +44,7 @@ function ruleAt(y, className) {
 function timeMarker({ label, times, href, timedOut }, { x, y, radius }) {
   const mean = times.total / times.moves;
   const figures = times.moves ? `mean ${duration(mean)}, longest ${duration(times.longest)}` : "no moves";
-  const top = y(contents.clocks.move_ms * 1e3);
+  const top = y((contents.clocks.move_ms ?? contents.clocks.total_ms ?? 0) * 1e3);
   return svg(
     href ? "a" : "g",
     { href, tabindex: href && -1 },
@@ -54,13 +62,11 @@ function timeMarker({ label, times, href, timedOut }, { x, y, radius }) {
  * @param {Column[]} columns
  */
 export function timeChart(title, columns) {
-  const { y, ticks, moveLimit, averageLimit } = timeScale(columns);
+  const { y, ticks } = timeScale(columns);
   const step = (CHART.width - CHART.left - CHART.right) / columns.length;
   const radius = Math.max(1.2, Math.min(4, step / 3));
   const x = (/** @type {number} */ index) => CHART.left + (index + 0.5) * step;
   const every = Math.ceil(columns.length / 12);
-  // Each limit is named on the side that is away from the other.
-  const [moveShift, averageShift] = moveLimit >= averageLimit ? [-8, 14] : [14, -8];
   const limit = (/** @type {string} */ name, /** @type {number} */ us, /** @type {number} */ shift) => [
     ruleAt(y(us), `limit ${name}`),
     svg(
@@ -76,8 +82,8 @@ export function timeChart(title, columns) {
     columns.map(
       (_, index) => index % every === 0 && svg("text", { class: "axis", x: x(index), y: CHART.height - 6 }, index + 1),
     ),
-    limit("move", moveLimit, moveShift),
-    limit("average", averageLimit, averageShift),
+    // The lowest of several limits is named below its line, away from the others.
+    timeLimits().flatMap(({ name, us }, index, all) => limit(name, us, index > 0 && index === all.length - 1 ? 14 : -8)),
     columns.map((column, index) => timeMarker(column, { x: x(index), y, radius })),
   );
   return html("figure", { class: "panel" }, html("h3", {}, title), chart);

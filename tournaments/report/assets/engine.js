@@ -81,13 +81,14 @@ function findingsOf(title, findings, className) {
 
 /** @param {EnginePage} engine */
 function timeCharts({ games, byMove }) {
-  const timed = games.filter(({ times, fault }) => times.moves > 0 || fault === "move-time");
+  const isTimeout = (/** @type {unknown} */ fault) => fault === "move-time" || fault === "total-time";
+  const timed = games.filter(({ times, fault }) => times.moves > 0 || isTimeout(fault));
   if (timed.length === 0) return [];
   const byGame = timed.map(({ id, opponent, times, fault }) => ({
     label: `Against ${opponent}`,
     times,
     href: `#game/${id}`,
-    timedOut: fault === "move-time",
+    timedOut: isTimeout(fault),
   }));
   const columns = byMove.map((times, index) => ({ label: `Its move ${index + 1}`, times }));
   return [

@@ -10,7 +10,7 @@ const KINDS_OF_PIECE = 3;
 
 /** @returns {Frame} */
 export function firstFrame() {
-  const idle = { moves: 0, total: 0, longest: 0, last: null, isUnanswered: false };
+  const idle = { moves: 0, total: 0, longest: 0, last: null, lastIsMove: false, isUnanswered: false };
   return { pieces: contents.start, before: contents.start, marks: [], strays: [], clocks: [idle, idle] };
 }
 
@@ -56,6 +56,7 @@ function clocksAfter(clocks, { side, kind, said, us }) {
     kind === "no move" || kind === "correct"
       ? {}
       : { moves: moves + 1, total: total + us, longest: Math.max(longest, us) };
-  const clock = { ...clocks[side], ...counted, last: us, isUnanswered: said === "no reply" };
+  const last = { last: us, lastIsMove: "moves" in counted, isUnanswered: said === "no reply" };
+  const clock = { ...clocks[side], ...counted, ...last };
   return side ? [clocks[0], clock] : [clock, clocks[1]];
 }

@@ -73,13 +73,17 @@ function gauge(name, us, limitMs, isUnanswered = false) {
  * @param {Side} side
  */
 function clockFace(game, frame, side) {
-  const { moves, total, last, isUnanswered } = frame.clocks[side];
+  const { moves, total, last, isUnanswered, lastIsMove } = frame.clocks[side];
+  const { move_ms, average_ms, total_ms, increment_ms = 0 } = contents.clocks;
+  // The increment for the last move came after it, and did not pay for it.
+  const [spent, increments] = lastIsMove ? [total, moves - 1] : [total + (last ?? 0), moves];
   return html(
     "div",
     { class: frame.turn?.side === side ? "clock panel moved" : "clock panel" },
     html("h3", { class: "player" }, stone(side), nameOf(game.players[side].name)),
-    gauge("Last move", last, contents.clocks.move_ms, isUnanswered),
-    gauge("Average", moves ? total / moves : null, contents.clocks.average_ms),
+    total_ms !== undefined && gauge("Total", spent, total_ms + increments * increment_ms, isUnanswered),
+    move_ms !== undefined && gauge("Last move", last, move_ms, isUnanswered),
+    average_ms !== undefined && gauge("Average", moves ? total / moves : null, average_ms),
   );
 }
 

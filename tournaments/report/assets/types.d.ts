@@ -106,7 +106,7 @@ interface Listing {
 interface Contents {
   board: number;
   start: number[];
-  clocks: { move_ms: number; average_ms: number };
+  clocks: { move_ms?: number; average_ms?: number; total_ms?: number; increment_ms?: number };
   source:
     | { kind: "folder"; folder: string; prefixes: string[] }
     | { kind: "server"; revision: { number: number; isLast: boolean }; public: boolean }
@@ -135,6 +135,7 @@ interface Frame {
 
 interface Clock extends Times {
   last: number | null;
+  lastIsMove: boolean;
   isUnanswered: boolean;
 }
 

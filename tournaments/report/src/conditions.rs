@@ -47,15 +47,17 @@ impl Report<'_> {
             self.tournament.roster.settings.clocks,
             self.tournament.roster.settings.limits,
         );
+        let times = clocks.limits().into_iter();
+        let times = times.map(|limit| (limit.title, exact_time(limit.time)));
         let terms = [
-            ("Any one move", exact_time(clocks.move_limit())),
-            ("Average move in a game", exact_time(clocks.average_limit())),
-            ("Starting up", exact_time(clocks.startup_limit())),
             ("Memory", size(limits.memory)),
             ("Processes and threads", limits.processes.to_string()),
             ("Files", size(limits.disk)),
         ];
-        terms.map(|(term, value)| (term.to_owned(), value)).into()
+        times
+            .chain(terms)
+            .map(|(term, value)| (term.to_owned(), value))
+            .collect()
     }
 
     fn format(&self) -> Vec<(String, String)> {

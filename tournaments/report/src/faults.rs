@@ -8,7 +8,7 @@ pub(super) struct Kind {
 }
 
 /// The most serious first.
-pub(super) const KINDS: [Kind; 7] = [
+pub(super) const KINDS: [Kind; 8] = [
     Kind {
         reason: "no-start",
         title: "Never started",
@@ -23,6 +23,11 @@ pub(super) const KINDS: [Kind; 7] = [
         reason: "move-time",
         title: "Out of time",
         hint: "Watch the clock while searching, and print each reply on a line of its own, flushed at once.",
+    },
+    Kind {
+        reason: "total-time",
+        title: "Out of time for the game",
+        hint: "Keep count of the time used, and spend only a small part of what is left on each move.",
     },
     Kind {
         reason: "average-time",

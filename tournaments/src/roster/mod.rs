@@ -19,7 +19,7 @@ pub use copies::{Copies, Fingerprint};
 pub(crate) use file::suggested_keys;
 pub use file::{
     FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load, load_class_settings,
-    load_draft, parse_duration, schema, shell_word, suggested_stage, template,
+    load_draft, parse_duration, parse_increment, schema, shell_word, suggested_stage, template,
 };
 pub use location::{file_of_results, remember_file};
 pub use written::{ClassSettings, Resolved, WrittenRoster};
@@ -228,8 +228,8 @@ impl Settings {
         } = self;
         let numbers = [
             rules.board().into(),
-            clocks.move_ms,
-            clocks.average_ms,
+            clocks.move_ms.unwrap_or(0),
+            clocks.average_ms.unwrap_or(0),
             clocks.startup_ms,
             limits.processes,
         ];
@@ -242,24 +242,33 @@ impl Settings {
             .values()
             .into_iter()
             .map(|(key, value)| format!("{key}={value}"));
+        let total = [
+            ("total", clocks.total_ms),
+            ("increment", clocks.increment_ms),
+        ]
+        .into_iter()
+        .filter_map(|(key, ms)| Some(format!("limits.{key}={}", ms?)));
         Digest::of(
             [rules.game_name().to_owned()]
                 .into_iter()
                 .chain(numbers)
-                .chain(values),
+                .chain(values)
+                .chain(total),
         )
     }
 
-    /// How long a game takes that fills the board with both engines at their average limit.
+    /// How long a game takes that fills the board with both engines using all their time.
     pub fn game_at_full_clocks(&self) -> Duration {
-        self.clocks.average_limit().min(self.clocks.move_limit()) * self.rules.longest_game()
+        let moves = self.rules.longest_game();
+        self.clocks.even_pace(moves.div_ceil(2)) * moves
     }
 
-    /// The longest that a game can take. The average is judged only at the end, so every move may
-    /// take the move limit.
+    /// The longest that a game can take.
     pub fn longest_game(&self) -> Duration {
         let Settings { rules, clocks, .. } = self;
-        clocks.move_limit() * rules.max_turns()
+        let turns = rules.max_turns();
+        clocks.max_thinking(turns.div_ceil(2))
+            + clocks.max_thinking(turns / 2)
             + clocks.startup_limit() * 2
             + clocks.last_word_limit()
     }

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::time::Duration;
 
 use referee_protocols::{Answer, BySide, Lapse, Move, Outcome, Reply, Side, Symmetry, Verdict};
 use referee_text::escape::printable;
@@ -187,12 +188,14 @@ impl<'h> GameView<'h> {
 
     /// The opening's moves are not among them, nor is a reply that came too late or after the end.
     pub fn moves(&self) -> impl Iterator<Item = TimedMove> + use<'h> {
-        let limit = self.settings.clocks.move_limit();
+        let clocks = self.settings.clocks;
         self.record.into_iter().flat_map(move |record| {
-            let in_time = record
-                .exchanges
-                .iter()
-                .filter(move |exchange| exchange.time() <= limit);
+            let mut used = BySide::<(u32, Duration)>::default();
+            let in_time = record.exchanges.iter().filter(move |exchange| {
+                let (moves, spent) = used[exchange.side];
+                used[exchange.side] = (moves + 1, spent + exchange.time());
+                exchange.time() <= clocks.deadline(clocks.time_left(moves, spent))
+            });
             let moves = in_time.filter_map(|exchange| {
                 let Answer::Reply(Reply::Move { played, .. }) = &exchange.answer else {
                     return None;

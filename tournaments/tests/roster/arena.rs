@@ -86,7 +86,7 @@ fn the_arena_s_keys_change_nothing_that_is_journalled() {
 fn practice_has_the_tournament_s_clocks_unless_it_is_given_its_own() {
     let clocks = |lines: &str| {
         let clocks = arena(&format!("limits = {{ move = 10, average = 4 }}\n{lines}")).clocks;
-        (clocks.move_ms, clocks.average_ms)
+        (clocks.move_ms.unwrap(), clocks.average_ms.unwrap())
     };
     assert_eq!(clocks(""), (10_000, 4000));
     assert_eq!(clocks("arena.move = '1s'"), (1000, 1000));

@@ -58,7 +58,7 @@ fn the_top_level_keys_and_limits_are_read() {
     );
     assert_eq!(
         (clocks.move_ms, clocks.average_ms, clocks.startup_ms),
-        (500, 2000, 60_000)
+        (Some(500), Some(2000), 60_000)
     );
     assert_eq!(
         *limits,
@@ -260,4 +260,37 @@ fn the_recipe_changes_nothing_until_it_is_uncommented_and_is_then_the_suggested_
             )
         );
     }
+}
+
+#[test]
+fn with_a_total_only_the_written_limits_apply() {
+    let class = Class::new();
+    let load = |limits: &str| class.try_load(format!("[limits]\n{limits}\n{}", crate::TWO_ENGINES));
+    let settings = |limits: &str| load(limits).unwrap().settings;
+    let limits = [
+        ("", "30 s for a move and 20 s on average"),
+        ("total = '3m'", "180 s for the game"),
+        (
+            "total = '3m'\nincrement = 2",
+            "180 s for the game plus 2 s a move",
+        ),
+        (
+            "total = '3m'\nmove = 30\naverage = 20",
+            "180 s for the game, 30 s for a move and 20 s on average",
+        ),
+    ];
+    let mut digests = std::collections::BTreeSet::new();
+    for (written, meaning) in limits {
+        assert_eq!(settings(written).clocks.describe(), meaning);
+        assert!(digests.insert(settings(written).digest()));
+    }
+    assert_eq!(
+        settings("total = 9\nincrement = '0s'"),
+        settings("total = 9")
+    );
+    assert!(
+        load("increment = 2")
+            .unwrap_err()
+            .contains("add a line such as `total")
+    );
 }

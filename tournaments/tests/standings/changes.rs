@@ -102,7 +102,7 @@ fn an_old_submission_brings_back_its_games_and_rulings() {
 fn changed_rules_limits_and_seed_are_refused_with_the_difference() {
     let edit = |roster: &mut Roster| {
         roster.seed = 9;
-        roster.settings.clocks.move_ms = 500;
+        roster.settings.clocks.move_ms = Some(500);
         roster
             .settings
             .rules

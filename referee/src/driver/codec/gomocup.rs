@@ -3,8 +3,10 @@
 //! It has no word for a win, a loss or a forfeit, so the adapter keeps a board and gives those
 //! replies for the engine.
 
+use std::time::Duration;
+
 use referee_protocols::{
-    Fault, Move, PlayError, ProtocolClient, Question, Quote, Square, StartFailure,
+    Clocks, Fault, Move, PlayError, Prompt, ProtocolClient, Quote, Square, StartFailure,
 };
 use referee_tournaments::roster::Settings;
 
@@ -16,6 +18,7 @@ pub(super) struct Gomocup {
     board: i32,
     client: ProtocolClient,
     memory: u64,
+    clocks: Clocks,
     /// The other `INFO` lines, until they have been sent.
     settings: Option<String>,
     /// The moves that the engine has not been told yet.
@@ -39,18 +42,16 @@ impl Gomocup {
         } = settings;
         let mut client = ProtocolClient::new(rules.start()?);
         client.open(&opening)?;
-        // An engine aims for its turn limit on every move, so it must be the average too, with room
-        // for the pipe.
-        let turn_ms = u64::from(clocks.move_ms.min(clocks.average_ms)) * 95 / 100;
+        let match_ms = clocks.total_limit().map_or(0, told_ms);
         // An engine fills what it is given with tables, and needs the rest for itself.
         let memory = limits.memory / 4 * 3;
         let rule = u8::from(rules.is_on("exact_five"));
-        let settings =
-            format!("INFO timeout_turn {turn_ms}\r\nINFO timeout_match 0\r\nINFO rule {rule}\r\n");
+        let settings = format!("INFO timeout_match {match_ms}\r\nINFO rule {rule}\r\n");
         Ok(Gomocup {
             board: rules.board().into(),
             client,
             memory,
+            clocks: *clocks,
             settings: Some(settings),
             unsent: opening,
             state: State::Starting,
@@ -80,6 +81,18 @@ impl Gomocup {
         )))
     }
 
+    /// The `INFO` lines before a move.
+    fn limits(&mut self, time_left: Option<Duration>) -> String {
+        let mut lines = String::new();
+        // Many engines aim for the turn limit on every move, so it must keep to the other limits.
+        if self.settings.is_some() || time_left.is_some() {
+            let turn_ms = told_ms(self.clocks.budget(time_left));
+            lines += &format!("INFO timeout_turn {turn_ms}\r\n");
+        }
+        lines += &self.settings.take().unwrap_or_default();
+        lines + &format!("INFO time_left {}\r\n", time_left.map_or(i32::MAX, told_ms))
+    }
+
     /// Tells the engine the unsent moves, and asks for its own.
     fn command(&mut self) -> String {
         match std::mem::take(&mut self.unsent).as_slice() {
@@ -103,6 +116,11 @@ impl Gomocup {
     }
 }
 
+/// A limit, less room for the pipe.
+fn told_ms(limit: Duration) -> i32 {
+    i32::try_from(limit.as_millis() * 95 / 100).unwrap_or(i32::MAX)
+}
+
 impl Codec for Gomocup {
     fn greeting(&self) -> String {
         // Memory first, so that an engine has made its tables by the time it says OK, and not on
@@ -117,18 +135,15 @@ impl Codec for Gomocup {
         self.state != State::Starting
     }
 
-    fn ask(&mut self, question: &Question) -> Asking {
+    fn ask(&mut self, prompt: &Prompt) -> Asking {
+        let question = &prompt.question;
         if let Some(reply) = self.client.hear(question).expect(BUILT_IN) {
             return Asking::Speak(reply);
         }
         self.unsent.extend_from_slice(question.moves());
         self.state = State::Thinking;
-        Asking::Write(format!(
-            "{}INFO time_left {}\r\n{}",
-            self.settings.take().unwrap_or_default(),
-            i32::MAX,
-            self.command()
-        ))
+        let limits = self.limits(prompt.time_left);
+        Asking::Write(limits + &self.command())
     }
 
     fn hear(&mut self, line: &[u8]) -> Heard {

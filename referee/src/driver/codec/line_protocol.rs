@@ -1,7 +1,7 @@
 //! The line protocol, and the three lines that the Lisp host adds to it.
 
 use referee_protocols::{
-    Fault, Move, Notation, Opening, Question, Quote, Reply, Resource, StartFailure,
+    Fault, Move, Notation, Opening, Prompt, Quote, Reply, Resource, StartFailure,
 };
 
 use super::{Asking, Codec, Heard};
@@ -40,8 +40,8 @@ impl Codec for LineProtocol {
         }
     }
 
-    fn ask(&mut self, question: &Question) -> Asking {
-        Asking::Write(format!("{question}\n"))
+    fn ask(&mut self, prompt: &Prompt) -> Asking {
+        Asking::Write(format!("{}\n", prompt.question))
     }
 
     fn hear(&mut self, line: &[u8]) -> Heard {

@@ -4,7 +4,7 @@ mod gomocup;
 mod line_protocol;
 mod unix_gomocup;
 
-use referee_protocols::{Answer, Move, PlayError, Question, Reply};
+use referee_protocols::{Answer, Move, PlayError, Prompt, Reply};
 use referee_tournaments::roster::Settings;
 
 use super::Dialect;
@@ -18,7 +18,7 @@ pub(super) trait Codec {
         true
     }
 
-    fn ask(&mut self, question: &Question) -> Asking;
+    fn ask(&mut self, prompt: &Prompt) -> Asking;
 
     /// Takes a whole line of standard output.
     fn hear(&mut self, line: &[u8]) -> Heard;

@@ -1,6 +1,6 @@
 //! Gomocup for an engine that was only ever tested on Unix, by typing commands at it.
 
-use referee_protocols::Question;
+use referee_protocols::Prompt;
 
 use super::gomocup::Gomocup;
 use super::{Asking, Codec, Heard};
@@ -28,8 +28,8 @@ impl Codec for UnixGomocup {
         self.gomocup.is_ready()
     }
 
-    fn ask(&mut self, question: &Question) -> Asking {
-        match self.gomocup.ask(question) {
+    fn ask(&mut self, prompt: &Prompt) -> Asking {
+        match self.gomocup.ask(prompt) {
             Asking::Write(text) => Asking::Write(self.adapt(&text)),
             spoken => spoken,
         }

@@ -166,7 +166,7 @@ mod tests {
             played in proptest::collection::vec(any::<bool>(), 1..20),
         ) {
             let mut settings = Settings::default();
-            (settings.clocks.move_ms, settings.clocks.average_ms) = (move_ms, move_ms);
+            (settings.clocks.move_ms, settings.clocks.average_ms) = (Some(move_ms), Some(move_ms));
             let games = round_robin(engines, 2 * pairs);
             let missing: Vec<&Fixture> =
                 games.iter().zip(played.iter().cycle()).filter(|(_, played)| !**played).map(|(game, _)| game).collect();

@@ -80,9 +80,10 @@ fn time(table: &Table, key: &str) -> Option<u32> {
 
 fn practice_clocks(table: &Table, mut clocks: Clocks) -> Clocks {
     if let Some(move_ms) = time(table, "move") {
-        (clocks.move_ms, clocks.average_ms) = (move_ms, clocks.average_ms.min(move_ms));
+        clocks.move_ms = Some(move_ms);
+        clocks.average_ms = clocks.average_ms.map(|ms| ms.min(move_ms));
     }
-    clocks.average_ms = time(table, "average").unwrap_or(clocks.average_ms);
+    clocks.average_ms = time(table, "average").or(clocks.average_ms);
     clocks
 }
 

@@ -93,6 +93,16 @@ pub(super) const LIMITS: &[Key] = &[
         "The longest that an engine's moves may take on average in a game.",
     ),
     key(
+        "total",
+        Quantity,
+        "An engine's time for a whole game. With it, `move` and `average` apply only if written.",
+    ),
+    key(
+        "increment",
+        Quantity,
+        "The time that is added to an engine's `total` after each of its moves.",
+    ),
+    key(
         "startup",
         Quantity,
         "The time that an engine gets to start.",

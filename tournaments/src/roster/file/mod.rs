@@ -30,7 +30,7 @@ pub use paths::shell_word;
 pub use schema::schema;
 pub(crate) use template::suggested_keys;
 pub use template::{suggested_stage, template};
-pub use units::parse_duration;
+pub use units::{parse_duration, parse_increment};
 
 use super::{ClassSettings, Roster, Settings, WrittenRoster};
 use crate::{files, saved_text};

@@ -95,11 +95,22 @@ fn set_rule(rules: &mut Rules, field: Field) {
 
 fn clocks(table: &Table) -> Clocks {
     let time = |key: &str| table.get(key)?.parse(units::parse_duration);
-    let usual = Clocks::default();
+    let usual = time("total").map_or_else(Clocks::default, Clocks::per_game);
+    let increment_ms = (table.get("increment"))
+        .and_then(|field| field.parse(units::parse_increment))
+        .filter(|&ms| ms > 0);
+    if increment_ms.is_some() && table.get("total").is_none() {
+        table.reject_at(
+            "increment",
+            "`increment` adds to a total for the game; add a line such as `total = \"3m\"`",
+        );
+    }
     Clocks {
-        move_ms: time("move").unwrap_or(usual.move_ms),
-        average_ms: time("average").unwrap_or(usual.average_ms),
+        move_ms: time("move").or(usual.move_ms),
+        average_ms: time("average").or(usual.average_ms),
         startup_ms: time("startup").unwrap_or(usual.startup_ms),
+        increment_ms,
+        ..usual
     }
 }
 

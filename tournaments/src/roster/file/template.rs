@@ -79,6 +79,7 @@ game = "{game}"
 [rules]
 {options}
 [limits]
+# For a bank of time instead of these first two, set `total` and perhaps `increment`.
 # move = "30s"             # for any one move
 # average = "20s"          # for an engine's moves over a game
 # startup = "30s"

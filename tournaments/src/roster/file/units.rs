@@ -6,11 +6,7 @@ const MAX_CLOCK: Duration = Duration::from_secs(24 * 3600);
 
 /// Reads `500ms`, `30 seconds`, `1m 30s` or a bare number of seconds, as milliseconds.
 pub fn parse_duration(text: &str) -> Result<u32, String> {
-    let time = match text.trim().parse() {
-        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
-        Err(_) => with_units(text),
-    };
-    match time.ok_or_else(|| {
+    match any_time(text).ok_or_else(|| {
         format!("`{text}` is not a time; write one such as \"30s\", \"500ms\" or \"1.5m\"")
     })? {
         time if time < Duration::from_millis(1) => {
@@ -18,6 +14,21 @@ pub fn parse_duration(text: &str) -> Result<u32, String> {
         }
         time if time > MAX_CLOCK => Err(format!("`{text}` is too long; the most is 24 hours")),
         time => Ok((time.as_secs_f64() * 1e3).round() as u32),
+    }
+}
+
+/// The same, but it may be zero.
+pub fn parse_increment(text: &str) -> Result<u32, String> {
+    match any_time(text) {
+        Some(Duration::ZERO) => Ok(0),
+        _ => parse_duration(text),
+    }
+}
+
+fn any_time(text: &str) -> Option<Duration> {
+    match text.trim().parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => with_units(text),
     }
 }
 

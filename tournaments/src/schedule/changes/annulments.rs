@@ -15,11 +15,12 @@ use crate::roster::{Engine, Roster};
 use crate::schedule::{GameView, Tournament};
 
 /// `--replay` also takes any other reason that a game in the folder has.
-const REASONS: [&str; 13] = [
+const REASONS: [&str; 14] = [
     "no-start",
     "crash",
     "move-time",
     "average-time",
+    "total-time",
     "resources",
     "illegal-move",
     "false-claim",

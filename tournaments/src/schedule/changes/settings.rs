@@ -1,7 +1,6 @@
 //! The settings that may not change once a folder holds games.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::time::Duration;
 
 use referee_text::units::{exact_time, size};
 
@@ -78,7 +77,8 @@ fn named_values(settings: &Settings) -> BTreeMap<String, String> {
         clocks,
         limits,
     } = settings;
-    let time = |ms: u32| exact_time(Duration::from_millis(ms.into()));
+    let times = clocks.limits().into_iter();
+    let times = times.map(|limit| (format!("limits.{}", limit.key), exact_time(limit.time)));
     // A size is rounded when it is printed, so two that differ could read the same.
     let bytes = |bytes: u64| {
         if bytes.is_multiple_of(1 << 29) {
@@ -90,9 +90,6 @@ fn named_values(settings: &Settings) -> BTreeMap<String, String> {
     let plain = [
         ("game", rules.game_name().to_owned()),
         ("board", rules.board().to_string()),
-        ("limits.move", time(clocks.move_ms)),
-        ("limits.average", time(clocks.average_ms)),
-        ("limits.startup", time(clocks.startup_ms)),
         ("limits.memory", bytes(limits.memory)),
         ("limits.processes", limits.processes.to_string()),
         ("limits.disk", bytes(limits.disk)),
@@ -104,6 +101,7 @@ fn named_values(settings: &Settings) -> BTreeMap<String, String> {
     plain
         .into_iter()
         .map(|(key, value)| (key.to_owned(), value))
+        .chain(times)
         .chain(options)
         .collect()
 }
