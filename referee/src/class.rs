@@ -27,13 +27,8 @@ pub(crate) struct Class {
 }
 
 impl Class {
-    /// Reads a roster file and its submissions, and changes nothing. `results` is left out of any
-    /// that holds it.
-    pub(crate) fn load(path: &Path, results: &Path) -> Result<Class, CliError> {
-        Class::beside(read_roster(path)?, path, results)
-    }
-
-    /// Reads the submissions of a roster that came from the file at `path`.
+    /// Reads the submissions of a roster that came from the file at `path`, and changes nothing.
+    /// `results` is left out of any that holds it.
     pub(crate) fn beside(
         roster: WrittenRoster,
         path: &Path,

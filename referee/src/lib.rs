@@ -4,6 +4,7 @@
 //!
 //! ```text
 //! cli                                      arguments, signals and printing
+//! arena                                    a site for handing in, and practice games
 //! check, handout, import, play, server, try_program, views
 //! runner                                   many games, on this machine or on Slurm
 //! class                                    a roster together with its files
@@ -14,6 +15,7 @@
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
+mod arena;
 mod build;
 mod check;
 mod class;

@@ -16,5 +16,5 @@ pub mod journal;
 pub mod roster;
 mod saved_text;
 pub mod schedule;
-mod spreadsheet;
+pub mod spreadsheet;
 pub mod standings;

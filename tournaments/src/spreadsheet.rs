@@ -9,7 +9,7 @@ use crate::saved_text;
 const DELIMITERS: [u8; 4] = *b",;\t|";
 
 /// Keeps text from being taken for a formula. Numbers that we make need no guard.
-pub(crate) fn guard(text: &str) -> Cow<'_, str> {
+pub fn guard(text: &str) -> Cow<'_, str> {
     let text = printable(text);
     if text.trim_start().starts_with(['=', '+', '-', '@']) {
         Cow::Owned(format!("'{text}"))
@@ -19,7 +19,7 @@ pub(crate) fn guard(text: &str) -> Cow<'_, str> {
 }
 
 /// Writes the cells as they are, so [`guard`] the ones that hold somebody's text.
-pub(crate) fn write<Cell: AsRef<str>>(
+pub fn write<Cell: AsRef<str>>(
     rows: impl IntoIterator<Item = impl IntoIterator<Item = Cell>>,
     delimiter: u8,
 ) -> String {

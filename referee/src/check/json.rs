@@ -1,6 +1,7 @@
 //! Findings for a program to read: our own JSON, and Gradescope's `results.json`.
 
 use referee_protocols::Rules;
+use referee_report::arena::{CheckReport, CheckStep};
 use serde_json::{Value, json};
 
 use super::step::{Assessment, Finding, Status};
@@ -25,6 +26,31 @@ pub(crate) fn plain(engines: &[Assessment], unchecked: &[&str], rules: &Rules) -
         "engines": engines.iter().map(engine).collect::<Vec<_>>(),
         "unchecked": unchecked,
     }))
+}
+
+/// For the arena's pages.
+pub(crate) fn report(engine: &Assessment) -> CheckReport {
+    let step = |finding: &Finding| CheckStep {
+        step: finding.step.names().id.to_owned(),
+        title: finding.step.names().title.to_owned(),
+        status: text::word(finding.status).to_lowercase(),
+        detail: finding.detail.clone(),
+        hint: finding.hint.map(Into::into),
+        evidence: evidence(finding),
+    };
+    CheckReport {
+        how: engine.description.clone(),
+        steps: engine.findings.iter().map(step).collect(),
+    }
+}
+
+fn evidence(finding: &Finding) -> Option<String> {
+    let only_the_game = Finding {
+        detail: String::new(),
+        hint: None,
+        ..finding.clone()
+    };
+    Some(text::explain(&only_the_game).trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 /// The steps share the points equally. A skipped one earns its share, unless the engine kept it

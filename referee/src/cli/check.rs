@@ -10,6 +10,7 @@ use super::entrant::Entrant;
 use super::flags::{Jobs, class_roster};
 use super::settings::SettingsArgs;
 use super::signals;
+use crate::arena::entries;
 use crate::check::{self, Assessment, Options, json, text};
 use crate::class::{Class, read_roster};
 use crate::console;
@@ -156,6 +157,6 @@ impl Args {
         };
         let mut written = read_roster(roster)?;
         self.settings.apply_to(&mut written.class)?;
-        Class::beside(written, roster, results)
+        entries::class(written, roster, results)
     }
 }

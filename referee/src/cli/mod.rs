@@ -1,5 +1,6 @@
 //! The command line. Each command is a module with its `Args`, which hold its help, and its `run`.
 
+mod arena;
 mod check;
 mod doctor;
 mod entrant;
@@ -62,6 +63,7 @@ enum Command {
     Init(init::Args),
     Handout(handout::Args),
     Import(import::Args),
+    Arena(arena::Args),
     Check(check::Args),
     Match(match_engines::Args),
     Try(try_program::Args),
@@ -91,6 +93,7 @@ impl CommandLine {
             Command::Init(args) => init::run(args),
             Command::Handout(args) => handout::run(args),
             Command::Import(args) => import::run(args),
+            Command::Arena(args) => arena::run(args),
             Command::Check(args) => check::run(args),
             Command::Match(args) => match_engines::run(args),
             Command::Try(args) => try_program::run(args),

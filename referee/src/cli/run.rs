@@ -9,7 +9,8 @@ use referee_tournaments::roster::shell_word;
 use super::flags::{Jobs, default_results, out_folder, roster_or_class};
 use super::serve::ServerArgs;
 use super::{progress, signals};
-use crate::class::Class;
+use crate::arena::entries;
+use crate::class::read_roster;
 use crate::error::CommandResult;
 use crate::runner::tournament::{self, RunOptions, SlurmOptions};
 use crate::views::dry_run;
@@ -61,7 +62,12 @@ pub(super) fn run(args: Args) -> CommandResult {
         .out
         .clone()
         .unwrap_or_else(|| default_results(&args.roster));
-    let class = Class::load(&args.roster, &folder)?;
+    let mut interrupts = None;
+    if !args.dry_run && entries::is_unsettled(&args.roster)? {
+        let jobs = args.jobs.jobs.filter(|_| !args.slurm).map(usize::from);
+        entries::settle(&args.roster, jobs, interrupts.insert(signals::listen()?))?;
+    }
+    let class = entries::class(read_roster(&args.roster)?, &args.roster, &folder)?;
     class.require_a_student()?;
     // On a cluster --jobs counts tasks, and this machine only builds.
     let jobs = if args.slurm && !args.dry_run {
@@ -82,7 +88,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     if args.dry_run {
         return dry_run::print(&class, &folder, &options);
     }
-    let interrupts = signals::listen()?;
+    let interrupts = interrupts.map_or_else(signals::listen, Ok)?;
     let server = args
         .serve
         .then(|| server::start_beside_a_run(&folder, &class.roster, &args.server.options()))

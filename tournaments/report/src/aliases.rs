@@ -241,16 +241,17 @@ fn complete(chosen: &Key, drawn: &Key, roster: &Roster) -> Key {
         .filter(|name| !key.contains_key(*name))
         .collect();
     new.sort_by_key(|name| random.hash_one(name));
-    let free = candidates(roster, &random).filter(|alias| !taken.contains(alias));
+    let free = random_aliases(roster.engines.iter().map(|engine| &*engine.name))
+        .filter(|alias| !taken.contains(alias));
     key.extend(new.into_iter().cloned().zip(free));
     key
 }
 
-/// Every pair of words in a random order, and then the same with 2, with 3 and so on.
-fn candidates(roster: &Roster, random: &RandomState) -> impl Iterator<Item = String> + use<> {
-    let names: HashSet<String> = (roster.engines.iter())
-        .flat_map(|engine| words_of(&engine.name))
-        .collect();
+/// Every pair of words in a random order, and then the same with 2, with 3 and so on. Those that
+/// share a word with one of `names` come last.
+pub fn random_aliases<'a>(names: impl Iterator<Item = &'a str>) -> impl Iterator<Item = String> {
+    let random = RandomState::new();
+    let names: HashSet<String> = names.flat_map(words_of).collect();
     let mut pairs: Vec<[&str; 2]> = COLOURS
         .into_iter()
         .flat_map(|colour| ANIMALS.map(|animal| [colour, animal]))

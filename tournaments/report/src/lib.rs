@@ -8,6 +8,7 @@
 mod aliases;
 mod anonymize;
 mod appeals;
+pub mod arena;
 mod assets;
 mod attention;
 mod conditions;
@@ -35,7 +36,7 @@ use referee_tournaments::journal::History;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 use referee_tournaments::standings::{Entry, Standings};
 
-pub use aliases::{KEY_FILE, alias_sources, check_aliases, published_aliases};
+pub use aliases::{KEY_FILE, alias_sources, check_aliases, published_aliases, random_aliases};
 use outdated::Outdated;
 pub use page::LiveRevision;
 

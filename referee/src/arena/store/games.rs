@@ -1,0 +1,252 @@
+//! Practice games, their players and their logs.
+
+use std::io::{Read, Write};
+
+use flate2::Compression;
+use flate2::read::DeflateDecoder;
+use flate2::write::DeflateEncoder;
+use referee_protocols::{BySide, Outcome, Side};
+use referee_tournaments::digest::Digest;
+use referee_tournaments::journal::GameRecord;
+use rusqlite::{Connection, OptionalExtension, Row, params};
+
+use super::{Durability, Result, Store, from_json, to_json, unreadable};
+use crate::arena::student::{StudentId, UploadId};
+
+/// For each student. Older logs are deleted.
+const MAX_LOGS: i64 = 200;
+const MAX_DEFLATED_LOG_BYTES: i64 = 400 << 10;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct PlayerId(pub(crate) i64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct GameId(pub(crate) i64);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Player {
+    Upload(UploadId),
+    /// An engine whose program the roster names.
+    Listed {
+        name: String,
+        version: Digest,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct GameResult {
+    pub(crate) id: GameId,
+    pub(crate) players: BySide<PlayerId>,
+    pub(crate) outcome: Outcome,
+}
+
+/// A game in a student's list.
+pub(crate) struct GameRow {
+    pub(crate) result: GameResult,
+    pub(crate) reason: String,
+    /// Seconds since 1970.
+    pub(crate) finished_at: i64,
+}
+
+/// The ids of the games that the student `?1` has played under the conditions `?2`.
+const GAMES_OF_STUDENT: &str = "
+    SELECT games.id FROM players JOIN games ON first = players.id AND conditions = ?2 WHERE student = ?1
+    UNION
+    SELECT games.id FROM players JOIN games ON second = players.id AND conditions = ?2 WHERE student = ?1";
+
+impl Store {
+    /// Adds the player if it is new.
+    pub(crate) fn player(&self, player: &Player) -> Result<PlayerId> {
+        let (upload, name, version) = match player {
+            Player::Upload(upload) => (Some(upload.0), None, None),
+            Player::Listed { name, version } => (None, Some(name), Some(version.to_string())),
+        };
+        let key = params![upload, name, version];
+        self.write(Durability::Unsynced, |database| {
+            let mut insert = database.prepare_cached(
+                "INSERT OR IGNORE INTO players (upload, name, version, student) VALUES (?1, ?2, ?3,
+                 coalesce((SELECT student FROM uploads WHERE id = ?1),
+                          (SELECT max(id) FROM students WHERE name = ?2)))",
+            )?;
+            insert.execute(key)?;
+            let mut query = database.prepare_cached(
+                "SELECT id FROM players WHERE upload = ?1 OR (name = ?2 AND version = ?3)",
+            )?;
+            Ok(PlayerId(query.query_row(key, |row| row.get(0))?))
+        })
+    }
+
+    pub(crate) fn players(&self) -> Result<Vec<(PlayerId, Player)>> {
+        self.read(|database| {
+            let mut query =
+                database.prepare_cached("SELECT id, upload, name, version FROM players")?;
+            let players = query.query_map([], |row| {
+                let player = match row.get(1)? {
+                    Some(upload) => Player::Upload(UploadId(upload)),
+                    None => Player::Listed {
+                        name: row.get(2)?,
+                        version: Digest::try_from(row.get::<_, String>(3)?).map_err(unreadable)?,
+                    },
+                };
+                Ok((PlayerId(row.get(0)?), player))
+            })?;
+            Ok(players.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    pub(crate) fn add_game(
+        &self,
+        conditions: Digest,
+        players: BySide<PlayerId>,
+        record: &GameRecord,
+        logs: BySide<&[u8]>,
+    ) -> Result<GameId> {
+        let deflated = deflate(to_json(record).as_bytes());
+        let logs = logs.map(|log| (!log.is_empty()).then(|| deflate(log)));
+        self.write(Durability::Unsynced, |database| {
+            let mut insert = database.prepare_cached(
+                "INSERT INTO games (conditions, first, second, outcome, reason, finished_at)
+                 VALUES (?, ?, ?, ?, ?, ?)",
+            )?;
+            let game = GameId(insert.insert(params![
+                number(conditions),
+                players.first.0,
+                players.second.0,
+                record.verdict.result.to_string(),
+                record.verdict.reason,
+                record.finished_at as i64,
+            ])?);
+            let mut insert = database.prepare_cached("INSERT INTO records VALUES (?, ?)")?;
+            insert.execute(params![game.0, deflated])?;
+            for side in Side::BOTH {
+                if let Some(log) = &logs[side] {
+                    add_log(database, players[side], game, side, log)?;
+                }
+            }
+            Ok(game)
+        })
+    }
+
+    /// The oldest first.
+    pub(crate) fn results(&self, conditions: Digest) -> Result<Vec<GameResult>> {
+        self.read(|database| {
+            let mut query = database.prepare_cached(
+                "SELECT id, first, second, outcome FROM games WHERE conditions = ? ORDER BY id",
+            )?;
+            let results = query.query_map([number(conditions)], result)?;
+            Ok(results.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    pub(in crate::arena) fn count_games(
+        &self,
+        student: StudentId,
+        conditions: Digest,
+    ) -> Result<u32> {
+        self.read(|database| {
+            let mut query =
+                database.prepare_cached(&format!("SELECT count(*) FROM ({GAMES_OF_STUDENT})"))?;
+            Ok(query.query_row([student.0, number(conditions)], |row| row.get(0))?)
+        })
+    }
+
+    /// Up to `max` of a student's games, the newest first, from `last` back.
+    pub(in crate::arena) fn games_of(
+        &self,
+        student: StudentId,
+        conditions: Digest,
+        last: GameId,
+        max: u32,
+    ) -> Result<Vec<GameRow>> {
+        self.read(|database| {
+            let mut query = database.prepare_cached(&format!(
+                "SELECT id, first, second, outcome, reason, finished_at FROM games
+                 WHERE id IN ({GAMES_OF_STUDENT}) AND id <= ?3 ORDER BY id DESC LIMIT ?4"
+            ))?;
+            let values = params![student.0, number(conditions), last.0, max];
+            let rows = query.query_map(values, |row| {
+                Ok(GameRow {
+                    result: result(row)?,
+                    reason: row.get(4)?,
+                    finished_at: row.get(5)?,
+                })
+            })?;
+            Ok(rows.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    pub(in crate::arena) fn record(&self, game: GameId) -> Result<GameRecord> {
+        self.read(|database| {
+            let mut query = database.prepare_cached("SELECT record FROM records WHERE game = ?")?;
+            Ok(from_json(query.query_row([game.0], inflate)?)?)
+        })
+    }
+
+    pub(in crate::arena) fn log(
+        &self,
+        student: StudentId,
+        game: GameId,
+        side: Side,
+    ) -> Result<Option<Vec<u8>>> {
+        self.read(|database| {
+            let mut query = database.prepare_cached(
+                "SELECT log FROM logs WHERE student = ? AND game = ? AND side = ?",
+            )?;
+            Ok(query
+                .query_row([student.0, game.0, side as i64], inflate)
+                .optional()?)
+        })
+    }
+}
+
+/// Staff's engines have no student, and their logs are not kept.
+fn add_log(
+    database: &Connection,
+    player: PlayerId,
+    game: GameId,
+    side: Side,
+    log: &[u8],
+) -> Result<()> {
+    let mut query = database.prepare_cached("SELECT student FROM players WHERE id = ?")?;
+    let Some(student) = query.query_row([player.0], |row| row.get::<_, Option<i64>>(0))? else {
+        return Ok(());
+    };
+    let mut insert = database.prepare_cached("INSERT INTO logs VALUES (?, ?, ?, ?)")?;
+    insert.execute(params![student, game.0, side as i64, log])?;
+    let mut prune = database.prepare_cached(
+        "DELETE FROM logs WHERE rowid IN (
+             SELECT id FROM (
+                 SELECT rowid AS id, count(*) OVER newer AS logs, sum(length(log)) OVER newer AS bytes
+                 FROM logs WHERE student = ? WINDOW newer AS (ORDER BY game DESC)
+             ) WHERE logs > ? OR bytes > ?
+         )",
+    )?;
+    prune.execute([student, MAX_LOGS, MAX_DEFLATED_LOG_BYTES])?;
+    Ok(())
+}
+
+fn result(row: &Row) -> rusqlite::Result<GameResult> {
+    Ok(GameResult {
+        id: GameId(row.get(0)?),
+        players: BySide::new(PlayerId(row.get(1)?), PlayerId(row.get(2)?)),
+        outcome: serde_json::from_value(row.get_ref(3)?.as_str()?.into()).map_err(unreadable)?,
+    })
+}
+
+fn number(digest: Digest) -> i64 {
+    digest.0.cast_signed()
+}
+
+fn deflate(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = DeflateEncoder::new(Vec::new(), Compression::default());
+    let deflated = encoder.write_all(bytes).and_then(|()| encoder.finish());
+    deflated.expect("writing to memory cannot fail")
+}
+
+/// Reads a row's first column.
+fn inflate(row: &Row) -> rusqlite::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut decoder = DeflateDecoder::new(row.get_ref(0)?.as_blob()?);
+    decoder.read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
