@@ -51,7 +51,8 @@ pub(super) fn run(args: Args) -> CommandResult {
         false => (None, History::read(&args.folder)?),
     };
     let tournament = Tournament::of(&history);
-    if !tournament.is_complete {
+    let graded = tournament.roster.graded_stages();
+    if !tournament.first_stages(graded).is_complete {
         let left = games_left(Standings::of(&tournament).progress);
         if !args.unfinished {
             return Err(CliError::Input(format!(

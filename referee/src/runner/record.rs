@@ -1,10 +1,13 @@
 //! Entering the instructor's rulings in the journal.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use referee_sandbox::machine;
 use referee_text::escape::printable;
 use referee_text::units::size;
+use referee_text::words::count;
+use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
 use referee_tournaments::journal::{Record, Ruling};
 use referee_tournaments::schedule::rulings::{self, Request};
@@ -23,7 +26,7 @@ pub(crate) enum Results<'a> {
 }
 
 pub(crate) struct Recorded {
-    /// A sentence for each new ruling.
+    /// A sentence for each new ruling, and one on any games that they set aside.
     pub(crate) new: Vec<String>,
     /// How many results already stood as given.
     pub(crate) unchanged: usize,
@@ -41,16 +44,28 @@ pub(crate) fn record(folder: &Path, results: Results<'_>, why: &str) -> Result<R
             .into_iter()
             .partition(Request::is_new);
     let describe = |request: &Request| printable(&request.to_string()).into_owned();
-    let (sentences, unchanged) = (new.iter().map(describe).collect(), unchanged.len());
+    let mut sentences: Vec<String> = new.iter().map(describe).collect();
+    let (unchanged, counted) = (unchanged.len(), counted_keys(&tournament));
 
     let records = records(new, &tournament);
     journal.append_all(&records)?;
     records.into_iter().for_each(|record| history.add(record));
+    let still_counted = counted_keys(&Tournament::of(&history));
+    if let dropped @ 1.. = counted.difference(&still_counted).count() {
+        let games = count(dropped, "later game");
+        sentences.push(format!(
+            "That changes the knockout, and sets aside {games}."
+        ));
+    }
     Ok(Recorded {
         new: sentences,
         unchanged,
         amended: results_folder::finish_amending(folder, journal, &history),
     })
+}
+
+fn counted_keys(tournament: &Tournament) -> HashSet<Digest> {
+    (tournament.counted().map(|game| game.fixture.key())).collect()
 }
 
 fn requests<'t>(

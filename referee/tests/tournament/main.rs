@@ -13,6 +13,7 @@ mod gomocup;
 mod inherited;
 mod interrupts;
 mod journal;
+mod knockout;
 mod languages;
 mod limits;
 mod replays;

@@ -87,6 +87,10 @@ impl Report<'_> {
             Some(format!("{}{size}", wording::format_title(stage.format))),
             self.describe_rounds(number, stage),
             Some(format!("{} a match", count(stage.games, "game"))),
+            match stage.format {
+                Format::Knockout { tie_break_pairs } => Some(describe_tie_break(tie_break_pairs)),
+                _ => None,
+            },
             (stage.opponents).map(|opponents| format!("{} each", count(opponents, "opponent"))),
             (stage.advance).map(|places| format!("for the best {}", count(places, "place"))),
             stage.symmetries.then(|| "with turned boards".to_owned()),
@@ -143,6 +147,13 @@ impl Report<'_> {
                 )
             })
             .collect()
+    }
+}
+
+fn describe_tie_break(pairs: u32) -> String {
+    match pairs {
+        0 => "the higher seed if level".to_owned(),
+        _ => format!("if level up to {} more and then the higher seed", pairs * 2),
     }
 }
 

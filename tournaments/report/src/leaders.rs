@@ -74,7 +74,8 @@ impl Report<'_> {
             1 => String::new(),
             stages => format!("Stage {} of {stages}: ", stage.stage),
         };
-        let round = self.last_round(stage.stage).filter(|_| !stage.complete);
+        let has_current_round = !stage.complete && stage.bracket.is_none();
+        let round = self.last_round(stage.stage).filter(|_| has_current_round);
         let round = round.map_or(String::new(), |round| format!(", round {round}"));
         format!("{number}{}{round}", wording::format_title(stage.format))
     }

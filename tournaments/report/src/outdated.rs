@@ -170,6 +170,9 @@ impl<'h> Report<'h> {
         let why = match (gone, stages.get((*stage as usize).wrapping_sub(1))) {
             (Some(name), _) => format!("{} has left the tournament", printable(name)),
             (_, None) => format!("the tournament no longer has a stage {stage}"),
+            (_, Some(settings)) if settings.format.is_knockout() => {
+                "as the seeds and the other results now stand, the knockout does not need it".into()
+            }
             (_, Some(settings)) if *number > settings.games => {
                 format!("a match now has only {}", count(settings.games, "game"))
             }

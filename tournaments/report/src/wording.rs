@@ -31,6 +31,7 @@ pub(super) fn format_title(format: Format) -> &'static str {
         Format::Divisions => "Divisions",
         Format::Swiss { .. } => "Swiss",
         Format::Gauntlet => "Gauntlet",
+        Format::Knockout { .. } => "Knockout",
     }
 }
 

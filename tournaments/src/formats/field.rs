@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::stage::Stage;
-use super::table::StageTable;
+use super::table::{Placed, StageTable, round_points};
 
 /// What a format may know about an engine.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +23,14 @@ pub(crate) struct Entrants<'a> {
     pub(super) placed: Vec<(&'a str, u32)>,
     /// Everyone else.
     pub(super) out: Vec<String>,
+    earlier: HashMap<&'a str, EarlierResult>,
+}
+
+/// How an engine did in the stage before.
+#[derive(Clone, Copy, Default)]
+pub(super) struct EarlierResult {
+    pub(super) place: u32,
+    pub(super) points_per_game: f64,
 }
 
 impl<'a> Field<'a> {
@@ -56,16 +64,19 @@ impl<'a> Field<'a> {
         before: Option<&StageTable>,
         is_exempt: impl Fn(Player) -> bool,
     ) -> Entrants<'a> {
-        let places: Option<HashMap<&str, u32>> = before.map(|table| {
-            table
-                .places()
-                .map(|placed| (placed.row.name.as_str(), placed.place))
-                .collect()
-        });
+        let result = |Placed { place, row, .. }| {
+            let result = EarlierResult {
+                place,
+                points_per_game: round_points(row.tally.points / f64::from(row.tally.games.max(1))),
+            };
+            Some((self.get(&row.name)?.name, result))
+        };
+        let places = before.into_iter().flat_map(StageTable::places);
+        let earlier: HashMap<&str, EarlierResult> = places.filter_map(result).collect();
         let (mut placed, mut out) = (Vec::new(), Vec::new());
         for &player in &self.0 {
-            let place = match &places {
-                Some(places) if !is_exempt(player) => places.get(player.name).copied(),
+            let place = match before {
+                Some(_) if !is_exempt(player) => earlier.get(player.name).map(|it| it.place),
                 _ => Some(0),
             };
             match place.filter(|&place| stage.admits(place)) {
@@ -74,12 +85,21 @@ impl<'a> Field<'a> {
             }
         }
         placed.sort_by_key(|&(_, place)| place);
-        Entrants { placed, out }
+        Entrants {
+            placed,
+            out,
+            earlier,
+        }
     }
 }
 
 impl<'a> Entrants<'a> {
     pub(super) fn names(&self) -> impl Iterator<Item = &'a str> {
         self.placed.iter().map(|&(name, _)| name)
+    }
+
+    /// For any engine of the stage before, whether or not it goes on.
+    pub(super) fn earlier(&self, name: &str) -> Option<EarlierResult> {
+        self.earlier.get(name).copied()
     }
 }

@@ -17,7 +17,7 @@ pub struct LineUp {
     pub round: Option<u32>,
     pub format: Format,
     /// An engine that withdraws keeps its seat, in case it comes back. In a Swiss round, a group of
-    /// one is a bye.
+    /// one is a bye. A knockout has one group, in order of seed.
     pub groups: Vec<Group>,
     /// The engines that did not go on to this stage, which distinguishes them from late entrants.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -66,6 +66,8 @@ pub enum Seat {
     Group(String),
     Against(String),
     Bye,
+    /// In a knockout, from 1.
+    Seed(usize),
 }
 
 impl LineUp {
@@ -94,6 +96,9 @@ impl LineUp {
         let mut seated = HashSet::new();
         if !self.members().all(|name| seated.insert(name)) {
             return Err("the line-up seats an engine twice");
+        }
+        if self.format.is_knockout() && self.groups.len() != 1 {
+            return Err("the knockout's line-up is not one list of seeds");
         }
         let mut drawn = HashSet::new();
         let mut pairs = self.draw.iter().flat_map(|draw| &draw.pairs);
@@ -143,6 +148,12 @@ impl LineUp {
 
     /// The engines that `wanted` seats elsewhere, in order of name.
     pub(crate) fn reseatings(&self, wanted: &LineUp, field: &Field) -> Vec<Reseating> {
+        let is_present = |name: &&str| field.get(name).is_some();
+        let (before, after) = (self.members().filter(is_present), wanted.members());
+        // A withdrawal alone is no reason to move every lower seed up.
+        if self.format.is_knockout() && before.eq(after.filter(is_present)) {
+            return Vec::new();
+        }
         let (from, to) = (self.seats(field), wanted.seats(field));
         let everyone: BTreeSet<&str> = from.keys().chain(to.keys()).copied().collect();
         let moved = (everyone.into_iter()).filter(|name| from.get(name) != to.get(name));
@@ -156,6 +167,10 @@ impl LineUp {
     }
 
     fn seats<'a>(&self, field: &Field<'a>) -> BTreeMap<&'a str, Seat> {
+        if self.format.is_knockout() {
+            let seat = |(name, seed)| Some((field.get(name)?.name, Seat::Seed(seed)));
+            return self.members().zip(1..).filter_map(seat).collect();
+        }
         let mut seats = BTreeMap::new();
         for (label, members) in self.present(field) {
             for &name in &members {

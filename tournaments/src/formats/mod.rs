@@ -8,6 +8,7 @@ pub(crate) mod estimate;
 mod field;
 mod gauntlet;
 pub(crate) mod groups;
+pub(crate) mod knockout;
 mod line_up;
 mod matches;
 mod ranking;
@@ -20,8 +21,9 @@ mod table;
 mod warning;
 
 pub(crate) use field::{Field, Player};
+pub use knockout::{Bracket, BracketMatch, BracketRound, Contender, Decision};
 pub use line_up::{Draw, Group, LineUp, Reseating, Seat};
-pub(crate) use matches::{Match, MatchRule};
+pub(crate) use matches::{Match, MatchRule, NextGame};
 pub use stage::{Format, RoundId, Scoring, Stage};
 pub(crate) use state::{GroupMatches, Round, StageState};
 pub use swiss::rounds as swiss_rounds;
@@ -38,6 +40,9 @@ impl Format {
             Format::Divisions => Box::new(divisions::Divisions),
             Format::Swiss { rounds } => Box::new(swiss::Swiss { rounds }),
             Format::Gauntlet => Box::new(gauntlet::Gauntlet),
+            Format::Knockout { tie_break_pairs } => {
+                Box::new(knockout::Knockout { tie_break_pairs })
+            }
         }
     }
 }

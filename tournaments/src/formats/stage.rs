@@ -32,6 +32,10 @@ pub enum Format {
         rounds: Option<u32>,
     },
     Gauntlet,
+    /// A level match goes on for up to this many further pairs of games.
+    Knockout {
+        tie_break_pairs: u32,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,13 +68,19 @@ impl Format {
             Format::Divisions => "divisions",
             Format::Swiss { .. } => "swiss",
             Format::Gauntlet => "gauntlet",
+            Format::Knockout { .. } => "knockout",
         }
     }
 
-    /// "group A", "division 2".
+    pub fn is_knockout(self) -> bool {
+        matches!(self, Format::Knockout { .. })
+    }
+
+    /// "group A", "division 2", "semi-final".
     pub fn group_title(self, name: &str) -> String {
         match self {
             Format::Divisions => format!("division {name}"),
+            Format::Knockout { .. } => name.to_owned(),
             _ => format!("group {name}"),
         }
     }

@@ -49,8 +49,7 @@ impl<'a> StageState<'a> {
     }
 
     pub(crate) fn are_matches_over(&self) -> bool {
-        self.matches()
-            .all(|played| played.results.iter().all(Option::is_some))
+        self.matches().all(Match::is_over)
     }
 
     /// The line-up of a stage without rounds, once its entrants are known.

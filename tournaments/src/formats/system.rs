@@ -1,8 +1,9 @@
 //! What every format provides. The defaults are those of a round robin in each group.
 
 use super::field::{Field, Player};
+use super::knockout::Bracket;
 use super::line_up::LineUp;
-use super::matches::{FixedLength, MatchRule};
+use super::matches::{FixedLength, Match, MatchRule};
 use super::ranking::Ranking;
 use super::stage::Stage;
 use super::state::StageState;
@@ -48,6 +49,28 @@ pub(crate) trait System {
         all_pairs(members).collect()
     }
 
+    /// The matches of one group, each made by `add`. Only a format whose pairs depend on each
+    /// other's results needs more than [`pairs`](System::pairs).
+    fn matches<'a>(
+        &self,
+        state: &StageState<'a>,
+        line_up: &LineUp,
+        members: &[&'a str],
+        add: &mut AddMatch<'_, 'a>,
+    ) -> Vec<Match<'a>> {
+        let pairs = self.pairs(state, line_up, members).into_iter();
+        pairs.map(|pair| add(pair, None, None)).collect()
+    }
+
+    /// How many more matches its line-ups will have, once results show who plays them.
+    fn unpaired_matches(&self, _state: &StageState) -> usize {
+        0
+    }
+
+    fn bracket(&self, _state: &StageState) -> Option<Bracket> {
+        None
+    }
+
     fn match_rule(&self, stage: &Stage) -> Box<dyn MatchRule> {
         Box::new(FixedLength(stage.games))
     }
@@ -68,6 +91,11 @@ pub(crate) trait System {
         alone.collect()
     }
 }
+
+/// Makes the match between two engines, with its results so far. It may be given a round's number
+/// and name, which stand in for the line-up's round and group.
+pub(crate) type AddMatch<'f, 'a> =
+    dyn FnMut([&'a str; 2], Option<u32>, Option<&str>) -> Match<'a> + 'f;
 
 pub(crate) enum NextRound {
     /// To be recorded in the journal, since it rests on results or on chance.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use referee_protocols::{Outcome, Side};
 use serde::{Serialize, Serializer};
 
+use super::knockout::Bracket;
 use super::stage::{Format, Scoring};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -16,6 +17,9 @@ pub struct StageTable {
     pub complete: bool,
     /// Divisions are in order, the best first. A format without groups has one, with no name.
     pub groups: Vec<GroupTable>,
+    /// Only a knockout has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bracket: Option<Bracket>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,6 +65,8 @@ pub enum TieBreakKind {
     DirectEncounter,
     SonnebornBerger,
     Buchholz,
+    /// In a knockout: the place in the stage before.
+    EarlierPlace,
 }
 
 /// A row with its place in the whole stage.
@@ -115,6 +121,7 @@ impl TieBreakKind {
             TieBreakKind::DirectEncounter => "direct encounter",
             TieBreakKind::SonnebornBerger => "Sonneborn-Berger",
             TieBreakKind::Buchholz => "Buchholz",
+            TieBreakKind::EarlierPlace => "earlier place",
         }
     }
 }

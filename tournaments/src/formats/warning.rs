@@ -90,6 +90,7 @@ fn describe(Reseating { engine, from, to }: &Reseating) -> String {
         Seat::Group(title) => title.clone(),
         Seat::Against(opponent) => format!("a match with {opponent}"),
         Seat::Bye => "a bye".to_owned(),
+        Seat::Seed(seed) => format!("seed {seed}"),
     };
     match [from, to].map(|seat| seat.as_ref().map(words)) {
         [Some(from), Some(to)] => format!("{engine} from {from} to {to}"),

@@ -91,6 +91,7 @@ impl Grades {
         releases: &[Release],
         keeps_released: bool,
     ) -> Result<Grades, GradingError> {
+        let tournament = &*tournament.first_stages(tournament.roster.graded_stages());
         let roster = tournament.roster;
         if roster.engines.iter().all(|engine| engine.baseline) {
             return Err(GradingError::NoStudents);

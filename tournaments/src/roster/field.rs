@@ -1,6 +1,6 @@
 //! The roster as the formats see it.
 
-use super::{Engine, Roster};
+use super::{Engine, GradeBy, Roster};
 use crate::formats::{Field, Player, estimate};
 
 impl Roster {
@@ -18,6 +18,17 @@ impl Roster {
     /// How many games the whole tournament has. Ties for a place may add some.
     pub fn estimated_games(&self) -> usize {
         estimate::games(&self.field(), None, &self.stages)
+    }
+
+    /// How many of the stages count for grades. A knockout at the end has too few games to add
+    /// anything but luck, so it counts only if the roster asks for grades by rank, or has no other
+    /// kind of stage.
+    pub fn graded_stages(&self) -> usize {
+        let last = (self.stages.iter()).rposition(|stage| !stage.format.is_knockout());
+        match last {
+            Some(last) if self.grading.by != Some(GradeBy::Rank) => last + 1,
+            _ => self.stages.len(),
+        }
     }
 
     pub(crate) fn field(&self) -> Field<'_> {

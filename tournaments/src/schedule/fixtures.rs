@@ -57,13 +57,20 @@ impl<'a> MatchFixtures<'a> {
         }
     }
 
-    /// One for each pair of games. All are used before any comes again.
-    pub(super) fn symmetries(&self, rules: &Rules) -> impl Iterator<Item = Symmetry> {
-        let all = rules.symmetries();
-        all.iter()
-            .copied()
-            .cycle()
-            .skip((self.seeded_hash("symmetry", 0) % all.len() as u64) as usize)
+    /// One for each pair of games. All are used before any comes again, so after games on the plain
+    /// board, that comes last.
+    pub(super) fn symmetries(
+        &self,
+        rules: &Rules,
+        is_after_plain_games: bool,
+    ) -> impl Iterator<Item = Symmetry> {
+        let mut all = rules.symmetries().to_vec();
+        let first = self.seeded_hash("symmetry", 0) % all.len() as u64;
+        all.rotate_left(first as usize);
+        if is_after_plain_games {
+            all.sort_by_key(Symmetry::is_none);
+        }
+        all.into_iter().cycle()
     }
 
     /// One for each pair of games, each new to the match if that can be.

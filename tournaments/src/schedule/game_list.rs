@@ -7,7 +7,7 @@ use referee_protocols::{Outcome, Side, Symmetry};
 use super::GameView;
 use super::fixtures::MatchFixtures;
 use crate::digest::Digest;
-use crate::formats::{LineUp, Match, MatchRule};
+use crate::formats::{Match, MatchRule, NextGame, RoundId};
 use crate::journal::History;
 use crate::roster::Roster;
 
@@ -52,8 +52,8 @@ impl<'h> GameList<'h> {
     /// Adds games between two engines for as long as `rule` asks for another.
     pub(super) fn add_match(
         &mut self,
-        line_up: &LineUp,
-        group: &Option<String>,
+        id: RoundId,
+        group: Option<&str>,
         pair: [&'h str; 2],
         rule: &dyn MatchRule,
     ) -> Match<'h> {
@@ -63,30 +63,30 @@ impl<'h> GameList<'h> {
             stages,
             ..
         } = self.roster;
-        let stage = &stages[line_up.stage as usize - 1];
-        let fixtures = MatchFixtures::new(*seed, line_up.stage, pair);
+        let stage = &stages[id.stage as usize - 1];
+        let fixtures = MatchFixtures::new(*seed, id.stage, pair);
         let [one, other] = pair.map(|name| &self.entries[name]);
         let is_by_hand = one.manual || other.manual;
-        let has_symmetries = stage.symmetries && !is_by_hand;
-        let has_openings = stage.openings && one.openings && other.openings;
-        let mut symmetries = has_symmetries.then(|| fixtures.symmetries(&settings.rules));
-        let mut openings = has_openings.then(|| fixtures.openings(&settings.rules));
+        let takes_openings = one.openings && other.openings;
+        let (mut symmetries, mut openings) = (None, None);
 
         let mut played = Match::new(pair);
         let mut variety = (Symmetry::None, Vec::new());
-        while rule.has_another_game(&played) {
+        while let Some(next) = rule.next_game(&played) {
             let number = played.results.len() as u32 + 1;
             if number % 2 == 1 {
-                variety = (
-                    symmetries
-                        .as_mut()
-                        .and_then(Iterator::next)
-                        .unwrap_or_default(),
-                    openings
-                        .as_mut()
-                        .and_then(Iterator::next)
-                        .unwrap_or_default(),
-                );
+                let is_tie_break = next == NextGame::TieBreak;
+                if (stage.symmetries || is_tie_break) && !is_by_hand {
+                    let all = || fixtures.symmetries(&settings.rules, !stage.symmetries);
+                    variety.0 = symmetries
+                        .get_or_insert_with(all)
+                        .next()
+                        .unwrap_or_default();
+                }
+                if (stage.openings || is_tie_break) && takes_openings {
+                    let all = || fixtures.openings(&settings.rules);
+                    variety.1 = openings.get_or_insert_with(all).next().unwrap_or_default();
+                }
             }
             let version = |name: &str| self.entries[name].version;
             let mut fixture = fixtures.fixture(number, self.settings, version);
@@ -100,8 +100,8 @@ impl<'h> GameList<'h> {
             };
             let game = GameView {
                 fixture,
-                group: group.clone(),
-                round: line_up.round,
+                group: group.map(str::to_owned),
+                round: id.round,
                 is_by_hand,
                 record,
                 ruling,

@@ -15,9 +15,9 @@ use crate::roster::Settings;
 #[derive(Clone, Debug)]
 pub struct GameView<'h> {
     pub fixture: Fixture,
-    /// The name of its group or division.
+    /// The name of its group, its division or its round of a knockout.
     pub group: Option<String>,
-    /// Its Swiss round, from 1.
+    /// Its round of a Swiss or a knockout, from 1.
     pub round: Option<u32>,
     /// One of its engines is `manual`, so it waits for a ruling.
     pub is_by_hand: bool,

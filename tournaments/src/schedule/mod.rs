@@ -13,9 +13,10 @@ mod planner;
 pub mod rulings;
 pub mod verify;
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use crate::formats::StageTable;
+use crate::formats::{Format, StageTable};
 use crate::journal::{History, LineUp};
 use crate::roster::Roster;
 
@@ -63,6 +64,19 @@ impl<'h> Tournament<'h> {
         .join(", ")
     }
 
+    /// Without the games and tables of any later stage.
+    pub fn first_stages(&self, stages: usize) -> Cow<'_, Tournament<'h>> {
+        if stages >= self.roster.stages.len() {
+            return Cow::Borrowed(self);
+        }
+        let mut first = self.clone();
+        first.stages.truncate(stages);
+        (first.games).retain(|game| game.fixture.stage as usize <= stages);
+        first.is_complete =
+            first.stages.len() == stages && first.stages.iter().all(|table| table.complete);
+        Cow::Owned(first)
+    }
+
     /// The games that have a result.
     pub fn counted(&self) -> impl Iterator<Item = &GameView<'h>> {
         self.games.iter().filter(|game| game.result().is_some())
@@ -71,7 +85,11 @@ impl<'h> Tournament<'h> {
 
 /// The stage, and then any group and round, in words.
 pub fn place(roster: &Roster, stage: u32, group: Option<&str>, round: Option<u32>) -> Vec<String> {
-    let group = group.map(|group| roster.stages[stage as usize - 1].format.group_title(group));
+    // A game that was set aside may be of a stage that the roster no longer has.
+    let format = (roster.stages.get((stage as usize).wrapping_sub(1))).map(|stage| stage.format);
+    let group = format.zip(group).map(|(it, group)| it.group_title(group));
+    // A knockout's rounds have names, which stand in `group`.
+    let round = round.filter(|_| !format.is_some_and(Format::is_knockout));
     [format!("stage {stage}")]
         .into_iter()
         .chain(group)

@@ -77,7 +77,7 @@ impl<'h> Planner<'h> {
             stage,
             entrants,
             rounds: Vec::new(),
-            never_moved: Default::default(),
+            never_moved: self.games.never_moved(),
         };
         let has_all_rounds = self.plan_rounds(&*system, &mut state);
         if state.rounds.is_empty() {
@@ -85,11 +85,13 @@ impl<'h> Planner<'h> {
         }
         state.never_moved = self.games.never_moved();
         self.warnings.extend(system.warnings(&state));
+        self.later_games += system.unpaired_matches(&state) * stage.games as usize;
         Some(StageTable {
             stage: state.number(),
             format: stage.format,
             complete: has_all_rounds && state.are_matches_over(),
             groups: system.rank(&state),
+            bracket: system.bracket(&state),
         })
     }
 
@@ -130,14 +132,24 @@ impl<'h> Planner<'h> {
         }
     }
 
-    fn add_round(&mut self, system: &dyn System, state: &StageState, line_up: LineUp) -> Round<'h> {
+    fn add_round(
+        &mut self,
+        system: &dyn System,
+        state: &StageState<'h>,
+        line_up: LineUp,
+    ) -> Round<'h> {
         let rule = system.match_rule(state.stage);
         let mut groups = Vec::new();
         for (name, members) in line_up.present(&self.field) {
-            let pairs = system.pairs(state, &line_up, &members).into_iter();
-            let matches = pairs.map(|pair| self.games.add_match(&line_up, &name, pair, &*rule));
+            let matches = system.matches(state, &line_up, &members, &mut |pair, round, group| {
+                let id = RoundId {
+                    stage: line_up.stage,
+                    round: round.or(line_up.round),
+                };
+                (self.games).add_match(id, group.or(name.as_deref()), pair, &*rule)
+            });
             groups.push(GroupMatches {
-                matches: matches.collect(),
+                matches,
                 name,
                 members,
             });

@@ -1,6 +1,7 @@
 //! The standings: overall ranks, each stage's tables, ratings and conduct. Serialised, they are
 //! `standings.json`.
 
+mod bracket_text;
 mod conduct;
 mod csv;
 pub mod match_score;
@@ -80,6 +81,7 @@ pub struct Entry {
     #[serde(flatten)]
     pub tally: Tally,
     pub stage: u32,
+    /// In a knockout, the last round that it got to, or "champion".
     pub group: Option<String>,
     pub place: u32,
     pub tie_break: Option<TieBreak>,
@@ -184,7 +186,10 @@ fn entries(tournament: &Tournament) -> Vec<Entry> {
                 name: row.name.clone(),
                 tally: row.tally,
                 stage: stage.stage,
-                group: placed.group.name.clone(),
+                group: match &stage.bracket {
+                    Some(bracket) => bracket.reached(&row.name).map(str::to_owned),
+                    None => placed.group.name.clone(),
+                },
                 place: row.place,
                 tie_break: row.tie_break,
                 baseline: tournament
@@ -258,6 +263,9 @@ fn note(game: &GameView, names: &Names) -> Option<RulingNote> {
 }
 
 fn renamed(mut stage: StageTable, names: &Names) -> StageTable {
+    if let Some(bracket) = &mut stage.bracket {
+        bracket.rename(|name| names.of(name).to_owned());
+    }
     for group in stage.groups.iter_mut().filter(|_| !names.are_real()) {
         for row in &mut group.rows {
             row.name = names.of(&row.name).to_owned();

@@ -71,6 +71,9 @@ impl Standings {
                 .map(|(Reverse(games), name)| format!("{name} ({})", count(games, "game")));
             lists.push((format!("Lost by {reason}"), engines.collect()));
         }
+        let by_seed = (self.decided_by_seed())
+            .map(|(round, [winner, _])| format!("{} ({})", winner.name, round.name));
+        lists.push(("Level, so went on by seed".to_owned(), by_seed.collect()));
         lists.push(("No program".to_owned(), self.missing.clone()));
 
         let mut concerns: Vec<(String, String)> = (lists.into_iter())

@@ -5,7 +5,7 @@ use std::fmt;
 use referee_text::document::{self, Block, Table};
 use referee_text::words::{count, counts};
 
-use super::{Entry, Progress, RulingNote, Standings};
+use super::{Entry, Progress, RulingNote, Standings, bracket_text};
 use crate::formats::{Format, GroupTable, Row, StageTable, TieBreak};
 
 /// A crosstable with more columns than this would wrap on a terminal.
@@ -104,6 +104,10 @@ impl Standings {
             return blocks;
         }
         for stage in &self.stages {
+            if let Some(bracket) = &stage.bracket {
+                blocks.extend(bracket_text::blocks(stage.stage, bracket));
+                continue;
+            }
             blocks.extend(
                 stage
                     .groups
@@ -144,8 +148,8 @@ impl Standings {
         let never_moved: Vec<&str> = (self.entries.iter().filter(|entry| entry.never_moved))
             .map(|entry| entry.name.as_str())
             .collect();
+        let staged = (self.stages.len() > 1).then(|| staged.to_owned());
         let notes = [
-            (self.stages.len() > 1).then(|| staged.to_owned()),
             self.stages
                 .iter()
                 .any(|stage| stage.format == Format::Gauntlet)
@@ -159,7 +163,7 @@ impl Standings {
             (!self.missing.is_empty()).then(|| format!("No program: {}.", self.missing.join(", "))),
             self.describe_ratings().filter(|_| has_ratings),
         ];
-        notes.into_iter().flatten()
+        (staged.into_iter().chain(self.knockout_notes())).chain(notes.into_iter().flatten())
     }
 
     /// The first `rows` engines.

@@ -2,6 +2,7 @@
 
 mod expected;
 mod gradebooks;
+mod knockout;
 mod luck;
 mod marks;
 mod paperwork;

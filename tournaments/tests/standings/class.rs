@@ -15,6 +15,7 @@ use referee_tournaments::schedule::{Schedule, Tournament};
 use referee_tournaments::standings::Standings;
 
 pub(crate) const GROUPS: Format = Format::Groups { size: 4 };
+pub(crate) const KNOCKOUT: Format = Format::Knockout { tie_break_pairs: 4 };
 pub(crate) const SWISS: Format = Format::Swiss { rounds: None };
 
 #[derive(Clone, Default)]

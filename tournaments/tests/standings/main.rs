@@ -4,6 +4,7 @@ mod changes;
 mod class;
 mod formats;
 mod journal;
+mod knockout;
 mod layers;
 mod line_ups;
 mod never_moved;

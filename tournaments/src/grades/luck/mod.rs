@@ -37,6 +37,8 @@ pub struct Luck {
     pub remedies: Vec<Remedy>,
     /// No game has been looked at.
     is_forecast: bool,
+    /// Whether the knockout that ends the tournament counts, if it follows another kind of stage.
+    counts_knockout: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -75,7 +77,11 @@ impl Luck {
     }
 
     fn of(strengths: &Strengths, roster: &Roster) -> Luck {
+        let is_knockout = |stage: &Stage| stage.format.is_knockout();
+        let ends_in_knockout =
+            roster.stages.last().is_some_and(is_knockout) && !roster.stages.iter().all(is_knockout);
         let mut luck = Luck {
+            counts_knockout: ends_in_knockout.then(|| graded(roster).len() == roster.stages.len()),
             points: model::luck(strengths, roster, strengths.by),
             full_marks: roster.grading.points,
             remedies: Vec::new(),
@@ -150,7 +156,7 @@ impl Strengths {
             }));
         }
         let is_alike = |stage: &Stage| gives_same_opponents(stage, programs.len());
-        let usual_rule = if roster.stages.iter().all(is_alike) {
+        let usual_rule = if graded(roster).iter().all(is_alike) {
             GradeBy::Share
         } else {
             GradeBy::Rank
@@ -174,6 +180,10 @@ impl Strengths {
     }
 }
 
+fn graded(roster: &Roster) -> &[Stage] {
+    &roster.stages[..roster.graded_stages()]
+}
+
 fn gives_same_opponents(stage: &Stage, engines: usize) -> bool {
     stage.advance.is_none()
         && match stage.format {
@@ -183,6 +193,7 @@ fn gives_same_opponents(stage: &Stage, engines: usize) -> bool {
             Format::Groups { size } => groups::group_sizes(engines, size).len() == 1,
             Format::Gauntlet | Format::Divisions => true,
             Format::Swiss { .. } => false,
+            Format::Knockout { .. } => engines <= 2,
         }
 }
 
@@ -225,7 +236,7 @@ impl Adviser<'_> {
         let mut last = None;
         for factor in [2, 3, 4, 6, 8] {
             let mut roster = base.clone();
-            let change = self.multiply_games(&mut roster.stages, factor)?;
+            let change = self.multiply_games(&mut roster.stages[..base.graded_stages()], factor)?;
             if roster.estimated_games() > MAX_ADVISED_GAMES {
                 break;
             }
@@ -277,7 +288,7 @@ impl Adviser<'_> {
     fn recipe(&self) -> Option<Remedy> {
         let stage = suggested_stage(self.strengths.programs.len());
         let is_like_it = matches!(
-            self.roster.stages[..],
+            graded(self.roster),
             [Stage {
                 format: Format::RoundRobin,
                 ..
@@ -315,6 +326,14 @@ impl Adviser<'_> {
 
 impl fmt::Display for Luck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(counts) = self.counts_knockout {
+            let words = if counts {
+                "The knockout counts for grades, since the roster says `by = \"rank\"`."
+            } else {
+                "The knockout changes no grade. It counts only with `by = \"rank\"` under `[grading]`."
+            };
+            f.write_str(&wrap(words, ""))?;
+        }
         let basis = if self.is_forecast {
             ", in a class with the usual spread of strengths"
         } else {

@@ -4,12 +4,14 @@
 //! milliseconds for the largest class. The `luck` example compares it with whole simulated
 //! tournaments.
 
+use std::cmp::Ordering;
+
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Program, Strengths};
-use crate::formats::{divisions, groups, swiss};
+use super::{Program, Strengths, graded};
+use crate::formats::{divisions, groups, knockout, swiss};
 use crate::grades::grader::share_for_rank;
 use crate::roster::{Format, GradeBy, Grading, Roster, Stage};
 
@@ -141,7 +143,7 @@ impl<'a> Run<'a> {
             random,
             results,
         };
-        for (index, stage) in roster.stages.iter().enumerate() {
+        for (index, stage) in graded(roster).iter().enumerate() {
             run.play_stage(index, stage);
         }
         run
@@ -166,6 +168,10 @@ impl<'a> Run<'a> {
                     .collect();
                 divisions::division_sizes(&places)
             }
+            Format::Knockout { .. } => {
+                entrants.sort_by_key(|&engine| self.results[engine].place);
+                vec![entrants.len()]
+            }
             _ => vec![entrants.len()],
         };
         for &engine in &entrants {
@@ -187,11 +193,14 @@ impl<'a> Run<'a> {
             for (place, &engine) in (above as u32 + 1..).zip(&*group) {
                 self.results[engine].place = place;
             }
+            if stage.format.is_knockout() && index == 0 {
+                self.share_places(group);
+            }
             start += size;
         }
     }
 
-    /// `group` is in a random order.
+    /// `group` is in a random order, or for a knockout in order of seed.
     fn play_group(&mut self, group: &mut [usize], stage: &Stage) {
         let (size, games) = (group.len(), self.strengths.distinct_games(stage));
         match stage.format {
@@ -201,20 +210,23 @@ impl<'a> Run<'a> {
                     self.sort_by_score(group);
                     for pair in group.chunks(2) {
                         match *pair {
-                            [one, other] => self.play_match(one, other, games),
+                            [one, other] => _ = self.play_match(one, other, games),
                             _ => self.results[pair[0]].stage_score += f64::from(games),
                         }
                     }
                 }
+            }
+            Format::Knockout { tie_break_pairs } => {
+                self.play_knockout(group, games, tie_break_pairs)
             }
             Format::Gauntlet => {
                 let (students, baselines): (Vec<usize>, Vec<usize>) = group
                     .iter()
                     .partition(|&&engine| self.strengths.programs[engine].is_student);
                 for student in students {
-                    baselines
-                        .iter()
-                        .for_each(|&baseline| self.play_match(student, baseline, games));
+                    for &baseline in &baselines {
+                        self.play_match(student, baseline, games);
+                    }
                 }
             }
             Format::RoundRobin | Format::Groups { .. } | Format::Divisions => {
@@ -234,6 +246,39 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// Leaves each engine's `stage_score` at the number of rounds that it got through.
+    fn play_knockout(&mut self, seeds: &[usize], games: u32, tie_break_pairs: u32) {
+        let mut passed = vec![0.0; seeds.len()];
+        let mut lines = knockout::seed_order(seeds.len());
+        while lines.len() > 1 {
+            let winner = |pair: &[usize]| {
+                let (higher, lower) = (pair[0].min(pair[1]), pair[0].max(pair[1]));
+                let is_upset = seeds.get(lower).is_some_and(|&challenger| {
+                    let lengths = [games].into_iter().chain((0..tie_break_pairs).map(|_| 2));
+                    let mut leads =
+                        lengths.map(|it| self.play_match(seeds[higher], challenger, it));
+                    leads.find(|lead| lead.is_ne()) == Some(Ordering::Less)
+                });
+                if is_upset { lower } else { higher }
+            };
+            lines = lines.chunks(2).map(winner).collect();
+            lines.iter().for_each(|&seed| passed[seed] += 1.0);
+        }
+        for (&engine, rounds) in seeds.iter().zip(passed) {
+            self.results[engine].stage_score = rounds;
+        }
+    }
+
+    /// Gives engines with equal scores the place of the first of them.
+    fn share_places(&mut self, sorted: &[usize]) {
+        for pair in sorted.windows(2) {
+            let [above, below] = [pair[0], pair[1]].map(|engine| &self.results[engine]);
+            if above.stage_score.total_cmp(&below.stage_score).is_eq() {
+                self.results[pair[1]].place = above.place;
+            }
+        }
+    }
+
     /// Ties stay in their random order, in place of tie-breaks.
     fn sort_by_score(&self, group: &mut [usize]) {
         group.sort_by(|&a, &b| {
@@ -243,7 +288,8 @@ impl<'a> Run<'a> {
         });
     }
 
-    fn play_match(&mut self, one: usize, other: usize, games: u32) {
+    /// Gives how the first engine's score compares with the other's.
+    fn play_match(&mut self, one: usize, other: usize, games: u32) -> Ordering {
         let mut scores = [0.0; 2];
         let (pair, odds) = ([one, other], self.strengths.odds);
         for (first, second) in [(0, 1), (1, 0)] {
@@ -262,6 +308,7 @@ impl<'a> Run<'a> {
         }
         self.add_match(one, other, scores[0], games.into());
         self.add_match(other, one, scores[1], games.into());
+        scores[0].total_cmp(&scores[1])
     }
 
     fn add_match(&mut self, engine: usize, opponent: usize, score: f64, games: f64) {

@@ -235,7 +235,14 @@ pub(super) const ARENA: &[Key] = &[
 pub(super) const STAGE: &[Key] = &[
     key(
         "format",
-        OneOf(&["round-robin", "groups", "divisions", "swiss", "gauntlet"]),
+        OneOf(&[
+            "round-robin",
+            "groups",
+            "divisions",
+            "swiss",
+            "gauntlet",
+            "knockout",
+        ]),
         "Who meets whom.",
     ),
     key("games", Count, "The games in each match. Even."),
@@ -246,6 +253,11 @@ pub(super) const STAGE: &[Key] = &[
     ),
     key("size", Count, "The size of a group, in `groups`."),
     key("rounds", Count, "The number of rounds, in `swiss`."),
+    key(
+        "tie_break_pairs",
+        Integer,
+        "How many further pairs of games a level match may have, in `knockout`.",
+    ),
     key(
         "advance",
         Count,

@@ -10,6 +10,7 @@ const MAX_STAGES: usize = 20;
 const MAX_GAMES: usize = 500_000;
 const MAX_GAMES_IN_A_MATCH: u32 = 100_000;
 const DEFAULT_GROUP_SIZE: u32 = 4;
+const DEFAULT_TIE_BREAK_PAIRS: u32 = 4;
 
 pub(super) fn read(top: &Table, engines: &[Engine]) -> Vec<Stage> {
     let tables = top.tables("stage", keys::STAGE);
@@ -90,6 +91,7 @@ fn format(table: &Table) -> (Format, Option<u32>) {
     let size = count_for("groups", "size", 2);
     let rounds = count_for("swiss", "rounds", 1);
     let opponents = count_for("round-robin", "opponents", 1);
+    let tie_break_pairs = count_for("knockout", "tie_break_pairs", 0);
     let format = match name.as_deref() {
         Some("groups") => Format::Groups {
             size: size.unwrap_or(DEFAULT_GROUP_SIZE),
@@ -97,6 +99,9 @@ fn format(table: &Table) -> (Format, Option<u32>) {
         Some("divisions") => Format::Divisions,
         Some("swiss") => Format::Swiss { rounds },
         Some("gauntlet") => Format::Gauntlet,
+        Some("knockout") => Format::Knockout {
+            tie_break_pairs: tie_break_pairs.unwrap_or(DEFAULT_TIE_BREAK_PAIRS),
+        },
         _ => Format::RoundRobin,
     };
     (format, opponents)
