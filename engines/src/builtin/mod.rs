@@ -11,7 +11,10 @@ use referee_text::escape::printable;
 pub use conversation::ConversationError;
 pub use player::Player;
 
-/// A built-in engine. They are listed from the weakest to the strongest.
+/// The playouts of plain `mcts`.
+const DEFAULT_PLAYOUTS: u32 = 1000;
+
+/// A built-in engine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Builtin {
     /// Any legal move.
@@ -21,6 +24,8 @@ pub enum Builtin {
     /// The textbook search, so many moves by each side deep. With no depth it takes the one that
     /// the rules advise.
     AlphaBeta(Option<u32>),
+    /// Monte Carlo tree search, with so many random playouts for each move.
+    Mcts(u32),
     /// The strongest search that the clocks allow.
     Master,
 }
@@ -30,7 +35,11 @@ impl Builtin {
     /// aside. None is the first release's play. A test holds each engine's moves to its revision.
     pub fn revision(self) -> Option<u32> {
         match self {
-            Builtin::Random | Builtin::Greedy | Builtin::AlphaBeta(_) | Builtin::Master => None,
+            Builtin::Random
+            | Builtin::Greedy
+            | Builtin::AlphaBeta(_)
+            | Builtin::Mcts(_)
+            | Builtin::Master => None,
         }
     }
 }
@@ -38,20 +47,22 @@ impl Builtin {
 /// Why some text names no built-in engine.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum NameError {
-    #[error("there is no built-in engine called `{}`; choose random, greedy, alphabeta:D (such as alphabeta:2) or master", printable(.0))]
+    #[error("there is no built-in engine called `{}`; choose random, greedy, alphabeta:D (such as alphabeta:2), mcts:N (such as mcts:1000) or master", printable(.0))]
     Unknown(String),
     #[error("alphabeta's depth cannot be `{}`; give a whole number from 1 up, such as alphabeta:2", printable(.0))]
     Depth(String),
+    #[error("mcts cannot have `{}` playouts; give a whole number from 1 up, such as mcts:1000", printable(.0))]
+    Playouts(String),
 }
 
 impl FromStr for Builtin {
     type Err = NameError;
 
     fn from_str(text: &str) -> Result<Builtin, NameError> {
-        let (name, depth) = text
+        let (name, number) = text
             .split_once(':')
-            .map_or((text, None), |(name, depth)| (name, Some(depth.trim())));
-        match (name.trim().to_ascii_lowercase().as_str(), depth) {
+            .map_or((text, None), |(name, number)| (name, Some(number.trim())));
+        match (name.trim().to_ascii_lowercase().as_str(), number) {
             ("random", None) => Ok(Builtin::Random),
             ("greedy", None) => Ok(Builtin::Greedy),
             ("master", None) => Ok(Builtin::Master),
@@ -59,6 +70,11 @@ impl FromStr for Builtin {
             ("alphabeta" | "alpha-beta", Some(depth)) => match depth.parse() {
                 Ok(depth @ 1..) => Ok(Builtin::AlphaBeta(Some(depth))),
                 _ => Err(NameError::Depth(depth.to_owned())),
+            },
+            ("mcts", None) => Ok(Builtin::Mcts(DEFAULT_PLAYOUTS)),
+            ("mcts", Some(playouts)) => match playouts.parse() {
+                Ok(playouts @ 1..) => Ok(Builtin::Mcts(playouts)),
+                _ => Err(NameError::Playouts(playouts.to_owned())),
             },
             _ => Err(NameError::Unknown(text.to_owned())),
         }
@@ -72,6 +88,7 @@ impl fmt::Display for Builtin {
             Builtin::Greedy => f.write_str("greedy"),
             Builtin::AlphaBeta(None) => f.write_str("alphabeta"),
             Builtin::AlphaBeta(Some(depth)) => write!(f, "alphabeta:{depth}"),
+            Builtin::Mcts(playouts) => write!(f, "mcts:{playouts}"),
             Builtin::Master => f.write_str("master"),
         }
     }

@@ -8,7 +8,7 @@ use referee_protocols::{EngineEnv, Move, Position, Rules};
 use super::Builtin;
 use crate::games::{FiveInARow, Konane};
 use crate::search::master::{Expert, Master};
-use crate::search::{AnyGame, Deadline, Node, alphabeta};
+use crate::search::{AnyGame, Deadline, Node, alphabeta, mcts};
 
 /// The depth of plain `alphabeta` when the rules advise none.
 const DEFAULT_DEPTH: u32 = 2;
@@ -20,6 +20,14 @@ pub type Player = Box<dyn FnMut(&dyn Position, &mut Deadline) -> Move>;
 type Reader<N> = fn(&Rules, &dyn Position) -> N;
 
 impl Builtin {
+    /// The same engine, with the depth that it searches under these rules written out.
+    pub fn in_full(self, rules: &Rules) -> Builtin {
+        match self {
+            Builtin::AlphaBeta(depth) => Builtin::AlphaBeta(Some(depth_in(rules, depth))),
+            other => other,
+        }
+    }
+
     pub fn player(self, engine_env: &EngineEnv) -> Player {
         // The narrowest bitboard that holds the board is the fastest.
         match engine_env.rules.board() {
@@ -66,11 +74,14 @@ impl Builtin {
                         .clone()
                 });
             }
+            Builtin::Mcts(playouts) => {
+                return Box::new(move |position, deadline| {
+                    let root = read(&rules, position);
+                    root.written(mcts::choose(&root, playouts, deadline, &mut random))
+                });
+            }
             Builtin::Greedy => 1,
-            Builtin::AlphaBeta(depth) => depth
-                .or(rules.depth)
-                .unwrap_or(DEFAULT_DEPTH)
-                .saturating_mul(2),
+            Builtin::AlphaBeta(depth) => depth_in(&rules, depth).saturating_mul(2),
             Builtin::Master => u32::MAX,
         };
         let plies = plies.min(rules.longest_game());
@@ -79,6 +90,10 @@ impl Builtin {
             root.written(alphabeta::choose(&root, plies, deadline, &mut random))
         })
     }
+}
+
+fn depth_in(rules: &Rules, depth: Option<u32>) -> u32 {
+    depth.or(rules.depth).unwrap_or(DEFAULT_DEPTH)
 }
 
 fn seeded(engine_env: &EngineEnv) -> ChaCha8Rng {

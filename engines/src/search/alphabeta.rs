@@ -29,7 +29,7 @@ pub(crate) fn choose<N: Node>(
         return moves[0];
     }
     // One ply takes no time to speak of, and it finds a win on the spot.
-    moves.sort_by_cached_key(|&played| estimate(&root.after(played), 0));
+    moves.sort_by_cached_key(|&played| -static_score(&root.after(played)));
 
     // Iterative deepening: there is always a finished search to fall back on, and its best move is
     // tried first.
@@ -54,7 +54,7 @@ fn best_move<N: Node>(
 ) -> Result<(usize, Score), OutOfTime> {
     let (mut best, mut alpha) = (0, -INFINITY);
     for (index, &played) in moves.iter().enumerate() {
-        let score = -alphabeta(&root.after(played), plies - 1, -INFINITY, -alpha, deadline)?;
+        let score = score_of_move(&root.after(played), plies - 1, alpha, INFINITY, deadline)?;
         if score > alpha {
             (best, alpha) = (index, score);
         }
@@ -83,12 +83,11 @@ pub fn alphabeta<N: Node>(
     // more than it saves.
     let mut moves = node.moves();
     if plies > 1 {
-        moves.sort_by_cached_key(|&played| estimate(&node.after(played), 0));
+        moves.sort_by_cached_key(|&played| -static_score(&node.after(played)));
     }
 
     for played in moves {
-        // The opponent's bounds are ours, negated and swapped.
-        let score = -alphabeta(&node.after(played), plies - 1, -beta, -alpha, deadline)?;
+        let score = score_of_move(&node.after(played), plies - 1, alpha, beta, deadline)?;
         if score >= beta {
             // The opponent will never allow this position, so its other moves need no search.
             return Ok(beta);
@@ -96,6 +95,28 @@ pub fn alphabeta<N: Node>(
         alpha = alpha.max(score);
     }
     Ok(alpha)
+}
+
+/// What the move that led to `next` is worth to the side that made it.
+#[inline(always)]
+fn score_of_move<N: Node>(
+    next: &N,
+    plies: u32,
+    alpha: Score,
+    beta: Score,
+    deadline: &mut Deadline,
+) -> Result<Score, OutOfTime> {
+    if next.is_extra_turn() {
+        return alphabeta(next, plies, alpha, beta, deadline);
+    }
+    // The opponent's bounds are ours, negated and swapped.
+    Ok(-alphabeta(next, plies, -beta, -alpha, deadline)?)
+}
+
+/// The same with no search.
+fn static_score<N: Node>(next: &N) -> Score {
+    let score = estimate(next, 0);
+    if next.is_extra_turn() { score } else { -score }
 }
 
 /// The score of a leaf. A win counts for more with plies to spare, so that a winner hurries and a

@@ -3,6 +3,7 @@
 pub mod alphabeta;
 mod clock;
 pub mod master;
+pub(crate) mod mcts;
 mod node;
 
 pub(crate) use clock::Clock;

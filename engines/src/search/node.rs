@@ -17,6 +17,11 @@ pub trait Node: Sized {
 
     fn after(&self, played: Self::Move) -> Self;
 
+    /// Whether the side to move also made the last move.
+    fn is_extra_turn(&self) -> bool {
+        false
+    }
+
     /// [`WIN`], its negative or 0 for a draw, if the game is over.
     fn result(&self) -> Option<Score>;
 
@@ -30,7 +35,10 @@ pub trait Node: Sized {
 /// A position in a game that has no evaluation of its own, searched through the referee's rules.
 pub struct AnyGame {
     position: Box<dyn Position>,
+    /// None are left if the game's rules have failed. That counts as a draw here, and is reported
+    /// when play gets there.
     moves: Vec<Move>,
+    is_extra_turn: bool,
 }
 
 impl AnyGame {
@@ -38,6 +46,7 @@ impl AnyGame {
         AnyGame {
             position: position.duplicate(),
             moves: position.legal_moves(),
+            is_extra_turn: false,
         }
     }
 }
@@ -52,17 +61,24 @@ impl Node for AnyGame {
 
     fn after(&self, played: usize) -> AnyGame {
         let mut position = self.position.duplicate();
-        position
-            .play(&self.moves[played])
-            .expect("a game accepts the moves that it lists");
+        let moves = match position.play(&self.moves[played]) {
+            Ok(()) => position.legal_moves(),
+            Err(_) => Vec::new(),
+        };
         AnyGame {
-            moves: position.legal_moves(),
+            moves,
+            is_extra_turn: position.to_move() == self.position.to_move(),
             position,
         }
     }
 
+    fn is_extra_turn(&self) -> bool {
+        self.is_extra_turn
+    }
+
     fn result(&self) -> Option<Score> {
-        self.position.ending().map(|ending| match ending.winner {
+        let winner = || self.position.ending().and_then(|ending| ending.winner);
+        self.moves.is_empty().then(|| match winner() {
             Some(winner) if winner == self.position.to_move() => WIN,
             Some(_) => -WIN,
             None => 0,

@@ -5,10 +5,11 @@ use referee_protocols::{Clocks, EngineEnv};
 
 use crate::samples::rules;
 
-const ENGINES: [Builtin; 4] = [
+const ENGINES: [Builtin; 5] = [
     Builtin::Random,
     Builtin::Greedy,
     Builtin::AlphaBeta(Some(1)),
+    Builtin::Mcts(100),
     Builtin::Master,
 ];
 

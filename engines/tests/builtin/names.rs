@@ -9,6 +9,8 @@ fn a_name_is_read_in_any_case_and_written_in_one() {
         (" GREEDY ", "greedy"),
         ("AlphaBeta", "alphabeta"),
         ("alpha-beta: 04", "alphabeta:4"),
+        ("MCTS:0200", "mcts:200"),
+        ("mcts", "mcts:1000"),
         ("master", "master"),
     ];
     for (typed, canonical) in names {
@@ -32,6 +34,8 @@ fn a_wrong_name_gets_the_mend() {
         "alphabeta:D",
         "alphabeta:-1",
         "alphabeta:",
+        "mcts:0",
+        "mcts:N",
         "alphabeta:99999999999",
     ] {
         assert!(

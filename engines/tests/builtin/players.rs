@@ -47,7 +47,8 @@ fn every_board_and_option_is_played_legally_even_with_no_time_at_all() {
             Builtin::Random,
             Builtin::Greedy,
             Builtin::AlphaBeta(Some(u32::MAX)),
-        ][seed as usize / 3 % 3];
+            Builtin::Mcts(u32::MAX),
+        ][seed as usize / 3 % 4];
         play(rules, [Builtin::Master, opponent], seed, || {
             Deadline::after(Duration::from_micros(100))
         });
@@ -60,6 +61,7 @@ fn each_rung_beats_the_one_below() {
         for [weak, strong] in [
             [Builtin::Random, Builtin::Greedy],
             [Builtin::Greedy, Builtin::AlphaBeta(Some(2))],
+            [Builtin::Random, Builtin::Mcts(200)],
         ] {
             let wins = |engines, side| {
                 (0..6)
@@ -96,6 +98,7 @@ fn ties_are_broken_by_the_seed() {
         Builtin::Random,
         Builtin::Greedy,
         Builtin::AlphaBeta(Some(1)),
+        Builtin::Mcts(10),
     ] {
         let first_move = |seed| {
             let engine_env = EngineEnv {
@@ -122,6 +125,7 @@ fn each_engine_plays_as_its_revision_always_has() {
         (Builtin::Random, None, [1623337601, 1395084937]),
         (Builtin::Greedy, None, [2485716679, 2593499673]),
         (Builtin::AlphaBeta(Some(2)), None, [227178320, 851456088]),
+        (Builtin::Mcts(100), None, [3003334815, 4089262473]),
         (Builtin::Master, None, [3950211878, 1309058625]),
     ];
     let played = pinned.map(|(engine, ..)| {

@@ -13,6 +13,8 @@ use referee_protocols::{
 struct Nim {
     counters: i32,
     to_move: Side,
+    /// A variant, in which whoever leaves a multiple of five moves again.
+    has_extra_turns: bool,
 }
 
 fn take(counters: i32) -> Move {
@@ -23,6 +25,7 @@ fn heap(counters: i32) -> Nim {
     Nim {
         counters,
         to_move: Side::First,
+        has_extra_turns: false,
     }
 }
 
@@ -60,7 +63,9 @@ impl Position for Nim {
     fn play(&mut self, played: &Move) -> Result<(), PlayError> {
         let index = self.legal_moves().iter().position(|legal| legal == played);
         self.counters -= 1 + index.ok_or(IllegalMove("it takes too many".into()))? as i32;
-        self.to_move = self.to_move.other();
+        if !(self.has_extra_turns && self.counters > 0 && self.counters % 5 == 0) {
+            self.to_move = self.to_move.other();
+        }
         Ok(())
     }
 
@@ -95,12 +100,50 @@ fn each_engine_plays_it_perfectly_as_far_as_it_sees() {
     for (engine, largest) in [
         (Builtin::Greedy, 3),
         (Builtin::AlphaBeta(Some(2)), 7),
+        (Builtin::Mcts(5000), 11),
         (Builtin::Master, 15),
     ] {
         for counters in (1..=largest).filter(|counters| counters % 4 != 0) {
             assert_eq!(
                 choice(engine, counters),
                 take(counters % 4),
+                "{engine} at {counters}"
+            );
+        }
+    }
+}
+
+fn winner_with_best_play(position: &Nim) -> Side {
+    let mover = position.to_move;
+    let wins = |played: &Move| winner_with_best_play(&after(position, played)) == mover;
+    match position.legal_moves().iter().any(wins) {
+        true => mover,
+        false => mover.other(),
+    }
+}
+
+fn after(position: &Nim, played: &Move) -> Nim {
+    let mut next = position.clone();
+    next.play(played).unwrap();
+    next
+}
+
+#[test]
+fn the_searches_are_right_when_a_player_moves_again() {
+    let engine_env = EngineEnv {
+        rules: Rules::new(&heap(0)),
+        ..EngineEnv::default()
+    };
+    for engine in [Builtin::AlphaBeta(Some(7)), Builtin::Mcts(20_000)] {
+        for counters in 1..=14 {
+            let start = Nim {
+                has_extra_turns: true,
+                ..heap(counters)
+            };
+            let played = engine.player(&engine_env)(&start, &mut Deadline::never());
+            assert_eq!(
+                winner_with_best_play(&after(&start, &played)),
+                winner_with_best_play(&start),
                 "{engine} at {counters}"
             );
         }

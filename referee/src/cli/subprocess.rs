@@ -21,7 +21,8 @@ use crate::runner::slurm;
     after_help = "Example:\n  echo '(4 5)' | REFEREE_GAME=konane REFEREE_SEED=7 referee engine alphabeta:2"
 )]
 pub(super) struct EngineArgs {
-    /// random, greedy, alphabeta:D (D moves by each side deep) or master
+    /// random, greedy, alphabeta:D (D moves by each side deep), mcts:N (N playouts a move) or
+    /// master
     name: Builtin,
 }
 
