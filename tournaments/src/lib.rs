@@ -13,6 +13,7 @@ pub mod files;
 pub mod formats;
 pub mod grades;
 pub mod journal;
+pub mod ladder;
 pub mod roster;
 mod saved_text;
 pub mod schedule;

@@ -6,8 +6,9 @@ use std::collections::HashSet;
 use referee_protocols::{BySide, Move, Rules, Side, Symmetry};
 
 use crate::digest::{Digest, seeded_hash};
-use crate::formats::Match;
+use crate::formats::{Match, Stage};
 use crate::journal::Fixture;
+use crate::roster::{Engine, Settings};
 
 /// With no vowel an id spells no word or month, and with a letter first no spreadsheet takes it for
 /// a number.
@@ -98,6 +99,32 @@ impl<'a> MatchFixtures<'a> {
                 &number.to_string(),
             ],
         )
+    }
+}
+
+/// Game `number`, from 1, of two engines on these sides and outside any tournament. It is varied as
+/// the games of `stage` are.
+pub fn single_game(
+    seed: i64,
+    stage: &Stage,
+    settings: &Settings,
+    engines: BySide<&Engine>,
+    number: u32,
+) -> Fixture {
+    let names = engines.map(|engine| engine.name.as_str());
+    let games = MatchFixtures::new(seed, 1, [names.first, names.second]);
+    let (rules, earlier) = (&settings.rules, number.saturating_sub(1) as usize);
+    let has_openings = stage.openings && engines.first.openings && engines.second.openings;
+    let symmetry = stage
+        .symmetries
+        .then(|| games.symmetries(rules, false).nth(earlier));
+    let opening = has_openings.then(|| games.openings(rules).nth(earlier));
+    Fixture {
+        names: names.map(str::to_owned),
+        versions: engines.map(Engine::version),
+        symmetry: symmetry.flatten().unwrap_or(Symmetry::None),
+        opening: opening.flatten().unwrap_or_default(),
+        ..games.fixture(number, settings.digest(), |_| Digest(0))
     }
 }
 

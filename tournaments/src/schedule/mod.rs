@@ -20,6 +20,7 @@ use crate::formats::{Format, StageTable};
 use crate::journal::{History, LineUp};
 use crate::roster::Roster;
 
+pub use fixtures::single_game;
 pub use game_view::{GameSummary, GameView, Names, TimedMove};
 pub use next_games::Schedule;
 

@@ -94,6 +94,14 @@ fn practice_has_the_tournament_s_clocks_unless_it_is_given_its_own() {
 }
 
 #[test]
+fn practice_may_have_a_shorter_total() {
+    let lines = "limits = { total = '3m', increment = 2 }\narena = { total = 10, increment = 0 }";
+    let clocks = arena(lines).clocks;
+    assert_eq!((clocks.total_ms, clocks.increment_ms), (Some(10_000), None));
+    assert_mistake("arena.increment = 1", 1, "`total = ");
+}
+
+#[test]
 fn the_baselines_are_those_named_or_the_roster_s_or_built_in() {
     let names = |lines: &str| -> Vec<String> {
         let baselines = arena(lines).baselines.into_iter();

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it.
-const LAYERS: [&str; 9] = [
+const LAYERS: [&str; 10] = [
     "digest",
     "files",
     "spreadsheet",
@@ -14,6 +14,7 @@ const LAYERS: [&str; 9] = [
     "schedule",
     "standings",
     "grades",
+    "ladder",
 ];
 
 fn sources(path: PathBuf) -> Vec<PathBuf> {

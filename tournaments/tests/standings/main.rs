@@ -5,6 +5,7 @@ mod class;
 mod formats;
 mod journal;
 mod knockout;
+mod ladder;
 mod layers;
 mod line_ups;
 mod never_moved;

@@ -78,7 +78,17 @@ fn time(table: &Table, key: &str) -> Option<u32> {
     table.get(key)?.parse(units::parse_duration)
 }
 
+/// Each key replaces the tournament's, and the others stay in force.
 fn practice_clocks(table: &Table, mut clocks: Clocks) -> Clocks {
+    clocks.total_ms = time(table, "total").or(clocks.total_ms);
+    if let Some(field) = table.get("increment") {
+        clocks.increment_ms = field.parse(units::parse_increment).filter(|&ms| ms > 0);
+        if clocks.total_ms.is_none() {
+            field.reject(
+                "`increment` adds to a total for the game; add a line such as `total = \"20s\"`",
+            );
+        }
+    }
     if let Some(move_ms) = time(table, "move") {
         clocks.move_ms = Some(move_ms);
         clocks.average_ms = clocks.average_ms.map(|ms| ms.min(move_ms));

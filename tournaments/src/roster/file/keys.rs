@@ -206,6 +206,16 @@ pub(super) const ARENA: &[Key] = &[
         "The longest that an engine's moves may take on average in a practice game.",
     ),
     key(
+        "total",
+        Quantity,
+        "Each engine's time for a whole practice game.",
+    ),
+    key(
+        "increment",
+        Quantity,
+        "What each move adds to an engine's total in a practice game.",
+    ),
+    key(
         "check_time",
         Quantity,
         "The most time to spend on the games that check one upload.",

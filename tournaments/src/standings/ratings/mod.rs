@@ -5,14 +5,18 @@
 //! draw margin D have normal priors. Newton's method finds the most probable values, and the
 //! curvature there gives the intervals.
 
-use std::collections::BTreeMap;
-use std::f64::consts::LN_10;
+mod curvature;
 
-use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
+use std::f64::consts::LN_10;
+use std::sync::OnceLock;
+
+use nalgebra::DMatrix;
 use referee_protocols::Outcome;
 
+use curvature::Curvature;
+
 /// Elo points in one unit of the logistic curve, in which the fit works.
-const ELO: f64 = 400.0 / LN_10;
+pub(crate) const ELO: f64 = 400.0 / LN_10;
 /// Standard deviations in half a 95% interval.
 pub const Z_95: f64 = 1.96;
 /// The priors' standard deviations, in Elo points. They keep a perfect score finite.
@@ -39,7 +43,13 @@ pub struct Fit {
     engines: usize,
     /// The ratings, then A and D.
     values: Vec<f64>,
-    covariance: DMatrix<f64>,
+    curvature: Curvature,
+    /// Found when it is first needed, since it has a cell for every two engines.
+    covariance: OnceLock<Covariance>,
+}
+
+struct Covariance {
+    cells: DMatrix<f64>,
     /// Each rating's covariance with the mean rating.
     with_mean: Vec<f64>,
 }
@@ -61,26 +71,42 @@ impl Fit {
         Fit::solve(&model, model.start())
     }
 
+    /// Like [`with_prior`](Fit::with_prior), and quicker if the `guesses` at the ratings are good.
+    pub(crate) fn starting_from(guesses: &[f64], games: &[RatedGame], spread: f64) -> Fit {
+        let model = Model::new(guesses.len(), games, spread);
+        let (mut values, centre) = (model.start(), mean(guesses));
+        for (value, guess) in values.iter_mut().zip(guesses) {
+            *value = (guess - centre) / ELO;
+        }
+        Fit::solve(&model, values)
+    }
+
     fn solve(model: &Model, mut values: Vec<f64>) -> Fit {
         let engines = model.engines;
         let (mut gradient, mut curvature) = model.derivatives(&values);
         for _ in 0..MAX_STEPS {
-            let Some(better) = model.improve(&values, curvature.solve(&gradient).as_slice()) else {
+            let Some(better) = model.improve(&values, &curvature.solve(&gradient)) else {
                 break;
             };
             values = better;
             (gradient, curvature) = model.derivatives(&values);
         }
-        let covariance = curvature.inverse();
-        let with_mean = (0..engines)
-            .map(|engine| covariance.view((0, engine), (engines, 1)).mean())
-            .collect();
         Fit {
             engines,
             values,
-            covariance,
-            with_mean,
+            curvature,
+            covariance: OnceLock::new(),
         }
+    }
+
+    fn covariance(&self) -> &Covariance {
+        self.covariance.get_or_init(|| {
+            let cells = self.curvature.inverse();
+            let with_mean = (0..self.engines)
+                .map(|engine| cells.view((0, engine), (self.engines, 1)).mean())
+                .collect();
+            Covariance { cells, with_mean }
+        })
     }
 
     /// The mean rating is 0.
@@ -90,22 +116,26 @@ impl Fit {
 
     /// Half the width of the 95% interval for how far a rating lies from the mean.
     pub fn margin(&self, engine: usize) -> f64 {
-        half_interval(
-            self.covariance[(engine, engine)] - 2.0 * self.with_mean[engine]
-                + mean(&self.with_mean),
-        )
+        let Covariance { cells, with_mean } = self.covariance();
+        half_interval(cells[(engine, engine)] - 2.0 * with_mean[engine] + mean(with_mean))
+    }
+
+    /// The variance of a rating if all the others were known. It costs nothing, and is close to the
+    /// true one when the opponents have many games.
+    pub(crate) fn local_variance(&self, engine: usize) -> f64 {
+        ELO * ELO / self.curvature.diagonal[engine]
     }
 
     /// Whether the 95% interval for the difference between two ratings leaves out 0.
     pub(crate) fn tells_apart(&self, a: usize, b: usize) -> bool {
-        let variance =
-            self.covariance[(a, a)] + self.covariance[(b, b)] - 2.0 * self.covariance[(a, b)];
+        let cells = &self.covariance().cells;
+        let variance = cells[(a, a)] + cells[(b, b)] - 2.0 * cells[(a, b)];
         (self.rating(a) - self.rating(b)).abs() > half_interval(variance)
     }
 
     /// The variance of the sum of the ratings, each times its weight.
     pub fn variance(&self, weights: &[f64]) -> f64 {
-        let columns = self.covariance.as_slice().chunks(self.values.len());
+        let columns = self.covariance().cells.as_slice().chunks(self.values.len());
         let dot = |column: &[f64]| -> f64 { column.iter().zip(weights).map(|(c, w)| c * w).sum() };
         dot(&columns.map(dot).collect::<Vec<_>>()) * ELO * ELO
     }
@@ -132,52 +162,44 @@ struct Model {
 
 struct Term {
     weight: f64,
-    /// Which values the argument of f adds up, each with its sign.
-    parts: [(usize, f64); 4],
+    first: u32,
+    second: u32,
+    sign: i8,
+    margin: i8,
 }
 
 impl Model {
     fn new(engines: usize, games: &[RatedGame], spread: f64) -> Model {
-        let mut weights: BTreeMap<(usize, usize, i8, i8), f64> = BTreeMap::new();
+        let is_drawn = |game: &&RatedGame| game.result == Outcome::Draw;
+        let draws = games.iter().filter(is_drawn).count();
+        let decisive = if draws > 0 { -1 } else { 0 };
+        let mut terms = Vec::with_capacity(games.len() + draws);
         for game in games {
             let signs: &[(i8, i8)] = match game.result {
-                Outcome::FirstWins => &[(1, -1)],
-                Outcome::SecondWins => &[(-1, -1)],
+                Outcome::FirstWins => &[(1, decisive)],
+                Outcome::SecondWins => &[(-1, decisive)],
                 Outcome::Draw => &[(1, 1), (-1, 1)],
                 Outcome::BothLose => &[],
             };
-            for &(sign, margin) in signs {
-                *weights
-                    .entry((game.first, game.second, sign, margin))
-                    .or_default() += 1.0;
-            }
+            terms.extend(signs.iter().map(|&(sign, margin)| Term {
+                weight: 1.0,
+                first: game.first as u32,
+                second: game.second as u32,
+                sign,
+                margin,
+            }));
         }
-        let draws = games
-            .iter()
-            .filter(|game| game.result == Outcome::Draw)
-            .count() as f64;
-        let terms = weights
-            .into_iter()
-            .map(|((first, second, sign, margin), weight)| {
-                let (sign, margin) = (
-                    f64::from(sign),
-                    if draws > 0.0 { f64::from(margin) } else { 0.0 },
-                );
-                Term {
-                    weight,
-                    parts: [
-                        (first, sign),
-                        (second, -sign),
-                        (engines, sign),
-                        (engines + 1, margin),
-                    ],
-                }
-            });
+        terms.sort_unstable_by_key(Term::key);
+        terms.dedup_by(|term, kept| {
+            let is_same = term.key() == kept.key();
+            kept.weight += f64::from(is_same);
+            is_same
+        });
         Model {
             engines,
             spread,
-            terms: terms.collect(),
-            draws,
+            terms,
+            draws: draws as f64,
         }
     }
 
@@ -225,35 +247,40 @@ impl Model {
         games + draws - priors / 2.0
     }
 
-    /// The gradient of the log posterior, and its negated Hessian, factored.
-    fn derivatives(&self, values: &[f64]) -> (DVector<f64>, Cholesky<f64, Dyn>) {
-        let size = values.len();
-        let mut gradient = vec![0.0; size];
-        let mut curvature = vec![0.0; size * size];
-        for (index, value) in values.iter().enumerate() {
-            gradient[index] = -self.precision(index) * value;
-            curvature[index * size + index] = self.precision(index);
-        }
+    /// The gradient of the log posterior, and its negated Hessian.
+    fn derivatives(&self, values: &[f64]) -> (Vec<f64>, Curvature) {
+        let (advantage, margin) = (self.engines, self.engines + 1);
+        let priors = (0..values.len()).map(|index| self.precision(index));
+        let mut gradient: Vec<f64> = priors.clone().zip(values).map(|(p, at)| -p * at).collect();
+        let mut curvature = Curvature::new(priors.collect());
+        let (mut with_advantage, mut with_margin) = (vec![0.0; advantage], vec![0.0; margin]);
         for term in &self.terms {
+            let (first, second) = (term.first as usize, term.second as usize);
+            let (sign, margin_sign) = (f64::from(term.sign), f64::from(term.margin));
             let chance = term.chance(values);
-            for &(row, row_sign) in &term.parts {
-                gradient[row] += term.weight * (1.0 - chance) * row_sign;
-                for &(column, column_sign) in &term.parts {
-                    curvature[row * size + column] +=
-                        term.weight * chance * (1.0 - chance) * row_sign * column_sign;
-                }
+            let slope = term.weight * (1.0 - chance);
+            let bend = slope * chance;
+            for (index, sign) in [(first, sign), (second, -sign), (advantage, sign)] {
+                gradient[index] += slope * sign;
+                curvature.diagonal[index] += bend;
+                with_margin[index] += bend * sign * margin_sign;
+            }
+            gradient[margin] += slope * margin_sign;
+            curvature.diagonal[margin] += bend * margin_sign.abs();
+            curvature.add(first, second, -bend);
+            with_advantage[first] += bend;
+            with_advantage[second] -= bend;
+        }
+        for (column, cells) in [(advantage, with_advantage), (margin, with_margin)] {
+            for (row, value) in cells.into_iter().enumerate() {
+                curvature.add(row, column, value);
             }
         }
         if self.draws > 0.0 {
-            let margin = self.engines + 1;
             gradient[margin] += 2.0 * self.draws / (2.0 * values[margin]).exp_m1();
-            curvature[margin * size + margin] += self.draws / values[margin].sinh().powi(2);
+            curvature.diagonal[margin] += self.draws / values[margin].sinh().powi(2);
         }
-        let factored = DMatrix::from_vec(size, size, curvature).cholesky();
-        (
-            gradient.into(),
-            factored.expect("the priors make it positive definite"),
-        )
+        (gradient, curvature)
     }
 
     fn precision(&self, index: usize) -> f64 {
@@ -267,12 +294,22 @@ impl Model {
 }
 
 impl Term {
+    /// Its order keeps the terms of two engines together.
+    fn key(&self) -> (u32, u32, u32, i8, i8) {
+        let Term { first, second, .. } = *self;
+        (
+            first.min(second),
+            first.max(second),
+            first,
+            self.sign,
+            self.margin,
+        )
+    }
+
     fn chance(&self, values: &[f64]) -> f64 {
-        let argument: f64 = self
-            .parts
-            .iter()
-            .map(|&(index, sign)| values[index] * sign)
-            .sum();
+        let (advantage, margin) = (values[values.len() - 2], values[values.len() - 1]);
+        let lead = values[self.first as usize] - values[self.second as usize] + advantage;
+        let argument = f64::from(self.sign) * lead + f64::from(self.margin) * margin;
         1.0 / (1.0 + (-argument).exp())
     }
 }
