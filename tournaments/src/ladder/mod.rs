@@ -90,6 +90,7 @@ struct Meetings {
     distinct: u16,
     repeats: u16,
     playing: u16,
+    is_skipped: bool,
 }
 
 /// The same for games with the same moves and result, in every release.
@@ -166,6 +167,20 @@ impl<Id: Copy + Eq + Hash> Ladder<Id> {
     /// For a game that has no result. It costs nobody anything.
     pub fn cancel(&mut self, pairing: Pairing<Id>) {
         self.end(&pairing, BySide::default());
+    }
+
+    /// For a game that cannot be played. These two do not meet on these sides again, until
+    /// [`retry_skipped`](Ladder::retry_skipped).
+    pub fn skip(&mut self, pairing: Pairing<Id>) {
+        let players = self.end(&pairing, BySide::default());
+        self.meetings_mut(players).is_skipped = true;
+    }
+
+    pub fn retry_skipped(&mut self) {
+        for meetings in self.meetings.values_mut() {
+            meetings.is_skipped = false;
+        }
+        self.reconsider();
     }
 
     /// Of every player who has played.

@@ -104,7 +104,7 @@ impl<Id: Copy + Eq + Hash> Ladder<Id> {
             let mut order = Side::BOTH;
             order.rotate_left((place + player) % 2);
             let mut left = (order.into_iter())
-                .filter(|&side| self.meetings(player, (baseline, side)).all() == 0);
+                .filter(|&side| self.meetings(player, (baseline, side)).have_not_begun());
             let side = left.next()?;
             (1 - left.count() <= sides).then_some((baseline, side))
         })
@@ -140,7 +140,7 @@ impl<Id: Copy + Eq + Hash> Ladder<Id> {
                 let other_way = self.meetings(player, (opponent, side.other()));
                 let value = information * weight / f64::from(1 + 2 * met.all() + other_way.all());
                 let is_full = its_owner.is_some() && self.players[opponent].playing >= MAX_PLAYING;
-                if met.only_repeat() || value <= best_value {
+                if met.are_over() || value <= best_value {
                     continue;
                 }
                 if is_full || met.playing > 0 {
@@ -220,7 +220,12 @@ impl Meetings {
         u32::from(self.distinct) + u32::from(self.repeats) + u32::from(self.playing)
     }
 
-    fn only_repeat(self) -> bool {
-        self.repeats > 0 && self.repeats >= self.distinct
+    fn have_not_begun(self) -> bool {
+        self.all() == 0 && !self.is_skipped
+    }
+
+    /// Whether more games would only repeat, or cannot be played.
+    fn are_over(self) -> bool {
+        self.is_skipped || (self.repeats > 0 && self.repeats >= self.distinct)
     }
 }

@@ -130,6 +130,14 @@ fn one_student_cannot_fill_the_cores_and_a_cancelled_game_comes_again() {
     assert_eq!(started.len(), 2);
     let cancelled = started.remove(0);
     ladder.cancel(cancelled.clone());
+    let again = ladder.next_game().unwrap();
+    assert_eq!(again.players, cancelled.players);
+
+    ladder.skip(again);
+    let other = ladder.next_game().unwrap();
+    assert_ne!(other.players, cancelled.players);
+    ladder.cancel(other);
+    ladder.retry_skipped();
     assert_eq!(ladder.next_game().unwrap().players, cancelled.players);
 }
 

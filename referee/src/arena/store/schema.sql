@@ -52,16 +52,27 @@ CREATE TABLE games (
     first       INTEGER NOT NULL REFERENCES players,
     second      INTEGER NOT NULL REFERENCES players,
     outcome     TEXT NOT NULL,
+    fingerprint INTEGER NOT NULL,   -- The hash of its moves, by which a repeat counts once.
     reason      TEXT NOT NULL,
     finished_at INTEGER NOT NULL    -- Seconds since 1970.
 ) STRICT;
 CREATE INDEX games_by_first ON games (first, conditions);
 CREATE INDEX games_by_second ON games (second, conditions);
 
--- Each BLOB is deflated. A record is JSON, as in a journal.
+-- The ladder's last fit, which keeps the scale where it was after a restart.
+CREATE TABLE ratings (
+    conditions INTEGER NOT NULL,
+    player     INTEGER NOT NULL REFERENCES players,
+    elo        REAL NOT NULL,
+    margin     REAL NOT NULL,
+    PRIMARY KEY (conditions, player)
+) STRICT, WITHOUT ROWID;
+
+-- Each BLOB is deflated. A record is JSON, as in a journal. Only the latest are kept.
 CREATE TABLE records (
-    game   INTEGER PRIMARY KEY REFERENCES games,
-    record BLOB NOT NULL
+    game         INTEGER PRIMARY KEY REFERENCES games,
+    bytes_so_far INTEGER NOT NULL,  -- Of this record and all before it, kept or not.
+    record       BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE analyses (

@@ -73,10 +73,6 @@ impl Curvature {
     }
 
     /// Solves for `N` columns at once by conjugate gradients, with the diagonal as preconditioner.
-    #[expect(
-        clippy::needless_range_loop,
-        reason = "each index serves several arrays"
-    )]
     fn solve_each<const N: usize>(&self, mut residual: Vec<[f64; N]>) -> Vec<[f64; N]> {
         let size = residual.len();
         let zeros = vec![[0.0; N]; size];
