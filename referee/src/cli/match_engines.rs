@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use referee_text::escape::printable;
 use referee_tournaments::roster::{Engine, Stage, WrittenRoster, shell_word};
 use referee_tournaments::schedule::Tournament;
+use referee_tournaments::standings::sprt::{Bounds, SequentialTest};
 
 use super::entrant::Entrant;
 use super::flags::{Jobs, out_folder};
@@ -18,6 +19,9 @@ use crate::runner::results_folder;
 use crate::runner::tournament::{MatchOptions, run_match};
 use crate::views::match_summary::Summary;
 
+const DEFAULT_GAMES: u32 = 2;
+const DEFAULT_MAX_GAMES_IN_A_TEST: u32 = 20_000;
+
 /// Play two engines against each other, with no roster
 ///
 /// An ENGINE is a file or a folder, or a built-in engine: random, greedy, alphabeta:D or master.
@@ -25,6 +29,7 @@ use crate::views::match_summary::Summary;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  referee match ada.lisp greedy\n  \
                         referee match new/ old/ --game konane --games 1000 --move 100ms --symmetries\n  \
+                        referee match new/ old/ --sprt 0,50 --move 100ms --symmetries\n  \
                         referee match master gomocup:rapfi/ --games 200 --move 1s --openings --out results/rapfi")]
 pub(super) struct Args {
     /// The engine whose score is given
@@ -32,9 +37,13 @@ pub(super) struct Args {
     /// Its opponent, which may be the same engine
     #[arg(value_name = "ENGINE")]
     opponent: Entrant,
-    /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 2, value_parser = clap::value_parser!(u32).range(1..=100_000))]
-    games: u32,
+    /// How many games to play [default: 2, or with --sprt at most 20000]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    games: Option<u32>,
+    /// Stop as soon as a sequential test decides whether the first engine is ELO0 or ELO1 points
+    /// stronger, with both error rates at 5%
+    #[arg(long, value_name = "ELO0,ELO1", allow_hyphen_values = true)]
+    sprt: Option<Bounds>,
     #[command(flatten)]
     jobs: Jobs,
     /// Fixes each game's REFEREE_SEED, opening and symmetry
@@ -68,14 +77,21 @@ pub(super) fn run(args: Args) -> CommandResult {
     let scratch = results_folder::temporary()?;
     let folder = args.out.as_deref().unwrap_or(scratch.path());
     let class = Class::in_current_folder(args.roster(engines)?, folder)?;
-    if args.games % 2 == 1 {
+    if args.games() % 2 == 1 {
+        if args.sprt.is_some() {
+            return Err(CliError::input(
+                "--sprt plays pairs of games, so --games must be even",
+            ));
+        }
         tracing::warn!(
             "{} starts one game more, since --games is odd",
             class.roster.engines[0].name
         );
     }
 
+    let mut test = (args.sprt).map(|bounds| SequentialTest::new(bounds, &names[0], args.games()));
     let options = MatchOptions {
+        test: test.as_mut(),
         jobs: args.jobs.choose(&class.roster),
         is_temporary: args.out.is_none(),
     };
@@ -84,11 +100,11 @@ pub(super) fn run(args: Args) -> CommandResult {
         folder,
         options,
         &signals::listen()?,
-        progress::display(),
+        progress::display_match(args.sprt.is_some()),
     )?;
     let tournament = Tournament::of(&outcome.history);
     // The games that were finished are worth printing even after an interrupt.
-    if let Some(summary) = Summary::of(&tournament, &names) {
+    if let Some(summary) = Summary::of(&tournament, &names, test.as_ref()) {
         console::print(if args.json {
             summary.to_json()
         } else {
@@ -112,6 +128,13 @@ pub(super) fn run(args: Args) -> CommandResult {
 }
 
 impl Args {
+    fn games(&self) -> u32 {
+        self.games.unwrap_or(match self.sprt {
+            Some(_) => DEFAULT_MAX_GAMES_IN_A_TEST,
+            None => DEFAULT_GAMES,
+        })
+    }
+
     fn engines(&self) -> [Engine; 2] {
         let entrants = [&self.engine, &self.opponent];
         let [mut one, mut other] = entrants.map(|entrant| Engine {
@@ -132,14 +155,13 @@ impl Args {
     fn roster(&self, engines: [Engine; 2]) -> Result<WrittenRoster, CliError> {
         let name = format!("{} v {}", engines[0].name, engines[1].name);
         let Args {
-            games,
             symmetries,
             openings,
             seed,
             ..
         } = *self;
         let stages = vec![Stage {
-            games,
+            games: self.games(),
             symmetries,
             openings,
             ..Stage::default()

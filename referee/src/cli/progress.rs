@@ -13,7 +13,15 @@ use crate::runner::Progress;
 
 /// Shows a run's progress. Dropping it clears the bar.
 pub(super) fn display() -> impl FnMut(Progress<'_>) {
-    let mut display = ProgressDisplay::default();
+    display_match(false)
+}
+
+/// Likewise, for a match that may stop long before its last game if it `is_open_ended`.
+pub(super) fn display_match(is_open_ended: bool) -> impl FnMut(Progress<'_>) {
+    let mut display = ProgressDisplay {
+        is_open_ended,
+        ..ProgressDisplay::default()
+    };
     move |progress| display.show(progress)
 }
 
@@ -35,6 +43,9 @@ struct ProgressDisplay {
     total: usize,
     /// Their games are not in the time left.
     has_later_rounds: bool,
+    /// What `done` will be when the games that are playable now have been played.
+    planned: usize,
+    is_open_ended: bool,
 }
 
 impl ProgressDisplay {
@@ -49,15 +60,24 @@ impl ProgressDisplay {
     }
 
     fn start_round(&mut self, done: usize, now: usize, later: usize) {
+        // In a knockout, new games keep coming while others are in play.
+        let is_under_way = self.done < self.planned;
+        (self.done, self.planned, self.total) = (done, done + now, done + now + later);
+        self.has_later_rounds = later > 0;
+        if is_under_way {
+            self.bar
+                .iter()
+                .for_each(|bar| bar.set_length(self.total as u64));
+            return;
+        }
         self.bar = None;
         let earlier = if done > 0 {
             format!(", after the {done} already played")
         } else {
             String::new()
         };
-        tracing::info!("Playing {}{earlier}.", count(now, "game"));
-        (self.done, self.total) = (done, done + now + later);
-        self.has_later_rounds = later > 0;
+        let at_most = if self.is_open_ended { "at most " } else { "" };
+        tracing::info!("Playing {at_most}{}{earlier}.", count(now, "game"));
         let is_terminal = std::io::stderr().is_terminal()
             && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
         // The lines that --verbose adds would break up a bar.
@@ -96,6 +116,7 @@ impl ProgressDisplay {
         } else {
             ""
         };
+        let time_left = time_left.filter(|_| !self.is_open_ended);
         bar.set_prefix(time_left.map_or("games".to_owned(), |left| {
             format!("games, about {} left{scope} |", rough_time(left))
         }));

@@ -15,6 +15,7 @@ mod queue;
 pub(crate) mod record;
 pub(crate) mod rerun;
 pub(crate) mod results_folder;
+mod sequential;
 mod session;
 pub(crate) mod slurm;
 pub(crate) mod tournament;

@@ -128,6 +128,17 @@ impl<'a> Session<'a> {
         runner.play(setup, self)
     }
 
+    pub(super) fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Makes a match only as long as it turned out to need, so that the folder holds a whole one.
+    pub(super) fn shorten_match(&mut self, games: u32) -> Result<(), CliError> {
+        let mut roster = self.history.roster().clone();
+        roster.stages[0].games = games;
+        self.write(vec![Record::Roster(roster)])
+    }
+
     /// Writes everything that is derived from the journal, and closes it. `played` is what
     /// [`play`](Session::play) gave.
     pub(super) fn end(mut self, played: Result<(), CliError>) -> RunOutcome {

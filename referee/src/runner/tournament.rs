@@ -6,9 +6,12 @@ use std::path::Path;
 use referee_text::escape::printable;
 use referee_tournaments::journal::History;
 use referee_tournaments::roster::{self, Roster};
+use referee_tournaments::schedule::Tournament;
+use referee_tournaments::standings::sprt::SequentialTest;
 
 use super::capacity::{Work, jobs_for};
 use super::live::Live;
+use super::sequential::SequentialRunner;
 use super::session::{self, RunOutcome, Session};
 use super::{
     Interrupts, LocalRunner, Progress, Runner, WorkerPool, changes, results_folder, slurm,
@@ -30,10 +33,12 @@ pub(crate) struct SlurmOptions {
     pub(crate) max_running_tasks: Option<NonZeroUsize>,
 }
 
-pub(crate) struct MatchOptions {
+pub(crate) struct MatchOptions<'a> {
     pub(crate) jobs: usize,
     /// The folder will be deleted, so only the journal is written to it.
     pub(crate) is_temporary: bool,
+    /// Ends the match as soon as it stops, and is left with the games that it needed.
+    pub(crate) test: Option<&'a mut SequentialTest>,
 }
 
 /// Plays the games that the results folder lacks.
@@ -84,7 +89,11 @@ pub(crate) fn run(
 pub(crate) fn run_match(
     class: &Class,
     folder: &Path,
-    MatchOptions { jobs, is_temporary }: MatchOptions,
+    MatchOptions {
+        jobs,
+        is_temporary,
+        test,
+    }: MatchOptions<'_>,
     interrupts: &Interrupts,
     mut show: impl FnMut(Progress<'_>),
 ) -> Result<RunOutcome, CliError> {
@@ -106,7 +115,31 @@ pub(crate) fn run_match(
         &mut show,
     )?;
     let live = (!is_temporary).then(|| Live::new(folder, "local"));
-    Ok(play(session, Box::new(LocalRunner { pool: &pool, live })))
+    let runner = LocalRunner { pool: &pool, live };
+    Ok(match test {
+        Some(test) => play_until_stopped(session, runner, test),
+        None => play(session, Box::new(runner)),
+    })
+}
+
+fn play_until_stopped(
+    mut session: Session<'_>,
+    mut runner: LocalRunner<'_>,
+    test: &mut SequentialTest,
+) -> RunOutcome {
+    for game in Tournament::of(session.history()).counted() {
+        test.add(game);
+    }
+    let mut played = session.play(&mut SequentialRunner {
+        jobs: runner.pool.jobs(),
+        runner: &mut runner,
+        test,
+    });
+    drop(runner);
+    if test.stopped_by.is_some() {
+        played = played.and(session.shorten_match(test.games()));
+    }
+    session.end(played)
 }
 
 fn play(mut session: Session<'_>, mut runner: Box<dyn Runner + '_>) -> RunOutcome {

@@ -6,8 +6,10 @@ use referee_text::document::{Table, wrap};
 use referee_text::units::{exact_time, size};
 use referee_text::words::{count, counts};
 use referee_tournaments::formats::Tally;
+use referee_tournaments::roster::Stage;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 use referee_tournaments::standings::match_score::{Score, elo};
+use referee_tournaments::standings::sprt::{Bounds, SequentialTest, Stop, Verdict, llr_limit};
 use referee_tournaments::standings::{Conduct, Entry, Standings};
 use serde::Serialize;
 
@@ -19,6 +21,8 @@ pub(crate) struct Summary<'a> {
     is_complete: bool,
     /// The first engine's.
     score: Score,
+    test: Option<&'a SequentialTest>,
+    stage: &'a Stage,
 }
 
 #[derive(Serialize)]
@@ -32,7 +36,11 @@ struct EngineJson<'a> {
 
 impl<'a> Summary<'a> {
     /// Nothing, until a game has been played.
-    pub(crate) fn of(tournament: &'a Tournament<'a>, names: &[String; 2]) -> Option<Summary<'a>> {
+    pub(crate) fn of(
+        tournament: &'a Tournament<'a>,
+        names: &[String; 2],
+        test: Option<&'a SequentialTest>,
+    ) -> Option<Summary<'a>> {
         let Standings {
             entries,
             progress,
@@ -58,6 +66,8 @@ impl<'a> Summary<'a> {
             games: tournament.counted().collect(),
             distinct: progress.distinct,
             is_complete: complete,
+            test,
+            stage: &tournament.roster.stages[0],
         })
     }
 
@@ -69,13 +79,16 @@ impl<'a> Summary<'a> {
 
     pub(crate) fn to_json(&self) -> String {
         let engines = self.engines.each_ref();
-        let json = serde_json::json!({
+        let mut json = serde_json::json!({
             "complete": self.is_complete,
             "score": self.score,
             "distinct": self.distinct,
             "engines": engines.map(|Entry { name, total, conduct, .. }| EngineJson { name, total, conduct }),
             "games": self.games.iter().map(|game| game.summary(&Names::Real)).collect::<Vec<_>>(),
         });
+        if let Some(test) = self.test {
+            json["sprt"] = serde_json::json!(test);
+        }
         format!("{json}\n")
     }
 
@@ -85,7 +98,10 @@ impl<'a> Summary<'a> {
             self.games_table(),
             self.engines_table(),
             self.describe_score(),
-            self.describe_variety()
+            match self.test {
+                Some(test) => self.describe_test(test),
+                None => self.describe_variety(),
+            }
         )
     }
 
@@ -163,6 +179,43 @@ impl<'a> Summary<'a> {
             percent(high)
         );
         wrap(&(score + &rating), "")
+    }
+
+    fn describe_test(&self, test: &SequentialTest) -> String {
+        let [engine, opponent] = self.engines.each_ref().map(|engine| &engine.name);
+        let Bounds { elo0, elo1 } = test.bounds;
+        let lead = format!("{engine}'s lead over {opponent} is");
+        let verdict = match (test.verdict, test.stopped_by) {
+            (Verdict::H1, _) => {
+                format!("H1. {lead} {elo1:+} Elo or more, rather than {elo0:+} or less")
+            }
+            (Verdict::H0, _) => {
+                format!("H0. {lead} {elo0:+} Elo or less, rather than {elo1:+} or more")
+            }
+            (_, Some(Stop::Repeats)) => "undecided, and stopped because the games repeat".into(),
+            (_, Some(_)) => "undecided at the limit; raise --games, or widen the bounds".into(),
+            (_, None) => "undecided so far".into(),
+        };
+        let pairs = count(test.pairs.iter().sum::<u32>(), "pair");
+        let mut text = format!(
+            "SPRT: {verdict}. The LLR is {:+.2}, of ±{:.2} needed, from {pairs} of games.",
+            test.llr,
+            llr_limit()
+        );
+        if test.repeated_pairs > 0 {
+            let advice = match (self.stage.symmetries, self.stage.openings) {
+                (false, false) => "--symmetries or --openings can vary the games",
+                (true, false) => {
+                    "--symmetries gives only a few different games, and --openings many"
+                }
+                (_, true) => "The game has too few openings to vary every pair",
+            };
+            let repeated = count(test.repeated_pairs, "pair");
+            text += &format!(
+                " A repeated game is no new evidence, so that leaves out {repeated}. {advice}."
+            );
+        }
+        wrap(&text, "")
     }
 
     fn describe_variety(&self) -> String {

@@ -106,3 +106,47 @@ fn an_engine_can_speak_gomocup() {
         "top-row made five from (8 1) to (8 5) on move 9.",
     );
 }
+
+#[test]
+fn a_sequential_test_stops_at_its_verdict_however_many_jobs_play() {
+    let desk = Desk::new();
+    let words = "match random greedy --sprt -200,0 --json";
+    let alone = json_of(&desk, 0, &format!("{words} --jobs 1 --out kept"));
+    assert_eq!(alone["sprt"]["verdict"], "h0");
+    assert!(alone["sprt"]["llr"].as_f64().unwrap() < -2.94 && alone["complete"] == true);
+    let played = || {
+        desk.read("kept/journal.jsonl")
+            .matches("{\"game\":{")
+            .count()
+    };
+    assert_eq!(played(), each_game(&alone, "id").len());
+    for flags in ["--jobs 2", "--out kept"] {
+        let again = json_of(&desk, 0, &format!("{words} {flags}"));
+        assert_eq!(again["sprt"], alone["sprt"]);
+        assert_eq!(each_game(&again, "id"), each_game(&alone, "id"));
+    }
+    assert_eq!(played(), each_game(&alone, "id").len());
+    assert_says(
+        &desk.run("match greedy random --sprt 0,200"),
+        "SPRT: H1. greedy's lead over random is +200 Elo or more",
+    );
+}
+
+#[test]
+fn a_sequential_test_is_undecided_on_repeated_games_and_at_its_limit() {
+    let desk = desk_with(&["none"]);
+    let text = desk.run("match none.sh none.sh --sprt 0,50");
+    assert_says(&text, "undecided, and stopped because the games repeat");
+    assert_says(
+        &text,
+        "no new evidence, so that leaves out 5 pairs. --symmetries",
+    );
+    let capped = json_of(&desk, 0, "match random random --sprt 0,5 --games 4 --json");
+    assert_eq!(capped["sprt"]["verdict"], "undecided");
+    assert_eq!(each_game(&capped, "id").len(), 4);
+    assert_says(&desk.refusal("match random random --sprt 5,0"), "below");
+    assert_says(
+        &desk.refusal("match random random --sprt 0,5 --games 3"),
+        "even",
+    );
+}

@@ -7,6 +7,7 @@ mod csv;
 pub mod match_score;
 mod rated;
 pub mod ratings;
+pub mod sprt;
 mod summary;
 mod text;
 

@@ -12,6 +12,9 @@ mod never_moved;
 mod opponents;
 mod ratings;
 mod rulings;
+mod sprt;
+#[path = "../../examples/sprt/simulation.rs"]
+mod sprt_simulation;
 mod summary;
 mod tables;
 mod tie_breaks;
