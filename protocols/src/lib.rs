@@ -6,6 +6,7 @@
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
+pub mod analysis;
 mod game;
 mod games;
 mod judge;

@@ -1,5 +1,6 @@
 //! The built-in engines, held to the referee's rules and to plain searches.
 
+mod analysis;
 mod boards;
 mod conversation;
 mod master;

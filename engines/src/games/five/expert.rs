@@ -79,6 +79,9 @@ impl<const W: usize> FiveInARow<W> {
 
     /// The empty squares that lie in an open window. A piece on any other is wasted.
     fn live_squares(&self) -> Bits<W> {
+        if self.layout.tries_every_square {
+            return self.empty;
+        }
         let open = |line: usize| {
             union(array::from_fn(|count| {
                 self.mine.holding[count][line] | self.theirs.holding[count][line]

@@ -4,6 +4,7 @@
 //! side's pieces. The game is won by filling a window, so a position is described by how full each
 //! open window is.
 
+mod analysis;
 mod expert;
 mod shapes;
 mod threats;
@@ -57,6 +58,8 @@ struct Layout<const W: usize> {
     /// For each square, the windows that a piece there spoils for its own side: with `exact_five`,
     /// those that it would stretch to six.
     spoiled: Vec<Windows<W>>,
+    /// Whether the search also tries the squares that lie in no open window.
+    tries_every_square: bool,
 }
 
 impl<const W: usize> Layout<W> {
@@ -88,6 +91,7 @@ impl<const W: usize> Layout<W> {
             } else {
                 &[]
             }),
+            tries_every_square: false,
         }
     }
 }

@@ -1,6 +1,7 @@
 //! What `master` knows about Konane.
 
 use super::{DIRECTIONS, Jump, Konane};
+use crate::analysis::Provable;
 use crate::games::bits::Bits;
 use crate::search::master::{Expert, Outlook, PLY, Prospects, Style};
 use crate::search::{Node, Score, WIN};
@@ -189,5 +190,15 @@ impl<const W: usize> Expert for Konane<W> {
             + mobility.movable.len()
             + lasting.len()
             + i32::from(self.is_opening())
+    }
+}
+
+impl<const W: usize> Provable for Konane<W> {
+    const LARGE_SCORE: Score = 400;
+    const WINS_BY_THREATS: bool = false;
+
+    /// Only a game that is over is decided.
+    fn plies_left(&self, _: Score) -> u32 {
+        0
     }
 }

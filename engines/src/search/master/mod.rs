@@ -1,5 +1,6 @@
 //! `master`: searches deeper and deeper until its time is up or the best move is certain.
 
+mod examine;
 mod expert;
 mod search;
 mod solver;
