@@ -116,6 +116,15 @@ impl Analysis {
     }
 }
 
+impl Loss {
+    pub fn loser(&self) -> Side {
+        match self {
+            Loss::At(point) => point.choice.side,
+            Loss::FromTheStart(side) => *side,
+        }
+    }
+}
+
 impl TurningPoint {
     /// Whether both halves are: the move loses, and the better one does not.
     pub fn is_proven(&self) -> bool {

@@ -6,6 +6,7 @@
 //! cli                                      arguments, signals and printing
 //! arena                                    a site for handing in, and practice games
 //! check, handout, import, play, server, try_program, views
+//! analysis                                 where games were lost
 //! runner                                   many games, on this machine or on Slurm
 //! class                                    a roster together with its files
 //! build                                    from a submission to a program
@@ -15,6 +16,7 @@
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
+mod analysis;
 mod arena;
 mod build;
 mod check;

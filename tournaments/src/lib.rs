@@ -8,6 +8,7 @@
 //!
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
+pub mod analysis;
 pub mod digest;
 pub mod files;
 pub mod formats;

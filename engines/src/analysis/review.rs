@@ -261,8 +261,10 @@ impl Review<'_> {
     }
 
     fn forced_win(&mut self, at: usize, share: f64) -> ForcedWin {
-        let nodes = self.allowance(share, ALL_ENDS);
-        self.searcher.forced_win(at, nodes)
+        match self.allowance(share, ALL_ENDS) {
+            0 => ForcedWin::default(),
+            nodes => self.searcher.forced_win(at, nodes),
+        }
     }
 
     /// The win that `choice` passed over. A quicker one than its better move takes that move's place.
@@ -304,7 +306,9 @@ impl Review<'_> {
         let is_opponents_turn = (self.game.turns.get(at + 1)).is_some_and(|next| next.side != side);
         let nodes = self.allowance(MISSED_WIN_SHARE, ALL_ENDS);
         let is_proven = matches!(values[at + 1], Value::Win(_) | Value::Draw)
-            || is_opponents_turn && self.searcher.drawing_move(at + 1, nodes).is_some();
+            || is_opponents_turn
+                && nodes > 0
+                && self.searcher.drawing_move(at + 1, nodes).is_some();
         // A move that keeps a clear lead is likely to win too, more slowly than the search sees.
         if !is_proven && standing(values[at + 1], side).is_none_or(|lead| lead >= CLEAR_LEAD) {
             return None;

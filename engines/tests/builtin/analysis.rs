@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use rand::Rng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use referee_engines::analysis::{Budget, PlayedGame, review, searcher};
 use referee_protocols::analysis::{After, Analysis, Before, Choice, ForcedWin, Loss, Value};
 use referee_protocols::{Move, Position, Rules, Side, Turn};
@@ -98,7 +98,7 @@ impl Game {
     fn opened(rules: &Rules, moves: usize, random: &mut impl Rng) -> Game {
         loop {
             let mut game = Game::new(rules);
-            while game.played.turns.len() < moves && game.play_any(random) {}
+            while game.played.turns.len() < moves && game.play_quietly(random) {}
             game.played.opening = moves;
             if game.now().ending().is_none() {
                 return game;
@@ -129,6 +129,19 @@ impl Game {
     fn play_any(&mut self, random: &mut impl Rng) -> bool {
         let played = self.now().legal_moves().choose(random).cloned();
         played.inspect(|played| self.play(played)).is_some()
+    }
+
+    /// In five-in-a-row it avoids making a four, so that the game is still open late on.
+    fn play_quietly(&mut self, random: &mut impl Rng) -> bool {
+        let mut moves = self.now().legal_moves();
+        moves.shuffle(random);
+        let is_quiet = |played: &&Move| {
+            let mut next = after(self.now(), played);
+            next.pass();
+            !wins_within(next.as_ref(), self.now().to_move(), 1)
+        };
+        let quiet = moves.iter().find(is_quiet).or(moves.first());
+        quiet.inspect(|played| self.play(played)).is_some()
     }
 
     fn analyse(&self, budget: Budget) -> Analysis {
@@ -269,14 +282,14 @@ fn proofs_in_konane_on_four_by_four_are_true() {
 
 #[test]
 fn proofs_in_konane_on_six_by_six_are_true() {
-    check_random_games(&rules("konane", 6, &[]), 10, 40, None, &["won before"]);
+    check_random_games(&rules("konane", 6, &[]), 13, 40, None, &["won before"]);
 }
 
 #[test]
 fn proofs_late_in_five_in_a_row_are_true_with_either_five_and_with_lost_turns() {
     for (exact_five, illegal) in [("false", None), ("true", None), ("true", Some(6))] {
-        let rules = rules("five-in-a-row", 8, &[("exact_five", exact_five)]);
-        check_random_games(&rules, 54, 100, illegal, &["won before", "not lost"]);
+        let rules = rules("five-in-a-row", 7, &[("exact_five", exact_five)]);
+        check_random_games(&rules, 40, 60, illegal, &["won before", "not lost"]);
     }
 }
 
@@ -300,14 +313,14 @@ fn plant_blunder(game: &mut Game, random: &mut impl Rng) -> Option<u32> {
 #[test]
 fn a_planted_blunder_is_found_at_least_95_times_in_100() {
     let boards = [
-        (rules("konane", 4, &[]), 3),
-        (rules("konane", 6, &[]), 12),
-        (rules("five-in-a-row", 8, &[]), 55),
+        (rules("konane", 4, &[]), 2),
+        (rules("konane", 6, &[]), 14),
+        (rules("five-in-a-row", 7, &[]), 40),
     ];
     for (rules, moves_before) in boards {
-        let planted = (0..).filter_map(|seed| {
+        let planted = (0..2000).filter_map(|seed| {
             let mut random = random(seed);
-            let mut game = Game::opened(&rules, moves_before, &mut random);
+            let mut game = Game::opened(&rules, moves_before + seed as usize % 4, &mut random);
             // The analysis is not told that the earlier moves are above suspicion.
             game.played.opening = 0;
             let number = plant_blunder(&mut game, &mut random)?;

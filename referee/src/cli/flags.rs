@@ -56,7 +56,7 @@ pub(crate) struct Jobs {
     pub(crate) jobs: Option<NonZeroUsize>,
 }
 
-fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
+pub(crate) fn parse_jobs(text: &str) -> Result<NonZeroUsize, String> {
     const MAX_JOBS: usize = 1024;
     text.parse()
         .ok()

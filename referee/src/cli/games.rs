@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use referee_text::words::count;
+use referee_tournaments::analysis::Analyses;
 use referee_tournaments::journal::History;
 use referee_tournaments::schedule::{GameView, Tournament, rulings};
 
@@ -50,7 +51,7 @@ pub(super) fn run(args: Args) -> CommandResult {
         .collect();
 
     if args.json {
-        console::print(json_lines(&games))?;
+        console::print(json_lines(&games, &Analyses::read(&args.folder)))?;
     } else if args.csv {
         console::print(rulings::sheet_of(&games))?;
     } else if games.is_empty() {

@@ -3,20 +3,23 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use referee_report::Report;
 use referee_text::escape::printable;
-use referee_tournaments::roster::{Engine, Stage, WrittenRoster, shell_word};
+use referee_tournaments::analysis::Analyses;
+use referee_tournaments::roster::{Engine, Stage, WrittenRoster, parse_duration, shell_word};
 use referee_tournaments::schedule::Tournament;
 use referee_tournaments::standings::sprt::{Bounds, SequentialTest};
 
 use super::entrant::Entrant;
 use super::flags::{Jobs, out_folder};
 use super::settings::SettingsArgs;
-use super::{progress, signals};
+use super::{analyse, progress, signals};
 use crate::class::Class;
 use crate::console;
 use crate::error::{CliError, CommandResult};
 use crate::runner::results_folder;
 use crate::runner::tournament::{MatchOptions, run_match};
+use crate::views::analysis;
 use crate::views::match_summary::Summary;
 
 const DEFAULT_GAMES: u32 = 2;
@@ -30,6 +33,7 @@ const DEFAULT_MAX_GAMES_IN_A_TEST: u32 = 20_000;
 #[command(after_help = "Examples:\n  referee match ada.lisp greedy\n  \
                         referee match new/ old/ --game konane --games 1000 --move 100ms --symmetries\n  \
                         referee match new/ old/ --sprt 0,50 --move 100ms --symmetries\n  \
+                        referee match mine/ alphabeta:2 --games 10 --symmetries --analyse\n  \
                         referee match master gomocup:rapfi/ --games 200 --move 1s --openings --out results/rapfi")]
 pub(super) struct Args {
     /// The engine whose score is given
@@ -64,6 +68,12 @@ pub(super) struct Args {
     /// Keep the games, logs and report in this results folder, and play only those that it lacks
     #[arg(long, value_name = "DIR", value_parser = out_folder())]
     out: Option<PathBuf>,
+    /// Afterwards, find where the first engine lost its games, and its habits
+    #[arg(long, visible_alias = "analyze")]
+    analyse: bool,
+    /// With --analyse, the most CPU time to spend on each game [default: 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "analyse")]
+    budget: Option<u32>,
     /// Print the score and the games as one JSON object
     #[arg(long)]
     json: bool,
@@ -90,25 +100,31 @@ pub(super) fn run(args: Args) -> CommandResult {
     }
 
     let mut test = (args.sprt).map(|bounds| SequentialTest::new(bounds, &names[0], args.games()));
+    let (jobs, interrupts) = (args.jobs.choose(&class.roster), signals::listen()?);
     let options = MatchOptions {
         test: test.as_mut(),
-        jobs: args.jobs.choose(&class.roster),
+        jobs,
         is_temporary: args.out.is_none(),
     };
     let outcome = run_match(
         &class,
         folder,
         options,
-        &signals::listen()?,
+        &interrupts,
         progress::display_match(args.sprt.is_some()),
     )?;
-    let tournament = Tournament::of(&outcome.history);
+    let history = &outcome.history;
+    let analysed = (args.analyse && outcome.standings.is_ok())
+        .then(|| analyse::with_progress(folder, history, args.budget, jobs, &interrupts));
+    let analyses = analysed.as_ref().map(|_| Analyses::read(folder));
+    let tournament = Tournament::of(history);
     // The games that were finished are worth printing even after an interrupt.
     if let Some(summary) = Summary::of(&tournament, &names, test.as_ref()) {
         console::print(if args.json {
-            summary.to_json()
+            summary.to_json(analyses.as_ref())
         } else {
-            summary.to_text()
+            let lessons = analyses.map(|all| analysis::of_engine(&tournament, &all, &names[0]));
+            summary.to_text() + &lessons.unwrap_or_default()
         })?;
         match &args.out {
             Some(out) => tracing::info!(
@@ -124,6 +140,10 @@ pub(super) fn run(args: Args) -> CommandResult {
     if let starved @ 1.. = outcome.starved_games() {
         tracing::warn!("{}", progress::describe_starved(starved));
     }
+    if analysed.is_some() && args.out.is_some() {
+        Report::with_names(history, folder).write(&folder.join(referee_report::FOLDER))?;
+    }
+    analysed.transpose()?;
     outcome.standings.map(|_| ExitCode::SUCCESS)
 }
 

@@ -1,5 +1,6 @@
 //! The command line. Each command is a module with its `Args`, which hold its help, and its `run`.
 
+mod analyse;
 mod arena;
 mod check;
 mod doctor;
@@ -54,6 +55,7 @@ enum Command {
     Standings(standings::Args),
     Games(games::Args),
     Show(show::Args),
+    Analyse(analyse::Args),
     Verify(verify::Args),
     Rerun(rerun::Args),
     Record(record::Args),
@@ -84,6 +86,7 @@ impl CommandLine {
             Command::Standings(args) => standings::run(args),
             Command::Games(args) => games::run(args),
             Command::Show(args) => show::run(args),
+            Command::Analyse(args) => analyse::run(args),
             Command::Verify(args) => verify::run(args),
             Command::Rerun(args) => rerun::run(args),
             Command::Record(args) => record::run(args),

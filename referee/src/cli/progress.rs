@@ -35,6 +35,20 @@ pub(super) fn describe_starved(games: usize) -> String {
     )
 }
 
+/// A bar that is cleared when it is dropped, if this is a terminal.
+pub(super) fn bar(total: usize, done: usize) -> Option<ProgressBar> {
+    let is_terminal = std::io::stderr().is_terminal()
+        && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
+    // The lines that --verbose adds would break up a bar.
+    (is_terminal && !tracing::enabled!(tracing::Level::DEBUG)).then(|| {
+        let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {prefix} {wide_msg}");
+        ProgressBar::new(total as u64)
+            .with_position(done as u64)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+            .with_finish(ProgressFinish::AndClear)
+    })
+}
+
 #[derive(Default)]
 struct ProgressDisplay {
     /// Only on a terminal, and while there are games to play.
@@ -78,16 +92,7 @@ impl ProgressDisplay {
         };
         let at_most = if self.is_open_ended { "at most " } else { "" };
         tracing::info!("Playing {at_most}{}{earlier}.", count(now, "game"));
-        let is_terminal = std::io::stderr().is_terminal()
-            && std::env::var_os("TERM").is_some_and(|term| term != "dumb");
-        // The lines that --verbose adds would break up a bar.
-        self.bar = (is_terminal && !tracing::enabled!(tracing::Level::DEBUG)).then(|| {
-            let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {prefix} {wide_msg}");
-            ProgressBar::new(self.total as u64)
-                .with_position(done as u64)
-                .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-                .with_finish(ProgressFinish::AndClear)
-        });
+        self.bar = bar(self.total, done);
     }
 
     fn show_game(&mut self, record: &GameRecord) {

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 /// In a results folder. Each runner has a file in it, which holds a JSON list of [`InPlay`].
 pub(crate) const FOLDER: &str = "live";
 /// A file is written at least this often, so one that is much older was left by a runner that died.
-pub(crate) const HEARTBEAT: Duration = Duration::from_secs(2);
+const HEARTBEAT: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct InPlay {
@@ -31,6 +31,19 @@ struct State {
     games: BTreeMap<String, InPlay>,
     has_changed: bool,
     written: Instant,
+}
+
+/// Whether this is the file of a runner that is still alive.
+pub(crate) fn is_current(file: &Path) -> bool {
+    let metadata = fs::metadata(file).ok().filter(fs::Metadata::is_file);
+    let written = metadata.and_then(|metadata| metadata.modified().ok());
+    written.is_some_and(|written| written.elapsed().unwrap_or_default() < HEARTBEAT * 5)
+        && file.extension().is_some_and(|end| end == "json")
+}
+
+/// Whether a run is playing this folder's games itself, rather than on a cluster.
+pub(crate) fn is_playing_here(results: &Path) -> bool {
+    is_current(&results.join(FOLDER).join("local.json"))
 }
 
 impl Live {

@@ -11,6 +11,7 @@ use std::time::{Duration, Instant, SystemTime};
 use axum::body::Bytes;
 use axum::http::StatusCode;
 use referee_report::{LiveRevision, Report};
+use referee_tournaments::analysis;
 use referee_tournaments::journal::{self, Follower, JournalError};
 use tokio::sync::oneshot;
 
@@ -151,7 +152,8 @@ impl CacheThread {
         let aliases = self
             .is_public
             .then(|| referee_report::alias_sources(&self.folder));
-        let paths = [self.folder.join(journal::FILE_NAME)]
+        let paths = [journal::FILE_NAME, analysis::FILE_NAME]
+            .map(|name| self.folder.join(name))
             .into_iter()
             .chain(aliases.into_iter().flatten());
         let stamp = |path: PathBuf| {
@@ -218,13 +220,7 @@ impl Snapshot<'_> {
 /// The games of every runner that is still alive.
 fn in_play(results: &Path) -> Vec<InPlay> {
     let games_in = |path: PathBuf| -> Option<Vec<InPlay>> {
-        let metadata = fs::metadata(&path)
-            .ok()
-            .filter(|metadata| metadata.is_file())?;
-        let age = SystemTime::now()
-            .duration_since(metadata.modified().ok()?)
-            .unwrap_or_default();
-        let is_current = age < live::HEARTBEAT * 5 && path.extension()? == "json";
+        let is_current = live::is_current(&path);
         let file = File::open(&path).ok().filter(|_| is_current)?;
         serde_json::from_reader(BufReader::new(file.take(MAX_LIVE_FILE_BYTES))).ok()
     };

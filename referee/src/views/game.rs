@@ -7,10 +7,12 @@ use referee_text::document::{Table, wrap};
 use referee_text::escape::{printable, printable_lines};
 use referee_text::units::size;
 use referee_text::words::count;
+use referee_tournaments::analysis::Analyses;
 use referee_tournaments::files;
 use referee_tournaments::journal::{Exchange, GameRecord, History};
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 
+use super::analysis;
 use crate::error::CliError;
 
 const LOG_LINES_SHOWN: usize = 20;
@@ -39,6 +41,7 @@ pub(crate) fn describe(
         parts.push(facts(game, record));
     }
     parts.push(verdict(game));
+    parts.extend(analysis::of_game(game, &Analyses::read(folder)));
     parts.extend(earlier(history, game));
     if let Some(record) = game.record {
         parts.extend(Side::BOTH.map(|side| log(record, side, folder, detail)));

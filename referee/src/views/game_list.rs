@@ -3,14 +3,15 @@
 use std::fmt;
 
 use referee_text::document::Table;
+use referee_tournaments::analysis::Analyses;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 
 /// Written as they are made, since a large tournament's would fill memory.
-pub(crate) fn json_lines(games: &[&GameView]) -> impl fmt::Display {
+pub(crate) fn json_lines(games: &[&GameView], analyses: &Analyses) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         games.iter().try_for_each(|game| {
-            let line =
-                serde_json::to_string(&game.summary(&Names::Real)).map_err(|_| fmt::Error)?;
+            let summary = game.summary(&Names::Real).with_analysis(analyses.of(game));
+            let line = serde_json::to_string(&summary).map_err(|_| fmt::Error)?;
             writeln!(f, "{line}")
         })
     })

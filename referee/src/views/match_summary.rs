@@ -5,6 +5,7 @@ use std::time::Duration;
 use referee_text::document::{Table, wrap};
 use referee_text::units::{exact_time, size};
 use referee_text::words::{count, counts};
+use referee_tournaments::analysis::{Analyses, habits};
 use referee_tournaments::formats::Tally;
 use referee_tournaments::roster::Stage;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
@@ -77,17 +78,25 @@ impl<'a> Summary<'a> {
             .any(|engine| !engine.conduct.faults.is_empty())
     }
 
-    pub(crate) fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self, analyses: Option<&Analyses>) -> String {
+        let games = self.games.iter().map(|game| {
+            let analysis = analyses.and_then(|analyses| analyses.of(game));
+            game.summary(&Names::Real).with_analysis(analysis)
+        });
         let engines = self.engines.each_ref();
         let mut json = serde_json::json!({
             "complete": self.is_complete,
             "score": self.score,
             "distinct": self.distinct,
             "engines": engines.map(|Entry { name, total, conduct, .. }| EngineJson { name, total, conduct }),
-            "games": self.games.iter().map(|game| game.summary(&Names::Real)).collect::<Vec<_>>(),
+            "games": games.collect::<Vec<_>>(),
         });
         if let Some(test) = self.test {
             json["sprt"] = serde_json::json!(test);
+        }
+        if let Some(analyses) = analyses {
+            let (games, name) = (self.games.iter().copied(), &engines[0].name);
+            json["habits"] = serde_json::json!(habits(games, analyses, name, name));
         }
         format!("{json}\n")
     }

@@ -3,6 +3,7 @@
 //! It is `released/format-1/groups-swiss`, which holds every kind of record. In it ada, bob, cy
 //! (which crashes, and was handed in twice) and dee (by hand) play a group, and then three a Swiss.
 
+mod analyse;
 mod games;
 mod record;
 mod show;

@@ -18,7 +18,7 @@ function margin() {
  * @param {number} square
  * @returns {Point}
  */
-function centreOf(square) {
+export function centreOf(square) {
   const size = contents.board;
   return { x: ((square % size) + 0.5) * SQUARE, y: (size - Math.floor(square / size) - 0.5) * SQUARE };
 }

@@ -80,6 +80,21 @@ function findingsOf(title, findings, className) {
 }
 
 /** @param {EnginePage} engine */
+function habitPanels({ habits }) {
+  const link = (/** @type {Habit["instances"][0]} */ { id, move }) =>
+    html("a", { class: "id", href: `#game/${id}/${move}` }, id);
+  const panel = (/** @type {Habit} */ { title, sentence, instances }) =>
+    html(
+      "div",
+      { class: "concern finding habit" },
+      html("h3", {}, title),
+      html("p", {}, sentence),
+      instances.length > 0 && html("p", { class: "instances" }, instances.map(link)),
+    );
+  return habits.length > 0 && [html("h2", {}, "Habits"), html("div", { class: "findings" }, habits.map(panel))];
+}
+
+/** @param {EnginePage} engine */
 function timeCharts({ games, byMove }) {
   const isTimeout = (/** @type {unknown} */ fault) => fault === "move-time" || fault === "total-time";
   const timed = games.filter(({ times, fault }) => times.moves > 0 || isTimeout(fault));
@@ -174,6 +189,7 @@ export async function engineView([name]) {
     rulingsPanel(),
     findingsOf("Faults", engine.faults, "concern finding fault"),
     findingsOf("Resignations", engine.resignations ? [engine.resignations] : [], "concern finding fault"),
+    habitPanels(engine),
     findingsOf("Remarks, which changed no result", engine.remarks, "concern finding"),
     timeCharts(engine),
     html("h2", {}, "Games"),

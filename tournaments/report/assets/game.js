@@ -1,5 +1,6 @@
 // The pages of one game and of one match.
 
+import { drawAnalysis } from "./analysis.js";
 import { SIDES, cardOf, scoreOf } from "./card.js";
 import { contents, engineName, loadEngine, loadGame } from "./data.js";
 import { count, fill, html, nameOf, prose, stone } from "./dom.js";
@@ -75,8 +76,10 @@ export async function gameView([start = "", step], signal) {
   const { id } = game;
   const replay = new Replay(game, /^\d+$/.test(step) ? Number(step) : Infinity, signal);
   const [verdict, logs] = [html("div", { class: "verdict panel" }), html("div", { class: "logs" })];
+  const analysis = html("section", { class: "analysis panel", "aria-label": "Analysis" });
   const draw = () => {
     fill(verdict, verdictOf(game));
+    drawAnalysis(analysis, game, replay);
     fill(
       logs,
       SIDES.map((side) => logOf(game, side)),
@@ -115,7 +118,7 @@ export async function gameView([start = "", step], signal) {
       "div",
       { class: "replay" },
       replay.stage,
-      html("div", { class: "beside" }, verdict, replay.clocks, replay.moves, keys),
+      html("div", { class: "beside" }, verdict, analysis, replay.clocks, replay.moves, keys),
     ),
     logs,
   );

@@ -105,11 +105,13 @@ function describeTurn(game, { turn }) {
 /**
  * @param {Turn} turn
  * @param {number} index
+ * @param {boolean} isTurningPoint
  */
-function moveButton({ side, kind, number, said, us }, index) {
+function moveButton({ side, kind, number, said, us }, index, isTurningPoint) {
   const note = kind === "legal" ? duration(us) : kind;
   const attributes = { type: "button", class: kind.replaceAll(" ", "-"), "data-index": index, tabindex: -1 };
   const button = html("button", attributes, html("small", {}, number), html("b", {}, said), html("small", {}, note));
+  button.classList.toggle("turning-point", isTurningPoint);
   return html("li", { style: `grid-column:${side + 1}` }, button);
 }
 
@@ -118,6 +120,9 @@ export class Replay {
   #slider = html("input", { type: "range", min: 0, "aria-label": "Position in the game" });
   #caption = html("p", { class: "caption", "aria-live": "polite" });
   #play = control("Play", () => this.#toggle());
+  #overlay = svg("g");
+  /** @type {(index: number) => void} */
+  #onShow = () => {};
   #frames;
   #game;
   #index = 0;
@@ -132,11 +137,11 @@ export class Replay {
     html(
       "div",
       { class: "controls" },
-      control("Start", () => this.#seek(0)),
-      control("Back", () => this.#seek(this.#index - 1)),
+      control("Start", () => this.seek(0)),
+      control("Back", () => this.seek(this.#index - 1)),
       this.#play,
-      control("Forward", () => this.#seek(this.#index + 1)),
-      control("End", () => this.#seek(Infinity)),
+      control("Forward", () => this.seek(this.#index + 1)),
+      control("End", () => this.seek(Infinity)),
       this.#slider,
     ),
     this.#caption,
@@ -150,12 +155,13 @@ export class Replay {
   constructor(game, index, signal) {
     this.#game = game;
     this.#frames = framesOf(game);
+    this.#board.element.append(this.#overlay);
     this.#listMoves();
     this.#show(index);
-    this.#slider.addEventListener("input", () => this.#seek(this.#slider.valueAsNumber));
+    this.#slider.addEventListener("input", () => this.seek(this.#slider.valueAsNumber));
     this.moves.addEventListener("click", ({ target }) => {
       const button = target instanceof Element ? target.closest("button") : null;
-      if (button) this.#seek(Number(button.dataset.index));
+      if (button) this.seek(Number(button.dataset.index));
     });
     document.addEventListener("keydown", (event) => this.#press(event), { signal });
     signal.addEventListener("abort", () => clearInterval(this.#timer));
@@ -173,10 +179,33 @@ export class Replay {
     this.#show(wasAtEnd ? Infinity : this.#index);
   }
 
+  /**
+   * Sets the one listener that is told of each position shown, starting with this one.
+   * @param {(index: number) => void} listener
+   */
+  onShow(listener) {
+    (this.#onShow = listener)(this.#index);
+  }
+
+  /**
+   * Goes to a position, and shows something else on the board until the reader moves on.
+   * @param {number} index
+   * @param {{ frame: Frame, caption: string, marks: (SVGElement | null)[] }} aside
+   */
+  showAside(index, { frame, caption, marks }) {
+    this.seek(index);
+    this.#board.draw(frame);
+    fill(this.#overlay, marks);
+    this.#caption.textContent = caption;
+    this.stage.classList.add("aside");
+    this.#board.element.scrollIntoView({ block: "nearest" });
+  }
+
   #listMoves() {
+    const turningPoint = this.#game.analysis?.statements.find(({ isTurningPoint }) => isTurningPoint)?.number;
     fill(
       this.moves,
-      this.#frames.map(({ turn }, index) => turn && moveButton(turn, index)),
+      this.#frames.map(({ turn }, index) => turn && moveButton(turn, index, index === turningPoint)),
     );
     this.#slider.max = String(this.#frames.length - 1);
   }
@@ -186,7 +215,10 @@ export class Replay {
     const index = Math.max(0, Math.min(this.#frames.length - 1, wanted));
     const frame = this.#frames[index];
     this.#board.draw(frame, index === this.#index + 1);
+    fill(this.#overlay);
+    this.stage.classList.remove("aside");
     this.#index = this.#slider.valueAsNumber = index;
+    this.#onShow(index);
     this.#caption.textContent = this.#slider.ariaValueText = describeTurn(this.#game, frame);
     fill(
       this.clocks,
@@ -199,10 +231,10 @@ export class Replay {
   }
 
   /**
-   * Goes where the reader asks, and keeps the place in the adsetIcon so that it can be shared.
+   * Goes where the reader asks, and keeps the place in the address so that it can be shared.
    * @param {number} wanted
    */
-  #seek(wanted) {
+  seek(wanted) {
     this.#stop();
     this.#show(wanted);
     history.replaceState(history.state, "", `#game/${this.#game.id}/${this.#index}`);
@@ -226,8 +258,9 @@ export class Replay {
   #press(event) {
     const isOn = (/** @type {string} */ selector) => event.target instanceof Element && event.target.matches(selector);
     if (event.altKey || event.ctrlKey || event.metaKey || isOn("pre")) return;
+    if (event.key === " " && isOn(".analysis *")) return;
     const wanted = { ArrowLeft: this.#index - 1, ArrowRight: this.#index + 1, Home: 0, End: Infinity }[event.key];
-    if (wanted !== undefined) this.#seek(wanted);
+    if (wanted !== undefined) this.seek(wanted);
     else if (event.key === " ") this.#toggle();
     else return;
     event.preventDefault();

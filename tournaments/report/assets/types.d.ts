@@ -27,6 +27,32 @@ interface Game {
   earlier: { result: Outcome; reason: string; sentence: string }[];
   steps: Step[];
   toMove?: Side;
+  analysis?: Analysis;
+}
+
+interface Analysis {
+  /** For the start and after each move: the first player's lead, from -100 to 100, and whether it is proven. */
+  values: ([number, boolean] | null)[];
+  statements: Statement[];
+}
+
+interface Statement {
+  title: string;
+  certainty: "proven" | "partly proven" | "estimated";
+  text: string;
+  isTurningPoint: boolean;
+  /** A game that was lost from the start has no move to name. */
+  number: number | null;
+  better: (number | string)[] | null;
+  /** The better move and what follows it, and the win that the move played allowed. */
+  instead: Step[];
+  allowed: Step[];
+}
+
+interface Habit {
+  title: string;
+  sentence: string;
+  instances: { id: string; move: number }[];
 }
 
 /** In microseconds. */
@@ -77,6 +103,7 @@ interface EnginePage {
   faults: Finding[];
   resignations: Finding | null;
   remarks: Finding[];
+  habits: Habit[];
   games: GameRow[];
   byMove: Times[];
 }

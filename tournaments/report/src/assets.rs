@@ -5,6 +5,7 @@ pub(super) const STYLES: &str = concat!(
     include_str!("../assets/tables.css"),
     include_str!("../assets/board.css"),
     include_str!("../assets/views.css"),
+    include_str!("../assets/analysis.css"),
     include_str!("../assets/live.css"),
     include_str!("../assets/print.css"),
 );
@@ -21,6 +22,8 @@ const MODULES: &[&str] = &[
     include_str!("../assets/card.js"),
     include_str!("../assets/server.js"),
     include_str!("../assets/replay.js"),
+    include_str!("../assets/advantage.js"),
+    include_str!("../assets/analysis.js"),
     include_str!("../assets/game.js"),
     include_str!("../assets/appeal.js"),
     include_str!("../assets/engine.js"),

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use referee_protocols::{Lapse, Outcome, Side};
 use referee_text::words::capitalised;
+use referee_tournaments::analysis::{Habit, habits};
 use referee_tournaments::formats::{StageTable, Tally};
 use referee_tournaments::schedule::GameView;
 use referee_tournaments::standings::{Entry, Rating};
@@ -13,6 +14,8 @@ use crate::faults::{KINDS, Kind, RESIGNING};
 use crate::{Reader, Report, wording};
 
 const MAX_EXAMPLES: usize = 3;
+/// How many of the games that show a habit are linked.
+const MAX_INSTANCES: usize = 12;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -30,6 +33,7 @@ pub(super) struct EnginePage<'a> {
     faults: Vec<Finding<'a>>,
     resignations: Option<Finding<'a>>,
     remarks: Vec<Finding<'a>>,
+    habits: Vec<Habit<'a>>,
     games: Vec<GameRow<'a>>,
     /// The times of its first moves, of its second moves, and so on.
     by_move: Vec<Times>,
@@ -117,9 +121,20 @@ impl Report<'_> {
             resignations: (self.frequent_resignations(&entry.name))
                 .map(|games| self.finding(&RESIGNING, &games, reader)),
             remarks: remarks(&games),
+            habits: self.habits(&entry.name, reader),
             games: rows,
             by_move,
         }
+    }
+
+    fn habits(&self, name: &str, reader: Reader) -> Vec<Habit<'_>> {
+        let is_own = reader == Reader::Student(name);
+        let subject = if is_own { "you" } else { name };
+        let mut habits = habits(self.games_of(name), &self.analyses, name, subject);
+        for habit in &mut habits {
+            habit.instances.truncate(MAX_INSTANCES);
+        }
+        habits
     }
 
     fn record_in(&self, stage: &StageTable, name: &str) -> Option<StageRecord> {

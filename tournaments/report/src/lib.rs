@@ -6,6 +6,7 @@
 //! This crate is internal to `referee`: its Rust interface may change in any release.
 
 mod aliases;
+mod analysis;
 mod anonymize;
 mod appeals;
 pub mod arena;
@@ -32,6 +33,7 @@ use std::path::{Path, PathBuf};
 
 use referee_protocols::{Side, Verdict};
 use referee_text::escape::printable;
+use referee_tournaments::analysis::Analyses;
 use referee_tournaments::journal::History;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 use referee_tournaments::standings::{Entry, Standings};
@@ -49,6 +51,7 @@ pub struct Report<'h> {
     /// Under aliases its games have been anonymized, so that whatever is made from them is too.
     tournament: Tournament<'h>,
     standings: Standings,
+    analyses: Analyses,
     /// From the roster's names to those shown.
     aliases: Names,
     /// Leaves the games' names as they are, and under aliases withholds what people and engines
@@ -128,6 +131,7 @@ impl<'h> Report<'h> {
             results: results.to_owned(),
             tournament,
             standings,
+            analyses: Analyses::read(results),
             aliases,
             redaction,
             alias_warning: None,
@@ -143,6 +147,15 @@ impl<'h> Report<'h> {
 
     pub fn standings(&self) -> &Standings {
         &self.standings
+    }
+
+    pub fn analyses(&self) -> &Analyses {
+        &self.analyses
+    }
+
+    /// Shows these in place of those in the results folder.
+    pub fn with_analyses(self, analyses: Analyses) -> Report<'h> {
+        Report { analyses, ..self }
     }
 
     /// Why the aliases may be out of date.

@@ -7,6 +7,7 @@ use referee_tournaments::journal::{Exchange, GameRecord};
 use referee_tournaments::schedule::GameView;
 use serde::Serialize;
 
+use crate::analysis::GameAnalysis;
 use crate::logs::{self, Log};
 use crate::outdated::EarlierResult;
 use crate::steps::{self, Step};
@@ -30,6 +31,8 @@ pub(super) struct Replay<'a> {
     /// In a game that is being played, the side that is thinking.
     #[serde(skip_serializing_if = "Option::is_none")]
     to_move: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    analysis: Option<GameAnalysis<'a>>,
 }
 
 #[derive(Serialize)]
@@ -90,6 +93,7 @@ impl Report<'_> {
             notes: self.notes(game, reader),
             steps: steps::of(game, exchanges).0,
             to_move: None,
+            analysis: self.analysis(game, reader),
         }
     }
 

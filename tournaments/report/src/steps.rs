@@ -99,6 +99,25 @@ fn try_steps(
     Ok((list.steps, prompt.map(|prompt| prompt.side)))
 }
 
+/// The steps of `line`, which leaves the game after so many `moves`. A line that cannot be played
+/// gives none.
+pub(super) fn variation(game: &GameView, moves: usize, line: &[Move]) -> Vec<Step> {
+    let try_line = || {
+        let mut position = game.record?.position_after(game.settings, moves).ok()?;
+        let mut list = StepList {
+            shown: position.picture(),
+            steps: Vec::new(),
+        };
+        for played in line {
+            let (side, said) = (position.to_move(), Said::Move(played.clone()));
+            position.play(played).ok()?;
+            list.add(side, Kind::Legal, said, [0, 0], position.picture());
+        }
+        Some(list.steps)
+    };
+    try_line().unwrap_or_default()
+}
+
 fn is_correct_call(exchange: &Exchange, judge: &Judge) -> bool {
     exchange.answer == Answer::Reply(Reply::Forfeit)
         && judge.turns().last().is_some_and(|turn| !turn.is_legal)

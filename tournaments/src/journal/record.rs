@@ -4,7 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use referee_protocols::{Answer, BySide, GameError, Judge, Move, Side, Symmetry, Tier, Verdict};
+use referee_protocols::{
+    Answer, BySide, GameError, Judge, Move, Position, Side, Symmetry, Tier, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 use super::Replay;
@@ -120,6 +122,19 @@ impl GameRecord {
             settings,
             self.verdict.revision,
         )
+    }
+
+    /// The position after so many moves, counting the opening's, or after all if there are fewer.
+    pub fn position_after(
+        &self,
+        settings: &Settings,
+        moves: usize,
+    ) -> Result<Box<dyn Position>, GameError> {
+        let mut replay = self.replay(settings)?;
+        while self.fixture.opening.len() + replay.judge().turns().len() < moves
+            && replay.step()?.is_some()
+        {}
+        Ok(replay.judge().position().duplicate())
     }
 
     /// Whether load left either engine short of its core.

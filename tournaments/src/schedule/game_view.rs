@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Duration;
 
+use referee_protocols::analysis::{After, Analysis};
 use referee_protocols::{Answer, BySide, Lapse, Move, Outcome, Reply, Side, Symmetry, Verdict};
 use referee_text::escape::printable;
 use serde::Serialize;
@@ -59,6 +60,22 @@ pub struct GameSummary<'a> {
     symmetry: Symmetry,
     opening: &'a [Move],
     moves: Vec<TimedMove>,
+    turning_point: Option<TurningPoint<'a>>,
+}
+
+#[derive(Debug, Serialize)]
+struct TurningPoint<'a> {
+    #[serde(rename = "move")]
+    number: u32,
+    engine: &'a str,
+    played: &'a Move,
+    better: &'a Move,
+    /// Both that the move played loses, and that the better one does not.
+    proven: bool,
+    /// The first of those alone.
+    loss_proven: bool,
+    /// The most moves that the winner then needed, if they were counted.
+    lost_within: Option<u32>,
 }
 
 #[derive(Debug, Serialize)]
@@ -284,6 +301,31 @@ impl<'h> GameView<'h> {
             symmetry: self.fixture.symmetry,
             opening: &self.fixture.opening,
             moves: self.moves().collect(),
+            turning_point: None,
+        }
+    }
+}
+
+impl<'a> GameSummary<'a> {
+    pub fn with_analysis(self, analysis: Option<&'a Analysis>) -> GameSummary<'a> {
+        let turning_point = analysis.and_then(Analysis::turning_point).map(|point| {
+            let loss = match &point.after {
+                After::Lost(win) => Some(win),
+                After::Estimated => None,
+            };
+            TurningPoint {
+                number: point.choice.number,
+                engine: BySide::new(self.first, self.second)[point.choice.side],
+                played: &point.choice.played,
+                better: &point.choice.better,
+                proven: point.is_proven(),
+                loss_proven: loss.is_some(),
+                lost_within: loss.and_then(|win| win.within),
+            }
+        });
+        GameSummary {
+            turning_point,
+            ..self
         }
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each may import only those before it.
-const LAYERS: [&str; 10] = [
+const LAYERS: [&str; 11] = [
     "digest",
     "files",
     "spreadsheet",
@@ -12,6 +12,7 @@ const LAYERS: [&str; 10] = [
     "roster",
     "journal",
     "schedule",
+    "analysis",
     "standings",
     "grades",
     "ladder",
