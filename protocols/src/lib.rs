@@ -12,16 +12,20 @@ mod games;
 mod judge;
 mod wire;
 
+pub use game::board::{Board, Cell, Changes, Drawing, Grid, Piece};
+pub use game::file::{Contents, GameFile, Origin, Outline};
 pub use game::moves::{Move, Part, Square};
 pub use game::picture::{Mark, Picture};
 pub use game::position::{
     Ending, GameError, IllegalMove, IllegalSample, PlayError, Position, Scores,
 };
+pub use game::recorded::{Effect, Effects, FileState};
 pub use game::rules::{Rules, RulesError};
 pub use game::side::{BySide, Side};
 pub use game::symmetry::Symmetry;
 pub use game::{Game, RuleOption};
-pub use games::{GAMES, find_game};
+pub use games::shipped::{GAME_HOST, GAME_TEMPLATE};
+pub use games::{GAMES, find_game, game_names};
 pub use judge::clocks::{Clocks, TimeLimit};
 pub use judge::fault::{Exit, Fault, Resource, StartFailure};
 pub use judge::limits::{Grants, Limits, SandboxMode, Tier};

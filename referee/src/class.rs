@@ -8,11 +8,12 @@ use referee_engines::builtin::Builtin;
 use referee_sandbox::Confinement;
 use referee_text::escape::printable;
 use referee_tournaments::files;
-use referee_tournaments::roster::{self, Engine, Resolved, Roster, Source, WrittenRoster};
+use referee_tournaments::roster::{self, Engine, Format, Resolved, Roster, Source, WrittenRoster};
 
 use crate::build::runtimes::Runtimes;
 use crate::build::{Builder, Plan, Programs};
 use crate::error::{CliError, Context};
+use crate::game_file;
 use crate::submission::{Store, Submission};
 
 pub(crate) struct Class {
@@ -50,12 +51,17 @@ impl Class {
 
     /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes
     /// that they need.
-    fn gather(roster: WrittenRoster, folder: &Path, left_out: &[&Path]) -> Result<Class, CliError> {
+    fn gather(
+        mut roster: WrittenRoster,
+        folder: &Path,
+        left_out: &[&Path],
+    ) -> Result<Class, CliError> {
         let left_out: Vec<PathBuf> = left_out
             .iter()
             .map(|path| path.canonicalize().unwrap_or(path.to_path_buf()))
             .collect();
         let mut secrets = left_out.clone();
+        load_game(&mut roster, folder, &left_out)?;
         let (mut submissions, runtimes, mut problems) =
             (BTreeMap::new(), Runtimes::default(), Vec::new());
         let roster = roster.resolve(|engine, settings| {
@@ -142,9 +148,10 @@ impl Class {
         )?)
     }
 
-    /// Copies each submission into the results folder, so that nothing that happens to the original
+    /// Copies each submission, and any game file, into the results folder, so that nothing that happens to the original
     /// can touch a game.
     pub(crate) fn keep_submissions(&self, results: &Path) -> Result<(), CliError> {
+        game_file::keep(&self.roster.settings.rules, results)?;
         let store = Store::submissions(results);
         for engine in &self.roster.engines {
             if let Some((files, digest)) = self.submission(&engine.name).zip(engine.submission) {
@@ -174,6 +181,40 @@ impl Class {
         };
         Ok(Programs::new(builder, engines))
     }
+}
+
+fn load_game(
+    roster: &mut WrittenRoster,
+    folder: &Path,
+    left_out: &[PathBuf],
+) -> Result<(), CliError> {
+    let submissions = roster
+        .engines
+        .iter()
+        .filter_map(|engine| match &engine.source {
+            Source::Path(path) => Some(folder.join(path)),
+            _ => None,
+        });
+    // An engine that is tried from the game's own folder is no secret from the game.
+    let game = roster
+        .class
+        .settings
+        .rules
+        .path()
+        .and_then(|path| path.canonicalize().ok());
+    let holds_game = |path: &PathBuf| {
+        path.canonicalize()
+            .is_ok_and(|path| game.as_ref().is_some_and(|game| game.starts_with(path)))
+    };
+    let private: Vec<PathBuf> = submissions
+        .filter(|path| !holds_game(path))
+        .chain(left_out.iter().cloned())
+        .collect();
+    let needs_openings = roster
+        .stages
+        .iter()
+        .any(|stage| stage.openings || matches!(stage.format, Format::Knockout { .. }));
+    game_file::load(&mut roster.class, &private, needs_openings)
 }
 
 pub(crate) fn read_roster(path: &Path) -> Result<WrittenRoster, CliError> {

@@ -139,6 +139,7 @@ pub(crate) const MAX_TRIES: u32 = 4;
 pub(crate) enum RetryableError {
     #[error("the referee was stopped or the machine was suspended")]
     Paused,
+    /// The instructor's to fix, so it alone is not tried again.
     #[error("the game's rules failed: {0}")]
     BrokenGame(#[from] GameError),
     #[error("the machine ran out of memory; lower --jobs or limits.memory")]
@@ -149,6 +150,9 @@ pub(crate) enum RetryableError {
 
 impl From<RetryableError> for CliError {
     fn from(error: RetryableError) -> CliError {
-        CliError::machine(error)
+        match error {
+            RetryableError::BrokenGame(error) => error.into(),
+            error => CliError::machine(error),
+        }
     }
 }

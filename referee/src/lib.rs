@@ -11,6 +11,7 @@
 //! class                                    a roster together with its files
 //! build                                    from a submission to a program
 //! driver                                   one game between two programs
+//! game_file                                a game whose rules are Python
 //! submission, console, error
 //! ```
 //!
@@ -25,6 +26,7 @@ mod cli;
 mod console;
 mod driver;
 mod error;
+mod game_file;
 mod handout;
 mod import;
 mod play;

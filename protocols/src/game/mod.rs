@@ -1,9 +1,12 @@
 //! What a game is made of. A [`Position`] is all that the judge needs, and a [`Game`] describes a
 //! built-in one.
 
+pub(crate) mod board;
+pub(crate) mod file;
 pub(crate) mod moves;
 pub(crate) mod picture;
 pub(crate) mod position;
+pub(crate) mod recorded;
 pub(crate) mod rules;
 pub(crate) mod side;
 pub(crate) mod symmetry;

@@ -1,11 +1,12 @@
 //! A board as it is shown, which a terminal or a page can draw without knowing the game.
 
 use std::fmt;
+use std::sync::Arc;
 
 use referee_text::escape::printable;
 use serde::Serialize;
 
-use crate::{IllegalMove, Side, Square};
+use crate::{Cell, Drawing, Grid, IllegalMove, Side, Square};
 
 /// Why a square stands out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -21,6 +22,8 @@ pub enum Mark {
     Last,
     /// An illegal move named this square.
     Illegal,
+    /// The last move changed it in another way.
+    Changed,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -29,8 +32,10 @@ pub struct Picture {
     pub columns: u8,
     /// Whose piece stands on each square, row by row from the bottom left.
     pub pieces: Vec<Option<Side>>,
-    /// Short texts to show on squares, such as a count of seeds or a king's `K`.
-    pub labels: Vec<(Square, String)>,
+    /// A game file's own text for each square, in the same order. A built-in game has none.
+    pub cells: Vec<Cell>,
+    /// A game file's hints.
+    pub drawing: Option<Arc<Drawing>>,
     /// Only squares on the board. Where one has two marks, the later matters more.
     pub marks: Vec<(Square, Mark)>,
 }
@@ -41,7 +46,8 @@ impl Picture {
             rows,
             columns,
             pieces: vec![None; usize::from(rows) * usize::from(columns)],
-            labels: Vec::new(),
+            cells: Vec::new(),
+            drawing: None,
             marks: Vec::new(),
         }
     }
@@ -93,10 +99,50 @@ impl Picture {
         }
     }
 
-    fn text_at(&self, square: Square) -> String {
-        match self.labels.iter().find(|(labelled, _)| *labelled == square) {
-            Some((_, label)) => printable(label).into_owned(),
-            None => self.piece(square).map_or('.', Side::piece).to_string(),
+    /// Each cell's text, the top row first. In a built-in game it is `X`, `O` or nothing.
+    pub fn texts(&self) -> Vec<Vec<String>> {
+        let row = |row| {
+            let squares = (1..=i32::from(self.columns)).map(|column| Square::new(row, column));
+            squares
+                .map(|square| self.text_at(square).unwrap_or_default())
+                .collect()
+        };
+        (1..=i32::from(self.rows)).rev().map(row).collect()
+    }
+
+    /// Nothing for a place that has no cell.
+    fn text_at(&self, square: Square) -> Option<String> {
+        match self.cells.get(self.index(square)?) {
+            Some(cell) => cell.as_deref().map(str::to_owned),
+            None => Some(self.piece(square).map(Side::piece).into_iter().collect()),
+        }
+    }
+
+    fn shown_at(&self, square: Square) -> String {
+        match self.text_at(square).as_deref() {
+            None => String::new(),
+            Some("") => ".".to_owned(),
+            Some(text) => printable(text).into_owned(),
+        }
+    }
+
+    /// The rows' labels from the top, and the columns'. A game file's are its own, since only it
+    /// knows how its moves are written.
+    fn axes(&self) -> [Vec<String>; 2] {
+        let shown = |labels: &[String]| {
+            labels
+                .iter()
+                .map(|label| printable(label).into_owned())
+                .collect()
+        };
+        match &self.drawing {
+            Some(drawing) => [shown(&drawing.row_labels), shown(&drawing.column_labels)],
+            None => [
+                (1..=self.rows).rev().map(|row| row.to_string()).collect(),
+                (1..=self.columns)
+                    .map(|column| column.to_string())
+                    .collect(),
+            ],
         }
     }
 
@@ -108,7 +154,7 @@ impl Picture {
             .find(|(marked, _)| *marked == square)
         {
             Some((_, Mark::Last)) => ('[', ']'),
-            Some((_, Mark::From | Mark::Captured)) => ('(', ')'),
+            Some((_, Mark::From | Mark::Captured | Mark::Changed)) => ('(', ')'),
             Some((_, Mark::Winning)) => ('<', '>'),
             Some((_, Mark::Illegal)) => ('!', '!'),
             None => (' ', ' '),
@@ -116,27 +162,52 @@ impl Picture {
     }
 }
 
-/// Draws the board with row 1 at the bottom: `[X]` is the last move, `(.)` a square that it
-/// emptied, `<X>` the winning line and `!X!` an illegal move. The last line has no newline.
+/// Draws the board: `[X]` is the last move, `(.)` another square that it changed, `<X>` the winning
+/// line and `!X!` an illegal move. The last line has no newline.
 impl fmt::Display for Picture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let squares = Square::all_in(self.rows, self.columns);
-        let width = squares
-            .map(|square| self.text_at(square).chars().count())
-            .max()
-            .unwrap_or(1);
-        let columns = 1..=i32::from(self.columns);
-        for row in (1..=i32::from(self.rows)).rev() {
-            let mut line = format!("{row:>2} ");
-            for square in columns.clone().map(|column| Square::new(row, column)) {
-                let (open, close) = self.brackets(square);
-                line += &format!("{open}{:>width$}{close}", self.text_at(square));
-            }
-            writeln!(f, "{}", line.trim_end())?;
+        let [row_labels, column_labels] = self.axes();
+        let length = |text: &String| text.chars().count();
+        let margin = row_labels.iter().map(length).fold(2, usize::max);
+        let texts =
+            Square::all_in(self.rows, self.columns).map(|square| length(&self.shown_at(square)));
+        // A label has the room of its cell's brackets too.
+        let labels = column_labels
+            .iter()
+            .map(|label| length(label).saturating_sub(1));
+        let mut width = texts.chain(labels).fold(1, usize::max);
+        let is_hex = self
+            .drawing
+            .as_ref()
+            .is_some_and(|drawing| drawing.grid == Grid::Hex);
+        let mut slant = 0;
+        if is_hex {
+            width = width.next_multiple_of(2);
+            slant = width / 2 + 1;
         }
-        f.write_str("  ")?;
-        columns
-            .into_iter()
-            .try_for_each(|column| write!(f, "{column:>0$}", width + 2))
+
+        let mut lines = Vec::new();
+        for (index, row) in (1..=i32::from(self.rows)).rev().enumerate() {
+            let label = row_labels.get(index).map_or("", String::as_str);
+            let mut line = format!("{label:>0$} ", margin + index * slant);
+            for square in (1..=i32::from(self.columns)).map(|column| Square::new(row, column)) {
+                let (open, close) = self.brackets(square);
+                line += &format!(
+                    "{:>1$}{close}",
+                    format!("{open}{}", self.shown_at(square)),
+                    width + 1
+                );
+            }
+            lines.push(line);
+        }
+        if !column_labels.is_empty() {
+            let labels = column_labels
+                .iter()
+                .map(|label| format!("{label:>0$}", width + 2));
+            let indent = " ".repeat(margin + usize::from(self.rows) * slant);
+            lines.push(indent + &labels.collect::<String>());
+        }
+        let lines: Vec<&str> = lines.iter().map(|line| line.trim_end()).collect();
+        f.write_str(&lines.join("\n"))
     }
 }

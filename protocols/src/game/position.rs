@@ -1,13 +1,15 @@
 //! A game in progress, and the ways in which a move can fail.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{BySide, Move, Picture, Side, Square};
+use crate::{BySide, Effect, Move, Picture, Side, Square};
 
 /// A game in progress: the true board, and whose turn it is.
 ///
-/// Only [`play`](Position::play) can fail. Rules that run elsewhere answer the other methods from
-/// what they learnt at the last move.
+/// Rules that run elsewhere answer the methods that cannot fail from what they learnt at the last
+/// move.
 pub trait Position: Send {
     /// The same side may move several times in a row.
     fn to_move(&self) -> Side;
@@ -24,6 +26,17 @@ pub trait Position: Send {
     fn picture(&self) -> Picture;
 
     fn duplicate(&self) -> Box<dyn Position>;
+
+    /// What a record must hold of the last move, if the rules will not be at hand to replay it.
+    fn effect(&self) -> Option<Effect> {
+        None
+    }
+
+    /// A move that helps `side`, whoever is to move, if the rules run elsewhere. A search from here
+    /// would need a request for each position.
+    fn search(&self, _side: Side, _time: Duration, _seed: u32) -> Result<Option<Move>, GameError> {
+        Ok(None)
+    }
 
     /// Whether an engine can be expected to understand a move of this form.
     fn has_shape(&self, _played: &Move) -> bool {

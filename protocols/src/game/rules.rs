@@ -1,6 +1,8 @@
 //! Which game is played, on which board and with which options.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
 
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -8,8 +10,14 @@ use rand_chacha::ChaCha8Rng;
 use referee_text::escape::printable;
 use referee_text::words::{one_of, same_words};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::{GAMES, Game, GameError, Move, Notation, Position, RuleOption, Symmetry, find_game};
+use super::recorded::Recorded;
+use crate::games::shipped;
+use crate::{
+    Effects, GAMES, Game, GameError, GameFile, Grid, Move, Notation, Origin, Position, RuleOption,
+    Side, Symmetry, find_game, game_names,
+};
 
 /// The options of the first release, in the order in which it hashed them. They are recorded even
 /// at their defaults. A later option is recorded only when it is changed, so it leaves old hashes
@@ -26,11 +34,14 @@ pub struct Rules {
     /// How far the engines are advised to search. It is not enforced.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub depth: Option<u32>,
+    /// For any game that is not built in. It holds that game's options.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<Arc<GameFile>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RulesError {
-    #[error("there is no game called `{}`; choose {}", printable(.0), one_of(GAMES.iter().map(|game| game.name())))]
+    #[error("there is no game called `{}`; choose {}; or `openspiel:NAME`; or a game file, whose name ends in .py", printable(.0), one_of(game_names()))]
     UnknownGame(String),
     #[error("{game} cannot be played on a board of {board}; choose {choices}")]
     Board {
@@ -56,6 +67,7 @@ impl Rules {
             board: game.default_board(),
             options: BTreeMap::new(),
             depth: None,
+            file: None,
         };
         game.options()
             .iter()
@@ -63,13 +75,75 @@ impl Rules {
         rules
     }
 
+    /// A built-in game, a shipped one, `openspiel:NAME`, or the path of a game file.
     pub fn named(game: &str) -> Result<Rules, RulesError> {
-        find_game(game)
-            .map(Rules::new)
+        let path = Path::new(game);
+        if path
+            .extension()
+            .is_some_and(|ending| ending.eq_ignore_ascii_case("py"))
+        {
+            return Ok(Rules::of_file(path));
+        }
+        let shipped = || shipped::find(game).map(|(name, file)| Rules::with_file(name, file));
+        (find_game(game).map(Rules::new).or_else(shipped))
             .ok_or_else(|| RulesError::UnknownGame(game.to_owned()))
     }
 
+    /// An instructor's game file, which is named after its file, and is not read yet.
+    pub fn of_file(path: &Path) -> Rules {
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        // Engines and kits go by the name, so it must not pass for a built-in game's.
+        let name = find_game(&stem).map_or(stem.to_string(), |_| format!("{stem}.py"));
+        Rules::with_file(printable(&name).into_owned(), GameFile::at(path))
+    }
+
+    fn with_file(game: String, file: GameFile) -> Rules {
+        Rules {
+            game,
+            board: 0,
+            options: BTreeMap::new(),
+            depth: None,
+            file: Some(file.into()),
+        }
+    }
+
+    pub fn file(&self) -> Option<&Arc<GameFile>> {
+        self.file.as_ref()
+    }
+
+    /// Where an instructor's game file is, until it has been loaded.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.file.as_ref()?.origin {
+            Origin::Path(path) => Some(path),
+            Origin::Shipped | Origin::Kept(_) => None,
+        }
+    }
+
+    /// Takes the game file once it has been loaded.
+    pub fn set_file(&mut self, file: GameFile) {
+        self.board = file.outline.start.size().0;
+        self.file = Some(file.into());
+    }
+
+    /// Sets a keyword of a game file, which alone can say whether it is right.
+    pub fn set_keyword(&mut self, key: &str, value: Value) {
+        if key == "depth" {
+            self.depth = value.as_u64().and_then(|depth| depth.try_into().ok());
+        }
+        if let Some(file) = self
+            .file
+            .as_mut()
+            .filter(|file| key != "depth" || !file.is_shipped())
+        {
+            Arc::make_mut(file).options.insert(key.to_owned(), value);
+        }
+    }
+
     pub fn set_board(&mut self, board: i64) -> Result<(), RulesError> {
+        if self.file.is_some() {
+            self.set_keyword("board", board.into());
+            return Ok(());
+        }
         let sizes = self.builtin()?.board_sizes();
         let size = sizes.iter().find(|&&size| i64::from(size) == board);
         self.board = *size.ok_or_else(|| RulesError::Board {
@@ -80,7 +154,12 @@ impl Rules {
         Ok(())
     }
 
+    /// For a game file, a value that reads as JSON is taken as that, and any other as text.
     pub fn set_option(&mut self, key: &str, value: &str) -> Result<(), RulesError> {
+        if self.file.is_some() {
+            self.set_keyword(key, value.parse().unwrap_or_else(|_| value.into()));
+            return Ok(());
+        }
         let option = self.options().iter().find(|option| option.key == key);
         let option = option.ok_or_else(|| RulesError::UnknownOption {
             game: self.game.clone(),
@@ -106,6 +185,9 @@ impl Rules {
 
     /// Whether this release knows the game, the board and every option of rules that were read.
     pub fn check(&self) -> Result<(), RulesError> {
+        if self.file.is_some() {
+            return Ok(());
+        }
         let mut rules = Rules::new(self.builtin()?);
         rules.set_board(self.board.into())?;
         self.options
@@ -117,13 +199,43 @@ impl Rules {
         &self.game
     }
 
+    /// For a game file, the number of rows that it draws.
     pub fn board(&self) -> u8 {
         self.board
     }
 
     /// "konane on 8×8".
     pub fn title(&self) -> String {
-        format!("{0} on {1}×{1}", self.game, self.board)
+        match self.board_size() {
+            Some(size) => format!("{} on {size}", self.game),
+            None => self.game.clone(),
+        }
+    }
+
+    /// "8×8", if the board is of a kind that has a size.
+    pub fn board_size(&self) -> Option<String> {
+        let (rows, columns) = match &self.file {
+            Some(file) if file.outline.drawing.grid == Grid::Pits => return None,
+            Some(file) => file.outline.start.size(),
+            None => (self.board, self.board),
+        };
+        (rows > 1).then(|| format!("{rows}×{columns}"))
+    }
+
+    /// The text of a side's plain piece, if the game has pieces.
+    pub fn piece_name(&self, side: Side) -> Option<String> {
+        let Some(file) = &self.file else {
+            return Some(side.piece().to_string());
+        };
+        let mut pieces = file.outline.drawing.pieces.iter();
+        let plain = pieces.find(|piece| piece.owner == side && piece.label.is_empty())?;
+        Some(printable(&plain.text).into_owned())
+    }
+
+    /// What people call a side: its piece, or else its place in the order.
+    pub fn side_name(&self, side: Side) -> String {
+        self.piece_name(side)
+            .unwrap_or_else(|| side.name().to_owned())
     }
 
     /// `None` for an option that is not recorded, and so has its default.
@@ -149,23 +261,65 @@ impl Rules {
                 .take_while(|first| *first != key)
                 .count()
         });
+        let keywords = self.file.iter().flat_map(|file| &file.options);
+        let is_own = |key: &str| {
+            key != "depth" && !(key == "name" && self.game.starts_with(shipped::OPEN_SPIEL))
+        };
+        values.extend(keywords.filter(|(key, _)| is_own(key)).map(|(key, value)| {
+            let word = value
+                .as_str()
+                .filter(|text| text.bytes().all(|byte| byte.is_ascii_graphic()));
+            (
+                key.as_str(),
+                word.map_or_else(|| value.to_string(), str::to_owned),
+            )
+        }));
         values.extend(self.depth.map(|depth| ("depth", depth.to_string())));
         values
     }
 }
 
-/// What the game itself says. One that is not built in has no options, symmetries or openings.
+/// What the game itself says. A game file lists no options, and has no symmetries.
 impl Rules {
     pub fn builtin(&self) -> Result<&'static dyn Game, RulesError> {
         let game = GAMES.iter().copied().find(|game| game.name() == self.game);
-        game.ok_or_else(|| RulesError::UnknownGame(self.game.clone()))
+        game.filter(|_| self.file.is_none())
+            .ok_or_else(|| RulesError::UnknownGame(self.game.clone()))
     }
 
+    /// Only for a built-in game, since a game file needs a process to run in.
     pub fn start(&self) -> Result<Box<dyn Position>, GameError> {
+        if self.file.is_some() {
+            return Err(GameError(format!(
+                "{} is a game file, which must be run",
+                self.game
+            )));
+        }
         let game = self
             .builtin()
             .map_err(|error| GameError(error.to_string()))?;
         Ok(game.start(self))
+    }
+
+    /// The start of any game that has been recorded. A game file's position can follow `opening`,
+    /// and then each move whose effect it is given.
+    pub fn recorded_start(
+        &self,
+        opening: &[Move],
+    ) -> Result<(Box<dyn Position>, Effects), GameError> {
+        let effects = Effects::default();
+        let Some(file) = &self.file else {
+            return Ok((self.start()?, effects));
+        };
+        let mut openings = file.outline.openings.iter();
+        let known = openings.find(|known| known.iter().map(|(played, _)| played).eq(opening));
+        effects.set(
+            known
+                .into_iter()
+                .flatten()
+                .map(|(_, effect)| effect.clone()),
+        );
+        Ok((Box::new(Recorded::start(file, effects.clone())), effects))
     }
 
     pub fn notation(&self) -> Notation {
@@ -183,12 +337,19 @@ impl Rules {
 
     /// The rules for a person, one paragraph an item.
     pub fn text(&self) -> Vec<String> {
-        self.builtin()
-            .map_or(Vec::new(), |game| game.rules_text(self))
+        match &self.file {
+            Some(file) => file.outline.text.clone(),
+            None => self
+                .builtin()
+                .map_or(Vec::new(), |game| game.rules_text(self)),
+        }
     }
 
-    /// The most moves in a game with no illegal move. Unless the game says, one for each square.
+    /// The most moves in a game with no illegal move. For a game file it is an estimate.
     pub fn longest_game(&self) -> u32 {
+        if let Some(file) = &self.file {
+            return file.long_game();
+        }
         self.builtin().map_or(u32::from(self.board).pow(2), |game| {
             game.longest_game(self.board)
         })
@@ -202,10 +363,18 @@ impl Rules {
 
     /// An even number of random legal moves after which the game goes on, fixed by `seed`.
     pub fn random_opening(&self, seed: u64) -> Vec<Move> {
-        let Ok(game) = self.builtin() else {
-            return Vec::new();
-        };
         let mut random = ChaCha8Rng::seed_from_u64(seed);
+        let Ok(game) = self.builtin() else {
+            let known = self
+                .file
+                .as_ref()
+                .and_then(|file| file.outline.openings.choose(&mut random));
+            return known
+                .into_iter()
+                .flatten()
+                .map(|(played, _)| played.clone())
+                .collect();
+        };
         let mut attempt = || {
             let mut position = game.start(self);
             let mut moves = Vec::new();

@@ -128,7 +128,7 @@ impl Reply {
 }
 
 impl Opening {
-    /// Only the built-in games have openings.
+    /// Reads an opening in the built-in games' notation.
     pub fn parse(line: &[u8]) -> Option<Opening> {
         let mut tokens = Tokens(line);
         if tokens.next()? != Token::Open || !tokens.next()?.is("opening") {

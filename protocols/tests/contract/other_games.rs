@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use referee_protocols::{
     BySide, Clocks, Ending, GameError, IllegalMove, Judge, Move, Notation, Part, Picture,
-    PlayError, Position, Question, Reply, Rules, Scores, Side, Square,
+    PlayError, Position, Question, Reply, Rules, Scores, Side,
 };
 
 /// Players take whole heaps, for their size in points. An even heap earns another turn.
@@ -49,11 +49,8 @@ impl Position for Heaps {
     }
 
     fn picture(&self) -> Picture {
-        let labels = (1..)
-            .zip(self.heaps)
-            .map(|(column, size)| (Square::new(1, column), size.to_string()));
         Picture {
-            labels: labels.collect(),
+            cells: self.heaps.map(|size| Some(size.to_string().into())).into(),
             ..Picture::empty(1, 4)
         }
     }

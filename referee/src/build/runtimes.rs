@@ -181,7 +181,7 @@ impl Runtime {
 
     /// All that it prints for these arguments, which must run no student's code. Nothing, if it
     /// fails.
-    pub(super) fn ask(&self, arguments: &[&str]) -> Option<String> {
+    pub(crate) fn ask(&self, arguments: &[&str]) -> Option<String> {
         ask(&self.path, arguments)
     }
 

@@ -10,8 +10,8 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use referee_protocols::{
-    Answer, BySide, Cause, Clocks, Exit, Fault, Judge, Prompt, ProtocolClient, Reply, Side,
-    StartFailure,
+    Answer, BySide, Cause, Clocks, Exit, Fault, Judge, Position, Prompt, ProtocolClient, Reply,
+    Side, StartFailure,
 };
 use referee_sandbox::SandboxPool;
 use referee_text::decode::decode;
@@ -19,6 +19,7 @@ use referee_tournaments::roster::Settings;
 
 use crate::driver::{Player, Program, Seat, rule_out_the_machine};
 use crate::error::RetryableError;
+use crate::game_file;
 
 /// For all the moves together. A program that is still thinking after this has passed.
 const THINKING_TIME: Duration = Duration::from_secs(2);
@@ -128,8 +129,9 @@ pub(super) async fn play(
         seed: 0,
         opening: Vec::new(),
     };
+    let start = game_file::start(&settings.rules, sandboxes).await?;
     let mut player = Player::seat(seat, sandboxes).await?;
-    let mut outcome = play_moves(&mut player, &settings, length.moves).await?;
+    let mut outcome = play_moves(&mut player, start, &settings, length.moves).await?;
     if let Some(fault) = &outcome.fault {
         rule_out_the_machine(fault, sandboxes.tier()).await?;
     }
@@ -139,15 +141,13 @@ pub(super) async fn play(
 
 async fn play_moves(
     player: &mut Player,
+    start: Box<dyn Position>,
     settings: &Settings,
     wanted: u32,
 ) -> Result<Outcome, RetryableError> {
     let Settings { rules, clocks, .. } = settings;
-    let mut judge = Judge::new(rules.start()?, *clocks);
-    let (mut opponent, mut random) = (
-        ProtocolClient::new(rules.start()?),
-        ChaCha8Rng::seed_from_u64(0),
-    );
+    let mut judge = Judge::new(start.duplicate(), *clocks);
+    let (mut opponent, mut random) = (ProtocolClient::new(start), ChaCha8Rng::seed_from_u64(0));
     let (mut moves, mut time_left) = (0, THINKING_TIME);
 
     while let Some(prompt) = judge.prompt() {

@@ -59,6 +59,7 @@ impl Examiner<'_> {
         let mut trials = Trials {
             clocks: settings.clocks,
             tier,
+            is_game_file: settings.rules.file().is_some(),
             played: Vec::new(),
         };
         let (started, mut seeds) = (Instant::now(), ChaCha8Rng::seed_from_u64(self.seed));
@@ -106,6 +107,9 @@ impl Examiner<'_> {
 }
 
 fn is_worth_playing(aim: Aim, round: usize, trials: &Trials) -> bool {
+    if trials.is_game_file && matches!(aim, Aim::Occupied | Aim::OffBoard) {
+        return false;
+    }
     let has_many_timeouts = trials.timeouts() >= MAX_TIMEOUTS;
     match trials.status(aim.step()) {
         Status::Skipped if round == 0 => true,

@@ -5,6 +5,7 @@
 
 mod conventions;
 mod examiner;
+pub(crate) mod game_file;
 pub(crate) mod json;
 mod partner;
 mod step;

@@ -55,26 +55,28 @@ pub(super) struct Partner {
     aim: Aim,
     client: ProtocolClient,
     search: Option<builtin::Player>,
+    seed: u32,
     random: ChaCha8Rng,
 }
 
 impl Partner {
-    pub(super) fn new(aim: Aim, rules: &Rules, seed: u32) -> Result<Partner, GameError> {
+    pub(super) fn new(aim: Aim, rules: &Rules, start: Box<dyn Position>, seed: u32) -> Partner {
         let clocks = Clocks::per_move(THINKING_MS);
         let search = match aim {
-            Aim::Win(builtin) => Some(builtin.player(&EngineEnv {
+            Aim::Win(builtin) if rules.file().is_none() => Some(builtin.player(&EngineEnv {
                 rules: rules.clone(),
                 clocks,
                 seed,
             })),
             _ => None,
         };
-        Ok(Partner {
+        Partner {
             aim,
-            client: ProtocolClient::new(rules.start()?),
+            client: ProtocolClient::new(start),
             search,
+            seed,
             random: ChaCha8Rng::seed_from_u64(seed.into()),
-        })
+        }
     }
 
     /// An illegal move waits until the engine has moved, so that one which cannot move at all is
@@ -87,10 +89,21 @@ impl Partner {
         if let Some(reply) = self.client.hear(question)? {
             return Ok(reply);
         }
-        let illegal = self.illegal_move().filter(|_| engine_has_moved);
-        illegal
-            .or_else(|| self.legal_move())
-            .map_or(Ok(Reply::Loss), |played| self.client.play(played))
+        let played = match self.illegal_move().filter(|_| engine_has_moved) {
+            Some(illegal) => Some(illegal),
+            None => self.game_files_move()?.or_else(|| self.legal_move()),
+        };
+        played.map_or(Ok(Reply::Loss), |played| self.client.play(played))
+    }
+
+    fn game_files_move(&self) -> Result<Option<Move>, GameError> {
+        let position = self.client.position();
+        let side = match self.aim {
+            Aim::Win(_) => position.to_move(),
+            _ => position.to_move().other(),
+        };
+        let time = Duration::from_millis(THINKING_MS.into());
+        position.search(side, time, self.seed)
     }
 
     fn illegal_move(&self) -> Option<Move> {

@@ -195,6 +195,8 @@ impl Finding {
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct Evidence {
     pub(super) side: Side,
+    #[serde(skip)]
+    pub(super) piece: Option<String>,
     /// Its `REFEREE_SEED`.
     pub(super) seed: u32,
     /// Both sides'.

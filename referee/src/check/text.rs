@@ -155,6 +155,7 @@ pub(super) fn explain(finding: &Finding) -> String {
 fn describe_evidence(
     Evidence {
         side,
+        piece,
         seed,
         moves,
         board,
@@ -164,9 +165,11 @@ fn describe_evidence(
     let mut text = String::new();
     if !moves.is_empty() {
         let role = format!(
-            "The engine played {} ({}), with REFEREE_SEED={seed}.",
+            "The engine played {}{}, with REFEREE_SEED={seed}.",
             side.name(),
-            side.piece()
+            piece
+                .as_ref()
+                .map_or(String::new(), |piece| format!(" ({piece})"))
         );
         text += &wrap(&format!("{role} The moves were:"), "");
         for row in moves.chunks(8) {

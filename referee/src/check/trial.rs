@@ -17,6 +17,7 @@ use super::partner::{Aim, Partner};
 use super::step::{Evidence, Finding, Step};
 use crate::driver::{Player, Prepared, Seat, rule_out_the_machine};
 use crate::error::RetryableError;
+use crate::game_file;
 
 const MAX_OUTPUT_LINES: usize = 12;
 const MAX_OUTPUT_LINE_LENGTH: usize = 200;
@@ -113,7 +114,8 @@ impl Setup<'_> {
             sandboxes,
         )
         .await?;
-        let judge = Judge::new(settings.rules.start()?, settings.clocks);
+        let start = game_file::start(&settings.rules, sandboxes).await?;
+        let judge = Judge::new(start, settings.clocks);
         let mut game = Game {
             setup: self,
             judge,
@@ -147,7 +149,12 @@ impl Game<'_> {
             seed,
             ..
         } = self.setup;
-        let mut partner = Partner::new(aim, &settings.rules, seed)?;
+        let mut partner = Partner::new(
+            aim,
+            &settings.rules,
+            self.judge.position().duplicate(),
+            seed,
+        );
         while let Some(prompt) = self.judge.prompt() {
             if prompt.side != side {
                 let reply = partner.reply(&prompt.question, self.trial.has_moved())?;
@@ -310,6 +317,7 @@ impl Game<'_> {
         let last_lines = lines[lines.len().saturating_sub(MAX_OUTPUT_LINES)..].iter();
         let evidence = Evidence {
             side: self.setup.side,
+            piece: self.setup.settings.rules.piece_name(self.setup.side),
             seed: self.setup.seed,
             moves: self
                 .judge

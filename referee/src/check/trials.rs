@@ -16,6 +16,8 @@ use crate::driver::Prepared;
 pub(super) struct Trials {
     pub(super) clocks: Clocks,
     pub(super) tier: Tier,
+    /// It names no illegal move to try an engine with.
+    pub(super) is_game_file: bool,
     pub(super) played: Vec<Trial>,
 }
 
@@ -172,6 +174,9 @@ impl Trials {
             self.played.last().and_then(|trial| trial.cut.as_ref()),
             step,
         ) {
+            (_, Step::CallsOccupied | Step::CallsOffBoard) if self.is_game_file => {
+                "This game does not need it."
+            }
             (Some(Cut::OutOfTime), _) => "The check's time ran out first; --budget gives it more.",
             _ if self.status(Step::Loads) == Status::Failed => "It did not load.",
             _ if self.was_broken_off() => "Its games were broken off before this.",

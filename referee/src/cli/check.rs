@@ -13,25 +13,26 @@ use super::signals;
 use crate::arena::entries;
 use crate::check::{self, Assessment, Options, json, text};
 use crate::class::{Class, read_roster};
-use crate::console;
 use crate::error::{CliError, CommandResult, FOUND_FAULTS};
 use crate::runner::results_folder;
+use crate::{console, game_file};
 
-/// Test that an engine, or every engine of a class, keeps the contract
+/// Test that an engine, every engine of a class, or a game file keeps the contract
 ///
 /// It plays a few games, confined as in a tournament, and says how to fix each step that fails. The
-/// exit code is 1 if any does. Warnings and steps that could not be reached are no failures.
+/// exit code is 1 if any does. Warnings and steps that could not be reached are no failures. With
+/// --game FILE and no engine, it plays random games and looks for mistakes in the file.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee check ada.lisp\n  referee check my-engine/ --game konane --move 2s\n  \
-                        referee check class/roster.toml\n  \
+                        referee check class/roster.toml\n  referee check --game rules.py\n  \
                         referee check submission/ --rules rules.toml --format gradescope > results.json"
 )]
 pub(super) struct Args {
     /// A file or a folder, gomocup:PATH, a built-in engine, a class folder, or a roster whose name
     /// ends in .toml
-    #[arg(value_name = "ENGINE|ROSTER")]
-    subject: Entrant,
+    #[arg(value_name = "ENGINE|ROSTER", required_unless_present_any = ["game", "rules"])]
+    subject: Option<Entrant>,
     /// How to print the findings
     #[arg(long, value_enum, ignore_case = true, default_value_t = Format::Text)]
     format: Format,
@@ -65,8 +66,11 @@ fn parse_points(text: &str) -> Result<f64, &'static str> {
 }
 
 pub(super) fn run(mut args: Args) -> CommandResult {
+    if args.subject.is_none() {
+        return check_game(&args);
+    }
     if let Some(roster) = args.roster_of_class_folder() {
-        args.subject = Entrant::Submitted(roster, Protocol::Lines);
+        args.subject = Some(Entrant::Submitted(roster, Protocol::Lines));
     }
     if args.format == Format::Gradescope && args.roster().is_some() {
         return Err(CliError::input(
@@ -78,6 +82,25 @@ pub(super) fn run(mut args: Args) -> CommandResult {
             console::print(json::gradescope_failure(&failure))?;
         }
         Err(failure)
+    })
+}
+
+fn check_game(args: &Args) -> CommandResult {
+    let class = args.settings.roster("check", Vec::new())?.class;
+    if class.settings.rules.file().is_none() || args.format == Format::Gradescope {
+        return Err(CliError::input(
+            "name an engine or a roster to check; with neither, --game must name a game file",
+        ));
+    }
+    let examination = game_file::examine(&class, args.seed)?;
+    console::print(match args.format {
+        Format::Json => check::game_file::json(&examination),
+        _ => check::game_file::text(&examination),
+    })?;
+    Ok(if examination.games.mistakes.is_empty() {
+        ExitCode::SUCCESS
+    } else {
+        FOUND_FAULTS.into()
     })
 }
 
@@ -130,7 +153,7 @@ fn check(args: &Args) -> CommandResult {
 impl Args {
     /// A student's folder may hold a copy of the roster too, but not the class that it lists.
     fn roster_of_class_folder(&self) -> Option<PathBuf> {
-        let Entrant::Submitted(folder, Protocol::Lines) = &self.subject else {
+        let Some(Entrant::Submitted(folder, Protocol::Lines)) = &self.subject else {
             return None;
         };
         let is_for_one_engine = self.settings.rules.is_some() || self.format == Format::Gradescope;
@@ -139,7 +162,7 @@ impl Args {
     }
 
     fn roster(&self) -> Option<&Path> {
-        let Entrant::Submitted(path, Protocol::Lines) = &self.subject else {
+        let Some(Entrant::Submitted(path, Protocol::Lines)) = &self.subject else {
             return None;
         };
         path.extension()
@@ -150,8 +173,10 @@ impl Args {
     fn class(&self, results: &Path) -> Result<Class, CliError> {
         let Some(roster) = self.roster() else {
             return Class::in_current_folder(
-                self.settings
-                    .roster("check", vec![self.subject.to_engine()])?,
+                self.settings.roster(
+                    "check",
+                    self.subject.iter().map(Entrant::to_engine).collect(),
+                )?,
                 results,
             );
         };

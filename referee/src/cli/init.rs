@@ -60,7 +60,7 @@ pub(super) fn run(Args { folder, game }: Args) -> CommandResult {
     fs::create_dir_all(&folder).context(format!("make the folder {}", folder.display()))?;
     let path = folder.join("roster.toml");
     let shown = path.display();
-    let text = roster::template(&game, None) + EXAMPLE_ENGINES;
+    let text = roster::template(&game, &folder, None) + EXAMPLE_ENGINES;
     let mut file = match File::create_new(&path) {
         Err(error) if error.kind() == ErrorKind::AlreadyExists => {
             return Err(CliError::Input(format!(

@@ -1,4 +1,4 @@
-//! `referee new`: a starter engine.
+//! `referee new`: a starter engine, or a game file.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,22 +9,23 @@ use referee_engines::kits::{Kit, Language, Suffix};
 use referee_protocols::{GAMES, Rules};
 use referee_tournaments::roster::shell_word;
 
-use crate::console;
 use crate::error::{CliError, CommandResult, Context};
+use crate::{console, game_file};
 
-/// Write a starter engine, which plays a legal game at random
+/// Write a starter engine, which plays a legal game at random, or a game file
 ///
-/// It has one marked place for your search. No file is ever overwritten.
+/// An engine has one marked place for your search. No file is ever overwritten.
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  referee new lisp ada --suffix aalov && referee check ada\n  \
-                        referee new python bot --game konane"
+                        referee new python bot --game konane\n  referee new game rules.py"
 )]
 pub(super) struct Args {
-    /// lisp, python, java, c, javascript or rust
-    language: Language,
-    /// The folder to write it in; it is made if need be
-    #[arg(value_name = "DIR")]
+    /// lisp, python, java, c, javascript or rust; or `game`
+    #[arg(value_parser = parse_subject)]
+    language: Subject,
+    /// The folder to write an engine in, which is made if need be; or the game's file
+    #[arg(value_name = "DIR|FILE")]
     folder: PathBuf,
     /// The game to play
     #[arg(long, value_parser = Rules::named, default_value = GAMES[0].name())]
@@ -35,6 +36,19 @@ pub(super) struct Args {
     suffix: Option<Suffix>,
 }
 
+#[derive(Clone, Copy)]
+enum Subject {
+    Engine(Language),
+    Game,
+}
+
+fn parse_subject(word: &str) -> Result<Subject, String> {
+    if word.eq_ignore_ascii_case("game") {
+        return Ok(Subject::Game);
+    }
+    (word.parse().map(Subject::Engine)).map_err(|error| format!("{error}; or `game`"))
+}
+
 pub(super) fn run(
     Args {
         language,
@@ -43,6 +57,14 @@ pub(super) fn run(
         suffix,
     }: Args,
 ) -> CommandResult {
+    let Subject::Engine(language) = language else {
+        game_file::write_template(&folder)?;
+        let (shown, file) = (folder.display(), shell_word(&folder));
+        console::print(format!(
+            "Wrote {shown}, which plays noughts and crosses. Change its rules. Then:\n  referee check --game {file}\n  referee play {file}\n"
+        ))?;
+        return Ok(ExitCode::SUCCESS);
+    };
     if suffix.is_some() && language != Language::Lisp {
         return Err(CliError::input(
             "only a Lisp engine has a suffix; leave out --suffix",

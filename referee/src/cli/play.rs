@@ -24,7 +24,7 @@ const DEFAULT_DEPTH: u32 = 2;
                         referee play --against ada.lisp --practice"
 )]
 pub(super) struct Args {
-    /// five-in-a-row or konane [default: five-in-a-row]
+    /// A game's name, openspiel:NAME or a game file [default: five-in-a-row]
     #[arg(value_name = "GAME", conflicts_with = "game")]
     named_game: Option<String>,
     /// How many moves by each side the computer looks ahead; for a submitted engine it is advice

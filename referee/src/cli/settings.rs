@@ -19,7 +19,8 @@ pub(crate) struct SettingsArgs {
     /// not be here
     #[arg(long, value_name = "ROSTER", value_parser = super::flags::roster_or_class())]
     pub(super) rules: Option<PathBuf>,
-    /// five-in-a-row or konane [default: five-in-a-row]
+    /// five-in-a-row, konane, othello, connect-four, mancala, checkers, hex, openspiel:NAME or a
+    /// game file [default: five-in-a-row]
     #[arg(long)]
     pub(crate) game: Option<String>,
     /// The board's size [default: 8]
@@ -123,7 +124,9 @@ impl SettingsArgs {
             .map(Rules::named)
             .transpose()
             .map_err(CliError::input)?;
-        if let Some(other) = named.filter(|named| named.game_name() != rules.game_name()) {
+        if let Some(other) =
+            named.filter(|named| named.path().is_some() || named.game_name() != rules.game_name())
+        {
             *rules = other;
         }
         self.board
@@ -141,7 +144,9 @@ fn set_option(rules: &mut Rules, key: &str, value: &str) -> Result<(), CliError>
         let depth = value.parse().ok().filter(|&depth| depth > 0);
         rules.depth =
             Some(depth.ok_or_else(|| CliError::input("`depth` must be a whole number from 1 up"))?);
-        return Ok(());
+        if rules.file().is_none() {
+            return Ok(());
+        }
     }
     rules.set_option(key, value).map_err(|error| match error {
         RulesError::UnknownOption { .. } => {

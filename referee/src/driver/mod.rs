@@ -18,7 +18,8 @@ use std::time::Duration;
 use std::{fs, io};
 
 use referee_protocols::{
-    Answer, BySide, Cause, Exit, Fault, Prompt, Side, StartFailure, Symmetry, Tier, Verdict,
+    Answer, BySide, Cause, Exit, Fault, Judge, Position, Prompt, Side, StartFailure, Symmetry,
+    Tier, Verdict,
 };
 use referee_sandbox::{SandboxPool, machine};
 use referee_tournaments::journal::{Exchange, Fixture, GameRecord, Venue};
@@ -29,6 +30,7 @@ pub(crate) use player::{Player, Seat};
 pub(crate) use program::{Dialect, Invocation, Prepared, Program};
 
 use crate::error::{CliError, Context, RetryableError};
+use crate::game_file;
 
 /// How long a signal that has hit an engine may take to reach the referee too.
 const SIGNAL_LAG: Duration = Duration::from_millis(100);
@@ -40,6 +42,7 @@ pub(crate) struct Game<'a> {
     fixture: &'a Fixture,
     settings: &'a Settings,
     venue: &'a Venue,
+    start: Box<dyn Position>,
     players: BySide<Player>,
     exchanges: Vec<Exchange>,
 }
@@ -90,6 +93,7 @@ impl<'a> Game<'a> {
             fixture,
             settings,
             venue,
+            start: game_file::start(&settings.rules, sandboxes).await?,
             players,
             exchanges: Vec::new(),
         })
@@ -100,15 +104,21 @@ impl<'a> Game<'a> {
         &mut self,
         mut observer: impl FnMut(&Exchange),
     ) -> Result<Verdict, RetryableError> {
-        let mut judge = self.fixture.judge(self.settings)?;
+        let mut judge = Judge::with_opening(
+            self.start.duplicate(),
+            self.settings.clocks,
+            &self.fixture.opening,
+        )?;
         while let Some(prompt) = judge.prompt() {
-            let exchange = self.ask(&prompt).await?;
+            let mut exchange = self.ask(&prompt).await?;
             if let Answer::Fault(fault) = &exchange.answer
                 && (!prompt.is_last_word || fault.is_no_start())
             {
                 rule_out_the_machine(fault, self.venue.confinement).await?;
             }
+            let turns = judge.turns().len();
             judge.hear(&exchange.answer, exchange.time())?;
+            exchange.effect = judge.effect_since(turns).map(Box::new);
             observer(&exchange);
             self.exchanges.push(exchange);
         }

@@ -45,6 +45,7 @@ impl Player {
                 us: 0,
                 cpu_us: 0,
                 waited_us: 0,
+                effect: None,
             }),
         }
     }

@@ -14,6 +14,7 @@ use super::pipes::InputPipe;
 use super::player::Seat;
 use super::{Invocation, Program};
 use crate::error::RetryableError;
+use crate::game_file;
 use crate::submission::Submission;
 
 /// How often to look for what no event tells us, such as a question having been read.
@@ -65,9 +66,13 @@ impl Process {
             opening,
             ..
         } = seat;
-        let sandbox = sandboxes
-            .take(&program.invocation.readable, settings.limits)
-            .await?;
+        let Invocation {
+            argv,
+            env,
+            readable,
+        } = program.invocation.with_engine_env(settings, seed);
+        let sandbox = sandboxes.take(&readable, settings.limits).await?;
+        game_file::give_to_engine(&settings.rules, sandbox.folder())?;
         if let Some(files) = &program.files {
             // Copying is most of what a quick game costs, and a trusted engine cannot change its
             // running executable.
@@ -82,7 +87,6 @@ impl Process {
             codec::for_dialect(program.dialect, settings, opening).map_err(io::Error::other)?,
         )?;
         let clocks = settings.clocks;
-        let Invocation { argv, env, .. } = program.invocation.with_engine_env(settings, seed);
         Ok(Process {
             sandbox,
             launch: Some(Launch {
@@ -126,6 +130,7 @@ impl Process {
             us: timing.charged.as_micros() as u64,
             cpu_us: timing.cpu_time.as_micros() as u64,
             waited_us: timing.excused.as_micros() as u64,
+            effect: None,
         })
     }
 

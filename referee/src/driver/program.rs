@@ -77,6 +77,7 @@ impl Invocation {
                 .into_iter()
                 .map(|(name, value)| (name.to_owned(), value)),
         );
+        crate::game_file::add_to_engine(&settings.rules, &mut with_engine_env);
         with_engine_env
     }
 

@@ -47,7 +47,7 @@ impl Plan {
             .collect();
         if class.is_new {
             let students = Some(placements.len()).filter(|&students| students > 1);
-            class.roster_bytes = template(&class.settings.rules, students).into();
+            class.roster_bytes = template(&class.settings.rules, &class.folder, students).into();
         }
         Ok(Plan {
             class,

@@ -4,9 +4,9 @@
 //! to the position: by an opening if the engine takes one, and otherwise by playing the person's
 //! moves to it again.
 
-use std::time::Duration;
+use std::ops::Range;
 
-use referee_protocols::{Answer, Move, Prompt, Question, Reply, Side};
+use referee_protocols::{Answer, Move, Prompt, Question, Reply, Side, Turn};
 use referee_sandbox::SandboxPool;
 use referee_tournaments::journal::Exchange;
 use referee_tournaments::roster::Settings;
@@ -22,8 +22,8 @@ pub(super) struct Computer<'a> {
     pub(super) interrupts: &'a Interrupts,
     pub(super) sandboxes: SandboxPool,
     pub(super) seed: u32,
-    /// A process that knows every move but the person's last.
-    pub(super) player: Option<Player>,
+    /// A process, and how many of the game's moves it knows.
+    pub(super) player: Option<(Player, usize)>,
 }
 
 /// An answer, and the number of moves that it follows: all of them, unless a new process chose
@@ -34,15 +34,15 @@ pub(super) struct Response {
 }
 
 impl Computer<'_> {
-    /// Answers after `moves`, which are all legal, with this much of its total left.
+    /// Answers the judge's prompt after `turns`, which are all legal.
     pub(super) async fn respond(
         &mut self,
-        moves: &[Move],
-        time_left: Option<Duration>,
+        turns: &[Turn],
+        prompt: &Prompt,
     ) -> Result<Response, CliError> {
         let (interrupts, mut tries) = (self.interrupts, 0);
         while !interrupts.is_stopping() {
-            match interrupts.undisturbed(self.attempt(moves, time_left)).await {
+            match interrupts.undisturbed(self.attempt(turns, prompt)).await {
                 Some(Ok(response)) => return Ok(response),
                 Some(Err(error)) if tries + 1 == MAX_TRIES => return Err(error.into()),
                 Some(Err(error)) => {
@@ -57,7 +57,7 @@ impl Computer<'_> {
 
     /// Ends the process, whose board is no longer the game's.
     pub(super) async fn forget(&mut self) {
-        if let Some(player) = self.player.take() {
+        if let Some((player, _)) = self.player.take() {
             player.leave(&mut self.sandboxes).await;
         }
     }
@@ -65,70 +65,61 @@ impl Computer<'_> {
     /// Holds the player meanwhile, so that an attempt which is given up takes its process with it.
     async fn attempt(
         &mut self,
-        moves: &[Move],
-        time_left: Option<Duration>,
+        turns: &[Turn],
+        prompt: &Prompt,
     ) -> Result<Response, RetryableError> {
-        let side = if moves.len().is_multiple_of(2) {
-            Side::First
-        } else {
-            Side::Second
+        let side = prompt.side;
+        let mover = |index: usize| turns.get(index).map_or(side, |turn| turn.side);
+        let moves = |range: Range<usize>| -> Vec<Move> {
+            turns[range]
+                .iter()
+                .map(|turn| turn.played.clone())
+                .collect()
         };
-        let (mut player, mut follows, opening_length) = match self.player.take() {
-            Some(player) => (player, moves.len(), 0),
+        let (mut player, mut known) = match self.player.take() {
+            Some(kept) => kept,
             None => {
-                let length = if self.takes_openings {
-                    moves.len() / 2 * 2
-                } else {
-                    0
+                let may_open = |&length: &usize| {
+                    self.takes_openings && length % 2 == 0 && mover(length) == Side::First
                 };
-                let Computer {
-                    program,
-                    settings,
-                    seed,
-                    ..
-                } = *self;
+                let length = (0..=turns.len()).rfind(may_open).unwrap_or(0);
                 let seat = Seat {
-                    program,
-                    settings,
-                    seed,
-                    opening: moves[..length].to_vec(),
+                    program: self.program,
+                    settings: self.settings,
+                    seed: self.seed,
+                    opening: moves(0..length),
                 };
-                (
-                    Player::seat(seat, &mut self.sandboxes).await?,
-                    length + moves.len() % 2,
-                    length,
-                )
+                (Player::seat(seat, &mut self.sandboxes).await?, length)
             }
         };
         loop {
-            let question = moves[opening_length..follows]
-                .last()
-                .map_or(Question::Begin, |last| Question::After(last.clone()));
+            let follows = (known..turns.len())
+                .find(|&index| mover(index) == side)
+                .unwrap_or(turns.len());
+            let earlier = turns.get(follows);
             // A move that is only played again has been paid for.
             let clocks = &self.settings.clocks;
-            let time_left = if follows < moves.len() {
-                clocks.total_limit()
-            } else {
-                time_left
-            };
+            let time_left = earlier.map_or(prompt.time_left, |_| clocks.total_limit());
             let exchange = player
                 .ask(Prompt {
                     side,
-                    question,
+                    question: Question::after(moves(known..follows)),
                     limit: clocks.deadline(time_left),
                     time_left,
                     is_last_word: false,
                 })
                 .await?;
+            known = follows + 1;
             match &exchange.answer {
-                Answer::Reply(Reply::Move { played, .. }) if moves.get(follows) == Some(played) => {
-                    follows += 2;
+                Answer::Reply(Reply::Move { played, .. })
+                    if earlier.is_some_and(|turn| turn.played == *played) =>
+                {
                     continue;
                 }
                 Answer::Reply(_) => {}
                 Answer::Fault(fault) => rule_out_the_machine(fault, self.sandboxes.tier()).await?,
             }
-            self.player = Some(player);
+            self.player = Some((player, known));
             return Ok(Response { follows, exchange });
         }
     }

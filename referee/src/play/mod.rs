@@ -99,7 +99,8 @@ async fn converse<'a>(
         };
         computer.seed = seeds.random::<u32>() >> 1;
         let side = if starts { Side::First } else { Side::Second };
-        Game::new(&mut person, &mut computer, side, options.is_practice)?
+        Game::new(&mut person, &mut computer, side, options.is_practice)
+            .await?
             .play()
             .await?;
         computer.forget().await;

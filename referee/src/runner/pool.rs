@@ -289,6 +289,11 @@ impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
             let started = (Instant::now(), SystemTime::now());
             match interrupts.undisturbed(work()).await {
                 Some(Ok(outcome)) if !was_suspended_since(started) => return Ok(Ok(outcome)),
+                Some(Err(RetryableError::BrokenGame(error))) => {
+                    interrupts.check()?;
+                    return Err(CliError::from(error)
+                        .and("The game file is at fault, so no engine has lost by this."));
+                }
                 Some(Err(error)) => return interrupts.check().map(|()| Err(error)),
                 Some(Ok(_)) | None => interrupts.check()?,
             }

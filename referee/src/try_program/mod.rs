@@ -19,6 +19,7 @@ use crate::build::runtimes::Runtimes;
 use crate::class::Class;
 use crate::driver::{Dialect, Invocation, Prepared, Program};
 use crate::error::{CliError, CommandResult, Context, FOUND_FAULTS, RetryableError};
+use crate::game_file;
 use crate::runner::{Interrupts, Update, WorkerPool};
 use crate::submission::{Store, copy_folder};
 use conversation::{Keyboard, converse};
@@ -141,13 +142,16 @@ async fn demonstrate(
     (keyboard, screen): (&Keyboard, &Screen),
     sandboxes: &mut SandboxPool,
 ) -> Result<Option<ExitReason>, RetryableError> {
-    let mut sandbox = sandboxes
-        .take(&program.invocation.readable, settings.limits)
-        .await?;
+    let Invocation {
+        argv,
+        env,
+        readable,
+    } = program.invocation.with_engine_env(settings, 0);
+    let mut sandbox = sandboxes.take(&readable, settings.limits).await?;
+    game_file::give_to_engine(&settings.rules, sandbox.folder())?;
     if let Some(files) = &program.files {
         copy_folder(files, sandbox.folder())?;
     }
-    let Invocation { argv, env, .. } = program.invocation.with_engine_env(settings, 0);
     let terminal = Terminal::open()?;
     sandbox.launch(Launch {
         argv,

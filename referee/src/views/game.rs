@@ -51,8 +51,13 @@ pub(crate) fn describe(
 
 fn heading(tournament: &Tournament, game: &GameView) -> String {
     let fixture = &game.fixture;
-    let [first, second] =
-        Side::BOTH.map(|side| format!("{} ({})", fixture.names[side], side.piece()));
+    let [first, second] = Side::BOTH.map(|side| {
+        format!(
+            "{} ({})",
+            fixture.names[side],
+            game.settings.rules.side_name(side)
+        )
+    });
     let stage = tournament.describe_stage(game);
     let mut lines = vec![format!(
         "Game {}: {first} v {second}; {stage}, game {} of their match",
@@ -108,7 +113,11 @@ fn play(game: &GameView, record: &GameRecord, every_board: bool) -> Result<Vec<S
         .left(
             "Engine",
             exchanges().map(|Exchange { side, .. }| {
-                format!("{} {}", side.piece(), game.fixture.names[*side])
+                format!(
+                    "{} {}",
+                    game.settings.rules.side_name(*side),
+                    game.fixture.names[*side]
+                )
             }),
         )
         .left("Reply", exchanges().map(reply))

@@ -58,6 +58,7 @@ pub(crate) fn record(fixture: &Fixture, verdict: Verdict, game: u64) -> GameReco
             us: 0,
             cpu_us: 0,
             waited_us: Default::default(),
+            effect: None,
         }
     };
     GameRecord {

@@ -1,9 +1,9 @@
 // A game's analysis: the graph, what is said of each mistake, and the lines to try on the board.
 
 import { advantageGraph } from "./advantage.js";
-import { centreOf } from "./board.js";
 import { fill, html, stone, svg } from "./dom.js";
 import { framesOf } from "./frames.js";
+import { centreOf } from "./grid.js";
 
 /** @typedef {import("./replay.js").Replay} ReplayOfGame */
 

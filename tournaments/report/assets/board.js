@@ -2,26 +2,12 @@
 
 import { contents } from "./data.js";
 import { fill, prefersReducedMotion, svg } from "./dom.js";
+import { SQUARE, backdrop, cellsPath, centreOf, extent, pathThrough, viewOfBoard } from "./grid.js";
+import { cellContents } from "./pieces.js";
 
-const SQUARE = 100;
 const CROSS = "M-24-24 24 24M24-24-24 24";
 
-/** @typedef {{ x: number, y: number }} Point */
-
-/** The frame round the squares, which holds the numbers. */
-function margin() {
-  return 30 + contents.board * 4;
-}
-
-/**
- * Row 1 is at the bottom.
- * @param {number} square
- * @returns {Point}
- */
-export function centreOf(square) {
-  const size = contents.board;
-  return { x: ((square % size) + 0.5) * SQUARE, y: (size - Math.floor(square / size) - 0.5) * SQUARE };
-}
+/** @typedef {import("./grid.js").Point} Point */
 
 /**
  * The place on the frame that is nearest to a square off the board.
@@ -29,8 +15,8 @@ export function centreOf(square) {
  * @returns {Point}
  */
 function edgeNear([row, column]) {
-  const width = contents.board * SQUARE;
-  const clamp = (/** @type {number} */ at) => Math.max(-margin() / 2, Math.min(width + margin() / 2, at));
+  const { width, edge } = extent();
+  const clamp = (/** @type {number} */ at) => Math.max(-edge / 2, Math.min(width + edge / 2, at));
   return { x: clamp((column - 0.5) * SQUARE), y: clamp(width - (row - 0.5) * SQUARE) };
 }
 
@@ -43,24 +29,6 @@ function placed({ x, y }, className, ...children) {
   return svg("g", { class: className, transform: `translate(${x} ${y})` }, children);
 }
 
-function backdrop() {
-  const [size, edge] = [contents.board, margin()];
-  const width = size * SQUARE;
-  const lines = Array.from({ length: size }, (_, index) => index);
-  const grid = lines.slice(1).map((line) => `M${line * SQUARE} 0v${width}M0 ${line * SQUARE}h${width}`);
-  const numbers = lines.flatMap((line) => [
-    svg("text", { class: "row", x: -edge / 2, y: centreOf(line * size).y }, line + 1),
-    svg("text", { x: centreOf(line).x, y: width + edge / 2 }, line + 1),
-  ]);
-  const whole = width + 2 * edge;
-  return [
-    svg("rect", { x: -edge, y: -edge, width: whole, height: whole, fill: "url(#wood)" }),
-    svg("rect", { class: "field", width, height: width }),
-    svg("path", { class: "grid", d: grid.join("") }),
-    svg("g", { class: "numbers", "font-size": edge * 0.42 }, numbers),
-  ];
-}
-
 /**
  * @param {Frame} frame
  * @param {Mark} wanted
@@ -69,13 +37,8 @@ function squaresMarked(frame, wanted) {
   return frame.marks.filter(({ mark }) => mark === wanted).map(({ square }) => square);
 }
 
-/** @param {Point[]} points */
-function pathThrough(points) {
-  return points.map(({ x, y }, index) => `${index ? "L" : "M"}${x} ${y}`).join("");
-}
-
 /**
- * What lies under the pieces: the line that won, the way that a piece came, and the pieces that it took.
+ * What lies under the pieces: the cells that changed, the line that won, the way that a piece came, and what it took.
  * @param {Frame} frame
  */
 function traces(frame) {
@@ -84,7 +47,11 @@ function traces(frame) {
   );
   const taken = (/** @type {number} */ square) =>
     frame.before[square] ? [svg("use", { href: `#piece-${frame.before[square]}` })] : [];
+  const changed = squaresMarked(frame, "changed");
+  const gone = [...frame.cells.keys()].filter((square) => frame.cells[square] === null && contents.start.cells[square] !== null);
   return [
+    gone.length > 0 && cellsPath("gone", gone),
+    changed.length > 0 && cellsPath("mark changed", changed),
     winning.length > 0 && svg("path", { class: "winning-line", d: pathThrough(winning) }),
     from.length > 0 && svg("path", { class: "trail", d: pathThrough([...from, ...last]) }),
     ...from.map((point) => placed(point, "mark from", svg("circle", { r: 13 }))),
@@ -98,11 +65,13 @@ function traces(frame) {
 function highlights(frame) {
   const cross = (/** @type {Point} */ point) =>
     placed(point, "mark illegal", svg("path", { class: "halo", d: CROSS }), svg("path", { d: CROSS }));
-  const ringed = (/** @type {Mark} */ mark, /** @type {number} */ radius) =>
-    squaresMarked(frame, mark).map((square) => placed(centreOf(square), `mark ${mark}`, svg("circle", { r: radius })));
   return [
-    ...ringed("winning", 42),
-    ...ringed("last", 15),
+    ...squaresMarked(frame, "winning").map((square) => placed(centreOf(square), "mark winning", svg("circle", { r: 42 }))),
+    // A dot would hide the label on a disc.
+    ...squaresMarked(frame, "last").map((square) => {
+      const isLabelled = cellContents(frame.pieces[square], frame.cells[square]).length > 1;
+      return placed(centreOf(square), `mark last${isLabelled ? " ring" : ""}`, svg("circle", { r: isLabelled ? 42 : 15 }));
+    }),
     ...[...squaresMarked(frame, "illegal").map(centreOf), ...frame.strays.map(edgeNear)].map(cross),
   ];
 }
@@ -118,24 +87,54 @@ function animateArrival(frame, layer) {
   const [start, end] = [centreOf(from ?? last), centreOf(last)];
   const slide = { transform: `translate(${start.x - end.x}px, ${start.y - end.y}px)` };
   const first = from === undefined ? { transform: "scale(1.35)", opacity: 0 } : slide;
-  for (const part of layer.querySelectorAll(`[data-square="${last}"] > use, .last > circle`)) {
+  for (const part of layer.querySelectorAll(`[data-square="${last}"] > *, .last > circle`)) {
     part.animate([first, {}], { duration: 220, easing: "ease-out" });
   }
 }
 
 /** @param {Frame} frame */
-function describeFrame({ pieces }) {
-  const size = contents.board;
-  const name = (/** @type {number} */ square) => `(${Math.floor(square / size) + 1} ${(square % size) + 1})`;
+function describeFrame({ pieces, cells }) {
+  const { rows, columns, drawing } = contents.start;
+  if (drawing) {
+    const row = (/** @type {number} */ index) =>
+      cells.slice(index * columns, (index + 1) * columns).flatMap((text) => (text === null ? [] : [text || "empty"]));
+    const fromTop = Array.from({ length: rows }, (_, down) => row(rows - 1 - down).join(" "));
+    return `The board, from the top. ${fromTop.join("; ")}.`;
+  }
+  const name = (/** @type {number} */ square) => `(${Math.floor(square / columns) + 1} ${(square % columns) + 1})`;
   const held = (/** @type {number} */ piece) =>
     pieces.flatMap((here, square) => (here === piece ? [name(square)] : [])).join(" ") || "nothing";
   return `The board. X holds ${held(1)}. O holds ${held(2)}.`;
 }
 
+/** Stands in for the board of a game that has none. */
+function makeMoveSheet() {
+  const [layer, size] = [svg("g"), { width: 800, height: 520 }];
+  const sheet = svg("rect", { ...size, fill: "url(#wood)" });
+  const element = svg("svg", { class: "board", viewBox: `0 0 ${size.width} ${size.height}`, role: "img" }, sheet, layer);
+
+  /** @param {Frame} frame */
+  function draw({ latest }) {
+    const rows = latest.map(({ side, number, said }, index) =>
+      placed(
+        { x: 0, y: 60 + index * 80 },
+        index === latest.length - 1 ? "sheet latest" : "sheet",
+        svg("text", { class: "number", x: 110 }, number),
+        svg("use", { href: `#piece-${side + 1}`, transform: "translate(165) scale(0.7)" }),
+        svg("text", { x: 220, "font-size": Math.min(44, 1000 / said.length) }, said),
+      ),
+    );
+    fill(layer, rows.length > 0 ? rows : placed({ x: 60, y: 60 }, "sheet", svg("text", {}, "No move yet")));
+    element.setAttribute("aria-label", `The latest moves: ${latest.map(({ said }) => said).join(" ") || "none"}.`);
+  }
+  return { element, draw };
+}
+
+/** @returns {{ element: SVGElement, draw: (frame: Frame, isNext?: boolean) => void }} */
 export function makeBoard() {
-  const [edge, layer] = [margin(), svg("g")];
-  const whole = contents.board * SQUARE + 2 * edge;
-  const viewBox = `${-edge} ${-edge} ${whole} ${whole}`;
+  if (contents.start.rows === 0) return makeMoveSheet();
+  const layer = svg("g");
+  const viewBox = Object.values(viewOfBoard()).join(" ");
   const element = svg("svg", { class: "board", viewBox, role: "img" }, backdrop(), layer);
 
   /**
@@ -144,8 +143,9 @@ export function makeBoard() {
    */
   function draw(frame, isNext = false) {
     const pieces = frame.pieces.map((piece, square) => {
-      if (!piece) return null;
-      const group = placed(centreOf(square), "piece", svg("use", { href: `#piece-${piece}` }));
+      const parts = cellContents(piece, frame.cells[square]);
+      if (parts.length === 0) return null;
+      const group = placed(centreOf(square), piece ? "piece" : "cell", ...parts);
       group.dataset.square = String(square);
       return group;
     });

@@ -58,7 +58,7 @@ export function prose(text) {
 
 /** @param {Side} side */
 export function stone(side) {
-  const label = side ? "O, second" : "X, first";
+  const label = side ? "Second" : "First";
   const attributes = { class: "stone", viewBox: "-40 -40 80 80", role: "img", "aria-label": label };
   return svg("svg", attributes, svg("use", { href: `#piece-${side + 1}` }));
 }

@@ -8,6 +8,7 @@ import { engineView } from "./engine.js";
 import { firstFrame } from "./frames.js";
 import { gameView, matchView } from "./game.js";
 import { liveView } from "./live.js";
+import { colourDiscs } from "./pieces.js";
 import { projectorView } from "./projector.js";
 import { followServer } from "./server.js";
 import { rememberState } from "./state.js";
@@ -132,6 +133,7 @@ addEventListener("beforeprint", () => {
 });
 addEventListener("afterprint", () => document.querySelectorAll(".printed-part").forEach((part) => part.remove()));
 
+colourDiscs();
 activateTables(document);
 drawSideBoards();
 route();

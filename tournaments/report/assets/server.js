@@ -36,7 +36,8 @@ async function revise() {
   const isStillPublic = source.kind === "server" && source.public;
   if (isPublic && !isStillPublic) throw new Error("This server shows only real names.");
   // What is already drawn cannot be kept under other names, or for another game.
-  if (isPublic !== isStillPublic || String(start) !== String(contents.start)) return location.reload();
+  const isOtherGame = JSON.stringify(start) !== JSON.stringify(contents.start);
+  if (isPublic !== isStillPublic || isOtherGame) return location.reload();
   for (const fresh of page.querySelectorAll("[data-refresh]")) {
     const section = document.getElementById(fresh.id);
     if (!section) continue;

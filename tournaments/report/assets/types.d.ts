@@ -3,8 +3,27 @@
 /** 0 for the first player, and 1 for the second. */
 type Side = 0 | 1;
 
-/** The side, the kind, the move or words, wall and CPU microseconds, the squares that changed, and the marks. */
-type Step = [Side, number, number[] | string, number, number, number[], number[]];
+/** A game file's text for a cell, or null for a place that has none. */
+type Cell = string | null;
+
+/** The side, the kind, the move or words, wall and CPU microseconds, the squares that changed, the marks, and new texts. */
+type Step = [Side, number, (number | string)[] | string, number, number, number[], number[], [number, Cell][]?];
+
+/** The board before the first move. A game with no board has no rows. */
+interface Start {
+  rows: number;
+  columns: number;
+  pieces: number[];
+  /** Only a game file has texts and hints. */
+  cells: Cell[];
+  drawing: {
+    grid: "squares" | "checkered" | "hex" | "lines" | "pits";
+    pieces: { text: string; owner: "first" | "second"; label: string }[];
+    row_labels: string[];
+    column_labels: string[];
+    colours: string[];
+  } | null;
+}
 
 type Outcome = "1-0" | "0-1" | "1/2-1/2" | "0-0";
 
@@ -131,8 +150,7 @@ interface Listing {
 }
 
 interface Contents {
-  board: number;
-  start: number[];
+  start: Start;
   clocks: { move_ms?: number; average_ms?: number; total_ms?: number; increment_ms?: number };
   source:
     | { kind: "folder"; folder: string; prefixes: string[] }
@@ -144,17 +162,20 @@ interface Contents {
   featured: Game[];
 }
 
-type Mark = "winning" | "captured" | "from" | "last" | "illegal";
+type Mark = "winning" | "captured" | "from" | "last" | "illegal" | "changed";
 
 /** The board and the clocks at one point of a game. */
 interface Frame {
   /** Row by row from the bottom left: 0 for an empty square, or else the side plus 1. */
   pieces: number[];
+  cells: Cell[];
   /** What stood there before the last move. */
   before: number[];
   marks: { square: number; mark: Mark }[];
   /** The row and column of each square off the board that an illegal move named. */
   strays: number[][];
+  /** The last few moves. */
+  latest: Turn[];
   clocks: [Clock, Clock];
   /** The start has none. */
   turn?: Turn;

@@ -15,6 +15,8 @@ const MODULES: &[&str] = &[
     include_str!("../assets/dom.js"),
     include_str!("../assets/data.js"),
     include_str!("../assets/frames.js"),
+    include_str!("../assets/grid.js"),
+    include_str!("../assets/pieces.js"),
     include_str!("../assets/board.js"),
     include_str!("../assets/tables.js"),
     include_str!("../assets/state.js"),

@@ -58,8 +58,7 @@ struct Class<'a> {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Contents<'a> {
-    board: u8,
-    start: Vec<usize>,
+    start: steps::Start,
     clocks: Clocks,
     source: Source<'a>,
     /// "Stage 2 of 2: Divisions".
@@ -185,15 +184,9 @@ impl Report<'_> {
 
     fn contents<'a>(&self, source: Source<'a>) -> Contents<'a> {
         let settings = &self.tournament.roster.settings;
-        let (board, start, clocks) = (
-            settings.rules.board(),
-            steps::start(settings),
-            settings.clocks,
-        );
         Contents {
-            board,
-            start,
-            clocks,
+            start: steps::start(settings),
+            clocks: settings.clocks,
             source,
             stage: self.stage_title(),
             is_complete: self.standings.complete,

@@ -1,16 +1,30 @@
 //! A game as a list of changes to the board's picture, which is all that the page needs to replay
 //! it.
 
-use referee_protocols::{Answer, Judge, Mark, Move, Picture, PlayError, Reply, Revision, Side};
+use std::sync::Arc;
+
+use referee_protocols::{
+    Answer, Cell, Drawing, Judge, Mark, Move, Picture, PlayError, Reply, Revision, Side,
+};
 use referee_tournaments::journal::{Exchange, Replay};
 use referee_tournaments::roster::Settings;
 use referee_tournaments::schedule::GameView;
 use serde::Serialize;
 
 /// A big class has millions, so each is a bare list, which `frames.js` reads: the side, the kind,
-/// what was said, the wall and CPU time in microseconds, the squares that changed, and the marks.
+/// what was said, the wall and CPU time in microseconds, the squares that changed, the marks, and
+/// in a game file the cells' new texts.
 #[derive(Serialize)]
-pub(super) struct Step(u8, u8, Said, u64, u64, Vec<usize>, Vec<usize>);
+pub(super) struct Step(
+    u8,
+    u8,
+    Said,
+    u64,
+    u64,
+    Vec<usize>,
+    Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")] Vec<(usize, Cell)>,
+);
 
 #[derive(Clone, Copy)]
 enum Kind {
@@ -32,15 +46,29 @@ enum Said {
 }
 
 const KINDS_OF_PIECE: usize = 3;
-const KINDS_OF_MARK: usize = 5;
+const KINDS_OF_MARK: usize = 6;
 
-/// What stands on each square before the first move.
-pub(super) fn start(settings: &Settings) -> Vec<usize> {
-    let pieces = settings
-        .rules
-        .start()
-        .map_or(Vec::new(), |position| position.picture().pieces);
-    pieces.into_iter().map(piece_number).collect()
+/// The board before the first move, and how to draw it.
+#[derive(Serialize)]
+pub(super) struct Start {
+    rows: u8,
+    columns: u8,
+    pieces: Vec<usize>,
+    /// A game file's texts and hints.
+    cells: Vec<Cell>,
+    drawing: Option<Arc<Drawing>>,
+}
+
+pub(super) fn start(settings: &Settings) -> Start {
+    let started = settings.rules.recorded_start(&[]);
+    let picture = started.map_or(Picture::empty(0, 0), |(position, _)| position.picture());
+    Start {
+        rows: picture.rows,
+        columns: picture.columns,
+        pieces: picture.pieces.into_iter().map(piece_number).collect(),
+        cells: picture.cells,
+        drawing: picture.drawing,
+    }
 }
 
 /// The steps so far, and who is being asked for a move. A game that cannot be replayed gives no
@@ -57,7 +85,7 @@ fn try_steps(
         .record
         .map_or(Revision::CURRENT, |record| record.verdict.revision);
     let mut replay = Replay::new(&game.fixture, exchanges, game.settings, revision)?;
-    let mut position = game.settings.rules.start()?;
+    let (mut position, _) = game.settings.rules.recorded_start(&game.fixture.opening)?;
     let mut list = StepList {
         shown: position.picture(),
         steps: Vec::with_capacity(exchanges.len()),
@@ -152,6 +180,10 @@ impl StepList {
         let marks = (picture.marks.iter()).filter_map(|&(square, mark)| {
             Some(picture.index(square)? * KINDS_OF_MARK + mark_number(mark))
         });
+        let cells = self.shown.cells.iter().zip(&picture.cells).enumerate();
+        let texts = cells
+            .filter(|(_, (was, is))| was != is)
+            .map(|(square, (_, is))| (square, is.clone()));
         self.steps.push(Step(
             side as u8,
             kind as u8,
@@ -160,6 +192,7 @@ impl StepList {
             cpu_us,
             changes,
             marks.collect(),
+            texts.collect(),
         ));
         self.shown = picture;
     }
@@ -176,5 +209,6 @@ fn mark_number(mark: Mark) -> usize {
         Mark::From => 2,
         Mark::Last => 3,
         Mark::Illegal => 4,
+        Mark::Changed => 5,
     }
 }

@@ -59,10 +59,10 @@ pub(super) fn place_of(roster: &Roster, game: &GameView) -> String {
 /// "Five-in-a-row · 8×8 · 7 engines".
 pub(super) fn subtitle(roster: &Roster, engines: usize) -> String {
     let rules = &roster.settings.rules;
-    format!(
-        "{} · {1}×{1} · {2}",
-        capitalised(rules.game_name()),
-        rules.board(),
-        count(engines, "engine")
-    )
+    let parts = [
+        Some(capitalised(rules.game_name())),
+        rules.board_size(),
+        Some(count(engines, "engine")),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(" · ")
 }

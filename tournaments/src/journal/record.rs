@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use referee_protocols::{
-    Answer, BySide, GameError, Judge, Move, Position, Side, Symmetry, Tier, Verdict,
+    Answer, BySide, Effect, GameError, Judge, Move, Position, Side, Symmetry, Tier, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
@@ -61,6 +61,9 @@ pub struct Exchange {
     /// The rest of the wall time, in which processes outside the game kept the engine waiting.
     #[serde(default, skip_serializing_if = "is_default")]
     pub waited_us: u64,
+    /// What a game file made of the move, if it was a legal one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub effect: Option<Box<Effect>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,7 +104,7 @@ impl Fixture {
         Digest::of([self.id.as_bytes(), &hashes[0], &hashes[1], &hashes[2]])
     }
 
-    /// A judge for this game, before the first question.
+    /// A judge for this game, if it is a built-in one, before the first question.
     pub fn judge(&self, settings: &Settings) -> Result<Judge, GameError> {
         Judge::with_opening(settings.rules.start()?, settings.clocks, &self.opening)
     }

@@ -1,12 +1,13 @@
 //! Going through a recorded game one answer at a time, for all that verifies, prints or draws it.
 
-use referee_protocols::{GameError, Judge, Prompt, Revision, Turn};
+use referee_protocols::{Effects, GameError, Judge, Position, Prompt, Revision, Turn};
 
 use super::{Exchange, Fixture};
 use crate::roster::Settings;
 
 pub struct Replay<'a> {
     judge: Judge,
+    effects: Effects,
     exchanges: std::slice::Iter<'a, Exchange>,
     opening_length: usize,
 }
@@ -23,15 +24,29 @@ pub struct ReplayStep<'a> {
 }
 
 impl<'a> Replay<'a> {
-    /// The game need not be finished.
+    /// The game need not be finished. A game file is not run: the record stands in for it.
     pub fn new(
         fixture: &Fixture,
         exchanges: &'a [Exchange],
         settings: &Settings,
         revision: Revision,
     ) -> Result<Replay<'a>, GameError> {
+        let (start, effects) = settings.rules.recorded_start(&fixture.opening)?;
+        let replay = Replay::from_position(start, fixture, exchanges, settings, revision)?;
+        Ok(Replay { effects, ..replay })
+    }
+
+    /// Goes by the rules of `start`, whatever effects the record holds.
+    pub fn from_position(
+        start: Box<dyn Position>,
+        fixture: &Fixture,
+        exchanges: &'a [Exchange],
+        settings: &Settings,
+        revision: Revision,
+    ) -> Result<Replay<'a>, GameError> {
         Ok(Replay {
-            judge: fixture.judge(settings)?.under(revision),
+            judge: Judge::with_opening(start, settings.clocks, &fixture.opening)?.under(revision),
+            effects: Effects::default(),
             exchanges: exchanges.iter(),
             opening_length: fixture.opening.len(),
         })
@@ -43,6 +58,7 @@ impl<'a> Replay<'a> {
             return Ok(None);
         };
         let (prompt, turns) = (self.judge.prompt(), self.judge.turns().len());
+        self.effects.set(exchange.effect.as_deref().cloned());
         self.judge.hear(&exchange.answer, exchange.time())?;
         Ok(Some(ReplayStep {
             exchange,

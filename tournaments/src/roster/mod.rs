@@ -11,7 +11,7 @@ mod written;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use referee_protocols::{Clocks, Grants, Limits, Rules, SandboxMode};
+use referee_protocols::{Clocks, Grants, Limits, Origin, Rules, SandboxMode};
 use serde::{Deserialize, Serialize};
 
 pub use arena::ArenaSettings;
@@ -175,7 +175,8 @@ impl Protocol {
     /// Gomocup is the one thing outside `protocols` that knows a game by name.
     pub fn check_game(self, rules: &Rules) -> Result<(), String> {
         match (self, rules.game_name()) {
-            (Protocol::Lines, _) | (Protocol::Gomocup, "five-in-a-row") => Ok(()),
+            (Protocol::Lines, _) => Ok(()),
+            (Protocol::Gomocup, "five-in-a-row") if rules.file().is_none() => Ok(()),
             (Protocol::Gomocup, game) => Err(format!(
                 "the Gomocup protocol is for five-in-a-row only, and the game is {game}"
             )),
@@ -248,12 +249,17 @@ impl Settings {
         ]
         .into_iter()
         .filter_map(|(key, ms)| Some(format!("limits.{key}={}", ms?)));
+        let file = rules.file().map(|file| match &file.origin {
+            Origin::Kept(digest) => [digest.clone(), file.options_json()],
+            Origin::Shipped | Origin::Path(_) => [String::new(), file.options_json()],
+        });
         Digest::of(
             [rules.game_name().to_owned()]
                 .into_iter()
                 .chain(numbers)
                 .chain(values)
-                .chain(total),
+                .chain(total)
+                .chain(file.into_iter().flatten()),
         )
     }
 

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use referee_protocols::{BySide, Verdict};
+use referee_protocols::{BySide, GameError, Position, Verdict};
 use referee_text::escape::printable;
 
 use super::fixtures::MatchFixtures;
 use crate::digest::Digest;
-use crate::journal::{Fixture, GameRecord, History};
+use crate::journal::{Fixture, GameRecord, History, Replay};
 use crate::roster::Settings;
 
 /// A record that cannot be right.
@@ -17,8 +17,16 @@ pub struct Doubt<'h> {
     pub why: String,
 }
 
-/// Looks at every game in the journal, whether or not it still counts.
+/// Looks at every game in a journal of built-in games, whether or not it still counts.
 pub fn doubts(history: &History) -> Vec<Doubt<'_>> {
+    doubts_from(history, |settings| settings.rules.start())
+}
+
+/// The same for any game, whose first position `start` gives.
+pub fn doubts_from(
+    history: &History,
+    mut start: impl FnMut(&Settings) -> Result<Box<dyn Position>, GameError>,
+) -> Vec<Doubt<'_>> {
     let settings: HashMap<Digest, &Settings> = history
         .rosters()
         .iter()
@@ -26,7 +34,7 @@ pub fn doubts(history: &History) -> Vec<Doubt<'_>> {
         .collect();
     let mut seeds: Vec<i64> = history.rosters().iter().map(|roster| roster.seed).collect();
     seeds.dedup();
-    let check = |record: &GameRecord| {
+    let mut check = |record: &GameRecord| {
         if !seeds
             .iter()
             .any(|&seed| follows_from(seed, &record.fixture))
@@ -39,7 +47,8 @@ pub fn doubts(history: &History) -> Vec<Doubt<'_>> {
         let settings = settings
             .get(&record.fixture.settings)
             .ok_or("no roster in the journal has its rules and limits")?;
-        compare(record, &judge_again(record, settings)?, settings)
+        let start = start(settings).map_err(|error| error.to_string())?;
+        compare(record, &judge_again(record, start, settings)?, settings)
     };
     history
         .games()
@@ -63,9 +72,20 @@ fn follows_from(seed: i64, fixture: &Fixture) -> bool {
     (&made.id, &made.names, made.seeds) == (&fixture.id, &fixture.names, fixture.seeds)
 }
 
-fn judge_again(record: &GameRecord, settings: &Settings) -> Result<Verdict, String> {
-    let mut replay = record.replay(settings).map_err(|error| error.to_string())?;
-    let mut number = 0;
+fn judge_again(
+    record: &GameRecord,
+    start: Box<dyn Position>,
+    settings: &Settings,
+) -> Result<Verdict, String> {
+    let GameRecord {
+        fixture,
+        exchanges,
+        verdict,
+        ..
+    } = record;
+    let mut replay = Replay::from_position(start, fixture, exchanges, settings, verdict.revision)
+        .map_err(|error| error.to_string())?;
+    let (mut number, mut turns) = (0, 0);
     while let Some(step) = replay.step().map_err(|error| error.to_string())? {
         number += 1;
         match (step.prompt, replay.judge().verdict()) {
@@ -80,6 +100,12 @@ fn judge_again(record: &GameRecord, settings: &Settings) -> Result<Verdict, Stri
                 ));
             }
         }
+        if replay.judge().effect_since(turns).as_ref() != step.exchange.effect.as_deref() {
+            return Err(format!(
+                "what is recorded after answer {number} is not what the game file gives"
+            ));
+        }
+        turns = replay.judge().turns().len();
     }
     let recorded = &record.verdict;
     let unfinished = || {

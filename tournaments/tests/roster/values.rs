@@ -214,7 +214,7 @@ fn times_are_read_as_people_write_them() {
 #[test]
 fn the_template_s_comments_hold_the_defaults() {
     for &game in referee_protocols::GAMES {
-        let text = template(&referee_protocols::Rules::new(game), None);
+        let text = template(&referee_protocols::Rules::new(game), ".".as_ref(), None);
         let is_setting =
             |line: &&str| line.split(' ').nth(1) == Some("=") && !line.starts_with("lisp");
         let settings = text.split("# [[stage]]").next().unwrap().lines();
@@ -235,7 +235,7 @@ fn the_recipe_changes_nothing_until_it_is_uncommented_and_is_then_the_suggested_
         let engines: String = (0..students)
             .map(|number| format!("[[engine]]\nname = 'e{number}'\nbuiltin = 'random'\n"))
             .collect();
-        let text = template(&Default::default(), Some(students)) + &engines;
+        let text = template(&Default::default(), ".".as_ref(), Some(students)) + &engines;
         let plain = crate::Class::new().load(&text);
         assert_eq!(
             (plain.grading.by, plain.stages),

@@ -257,6 +257,7 @@ pub(crate) fn scripted(
             us,
             cpu_us: us / 2,
             waited_us: 0,
+            effect: None,
         };
         judge.hear(&exchange.answer, exchange.time()).unwrap();
         exchanges.push(exchange);

@@ -28,7 +28,8 @@ fn every_game_replays_to_the_judges_last_picture_from_its_opening() {
             let steps = replay["steps"].as_array().unwrap();
             assert_eq!(steps.len(), game.opening_length() + record.exchanges.len());
             let mut pieces: Vec<u64> =
-                serde_json::from_value(contents(&report["index.html"])["start"].take()).unwrap();
+                serde_json::from_value(contents(&report["index.html"])["start"]["pieces"].take())
+                    .unwrap();
             for change in steps
                 .iter()
                 .flat_map(|step| step[5].as_array().unwrap())

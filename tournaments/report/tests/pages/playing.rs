@@ -54,6 +54,7 @@ fn game(
             us,
             cpu_us: us / 2,
             waited_us: 0,
+            effect: None,
         };
         judge
             .hear(&exchange.answer, Duration::from_micros(us))

@@ -11,6 +11,7 @@ use referee_protocols::GAMES;
 use referee_text::escape::printable;
 use referee_text::words::{one_of, same_words};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
+use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 use unicode_normalization::UnicodeNormalization;
@@ -299,6 +300,21 @@ impl<'a> Field<'a> {
             DeValue::Datetime(_) => self.reading.text.get(self.value.span()).map(str::to_owned),
             DeValue::Array(_) | DeValue::Table(_) => {
                 self.expected("one value, not a list or a table")
+            }
+        }
+    }
+
+    /// The value with its type, for a game file.
+    pub(super) fn json(self) -> Option<Value> {
+        match self.value.get_ref() {
+            DeValue::Boolean(switch) => Some((*switch).into()),
+            DeValue::Integer(_) => self.integer().map(Value::from),
+            DeValue::Float(_) => self.number(f64::MIN..=f64::MAX).map(Value::from),
+            DeValue::String(_) | DeValue::Datetime(_) => self.verbatim().map(Value::from),
+            DeValue::Array(_) => self.items().into_iter().map(Field::json).collect(),
+            DeValue::Table(_) => {
+                let entry = |field: Field| Some((field.key().to_owned(), field.json()?));
+                self.entries().into_iter().map(entry).collect()
             }
         }
     }

@@ -43,7 +43,11 @@ pub(super) const LISPS: &[&str] = &["sbcl", "ecl", "clisp"];
 
 pub(super) const TOP: &[Key] = &[
     key("name", Text, "The tournament's title."),
-    key("game", Kind::Game, "The game to play."),
+    key(
+        "game",
+        Kind::Game,
+        "The game to play: its name, `openspiel:NAME`, or the path of a game file.",
+    ),
     key("board", Count, "The number of squares along a side."),
     key("seed", Integer, "Fixes every random choice."),
     key(

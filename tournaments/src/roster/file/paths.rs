@@ -47,6 +47,19 @@ pub(super) fn within(path: &Path) -> Option<PathBuf> {
     })
 }
 
+/// How a roster in `folder`, which may not exist yet, names a file. Both start from the current
+/// folder.
+pub(super) fn seen_from(folder: &Path, file: &Path) -> PathBuf {
+    let [folder, file] = [folder, file].map(|path| {
+        (path.canonicalize().or_else(|_| std::path::absolute(path)))
+            .unwrap_or_else(|_| path.to_owned())
+    });
+    let near = folder.ancestors().take(2).zip(["", ".."]);
+    let mut paths =
+        near.filter_map(|(base, up)| Some(Path::new(up).join(file.strip_prefix(base).ok()?)));
+    paths.next().unwrap_or_else(|| file.clone())
+}
+
 /// Checks that `path`, from `folder`, is a file or a folder.
 pub(super) fn must_exist(folder: &Path, path: &Path) -> Result<(), String> {
     let shown = path.display();

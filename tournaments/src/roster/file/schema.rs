@@ -1,6 +1,6 @@
 //! The JSON Schema with which editors complete and check a roster.
 
-use referee_protocols::{GAMES, RuleOption};
+use referee_protocols::{GAMES, RuleOption, game_names};
 use serde_json::{Map, Value, json};
 
 use super::keys::{self, Key, Kind};
@@ -13,7 +13,20 @@ pub fn schema() -> Value {
     schema["properties"]["engine"]["items"]["required"] = json!(["name"]);
     schema["properties"]["grading"]["properties"]["threshold"]["items"]["required"] =
         keys::THRESHOLD.iter().map(|key| key.name).collect();
+    // A game file has options of its own.
+    let built_in: Vec<_> = GAMES.iter().map(|game| game.name()).collect();
+    schema["if"] = json!({"properties": {"game": {"enum": built_in}}});
+    schema["then"] = json!({"properties": {"rules": built_in_rules()}});
     schema
+}
+
+fn built_in_rules() -> Value {
+    let options = GAMES.iter().flat_map(|game| {
+        game.options()
+            .iter()
+            .map(|option| rule(game.name(), option))
+    });
+    table(options.chain(properties(keys::RULES)).collect())
 }
 
 fn table(properties: Map<String, Value>) -> Value {
@@ -45,15 +58,11 @@ fn of_kind(kind: &Kind) -> Value {
         Kind::Number => json!({"type": "number"}),
         Kind::Quantity => json!({"type": ["string", "number"]}),
         Kind::OneOf(choices) => json!({"enum": choices}),
-        Kind::Game => json!({"enum": GAMES.iter().map(|game| game.name()).collect::<Vec<_>>()}),
-        Kind::Rules => {
-            let options = GAMES.iter().flat_map(|game| {
-                game.options()
-                    .iter()
-                    .map(|option| rule(game.name(), option))
-            });
-            table(options.chain(properties(keys::RULES)).collect())
-        }
+        Kind::Game => json!({"type": "string", "anyOf": [
+            {"enum": game_names().collect::<Vec<_>>()},
+            {"pattern": r"^openspiel:|\.py$"},
+        ]}),
+        Kind::Rules => json!({"type": "object"}),
         Kind::Variables => json!({"type": "object", "additionalProperties": of_kind(&Kind::Label)}),
         Kind::Table(keys) => table(properties(keys)),
         Kind::Tables(keys) => json!({"type": "array", "items": table(properties(keys))}),

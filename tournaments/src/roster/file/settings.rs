@@ -1,5 +1,7 @@
 //! The keys that hold for every engine: the game, the limits, the grants and the cluster.
 
+use std::path::Path;
+
 use referee_protocols::{Clocks, GAMES, Game, Grants, Limits, Rules};
 use referee_text::words::same_words;
 
@@ -30,7 +32,7 @@ pub(super) fn class(top: &Table, missing: MissingGrant) -> ClassSettings {
 /// Nothing if the game is unknown, since its board and options cannot be judged then.
 fn rules(top: &Table) -> Option<Rules> {
     let mut rules = match top.get("game") {
-        Some(game) => game.check(Rules::named(&game.text()?))?,
+        Some(game) => game.check(named_game(&game.text()?, game.roster_folder()))?,
         None => Rules::default(),
     };
     if let Some(board) = top.get("board") {
@@ -44,6 +46,16 @@ fn rules(top: &Table) -> Option<Rules> {
         set_rule(&mut rules, field);
     }
     Some(rules)
+}
+
+fn named_game(name: &str, folder: &Path) -> Result<Rules, String> {
+    let rules = Rules::named(name).map_err(|error| error.to_string())?;
+    if rules.path().is_none() {
+        return Ok(rules);
+    }
+    let path = paths::normalize(name);
+    paths::must_exist(folder, &path)?;
+    Ok(Rules::of_file(&folder.join(path)))
 }
 
 /// Reads `8` or `8x8`.
@@ -66,7 +78,12 @@ fn set_rule(rules: &mut Rules, field: Field) {
             .iter()
             .find(|option| same_words(option.key, field.key()))
     };
-    let Ok(game) = rules.builtin() else { return };
+    let Ok(game) = rules.builtin() else {
+        return field
+            .json()
+            .into_iter()
+            .for_each(|value| rules.set_keyword(field.key(), value));
+    };
     if same_words(field.key(), "depth") {
         rules.depth = field.count(1..=1000);
     } else if let Some(option) = option_of(game) {

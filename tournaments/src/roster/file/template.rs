@@ -1,8 +1,11 @@
 //! The commented start of a new roster.
 
-use referee_protocols::{GAMES, RuleOption, Rules};
+use std::path::Path;
+
+use referee_protocols::{RuleOption, Rules, game_names};
 use referee_text::words::{count, one_of};
 
+use super::paths;
 use crate::roster::Stage;
 
 /// Up to this many students, everyone meets everyone.
@@ -60,19 +63,23 @@ fn recipe(students: usize) -> String {
 }
 
 /// Everything above the engines, with each setting commented out. For a class whose size is known,
-/// that includes the recipe for grading it.
-pub fn template(rules: &Rules, students: Option<usize>) -> String {
-    let games = one_of(GAMES.iter().map(|game| game.name())).replace('`', "\"");
+/// that includes the recipe for grading it. The roster is to be in `folder`.
+pub fn template(rules: &Rules, folder: &Path, students: Option<usize>) -> String {
+    let games = one_of(game_names()).replace('`', "\"");
+    let path = rules.path().map(|path| paths::seen_from(folder, path));
+    let game = path.map_or(rules.game_name().to_owned(), |path| {
+        path.display().to_string()
+    });
     let options: String = rules.options().iter().map(option).collect();
     format!(
         r#"# A roster for `referee run`. Paths start from this file's folder.
 # To change a setting, remove the `#` before it.
 
 # name = "Tournament"
-# The game is {games}.
-game = "{game}"
-# board = {board}
-# seed = 0                 # fixes every random choice
+# The game is {games};
+# or "openspiel:NAME"; or a Python file of your own, which `referee new game rules.py` starts.
+game = {game}
+{board}# seed = 0                 # fixes every random choice
 # sandbox = "auto"         # or "full", to refuse to run with less; or "off", to trust the engines
 # lisp = "sbcl"            # without this, the first of sbcl, ecl and clisp that loads each program
 
@@ -109,8 +116,10 @@ game = "{game}"
 #   late = true                   it gets the late penalty
 #   adjust = {{ points = -2, why = "No report." }}
 "#,
-        game = rules.game_name(),
-        board = rules.board(),
+        game = toml::Value::from(game),
+        board = rules
+            .builtin()
+            .map_or(String::new(), |_| format!("# board = {}\n", rules.board())),
         recipe = students.map(recipe).unwrap_or_default(),
     )
 }

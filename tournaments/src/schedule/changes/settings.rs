@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
+use referee_protocols::Origin;
 use referee_text::units::{exact_time, size};
 
 use crate::journal::History;
@@ -98,8 +99,16 @@ fn named_values(settings: &Settings) -> BTreeMap<String, String> {
         .values()
         .into_iter()
         .map(|(key, value)| (format!("rules.{key}"), value));
+    let file = rules.file().and_then(|file| match &file.origin {
+        Origin::Kept(digest) => Some((
+            "the game file",
+            format!("{} with the hash {digest}", file.entry),
+        )),
+        Origin::Shipped | Origin::Path(_) => None,
+    });
     plain
         .into_iter()
+        .chain(file)
         .map(|(key, value)| (key.to_owned(), value))
         .chain(times)
         .chain(options)

@@ -1,0 +1,1 @@
+"""Runs a game file for the referee. Internal to `referee`: it may change in any release."""

@@ -1,0 +1,45 @@
+"""A move for a hint in `play`, or for the opponent in `check`, which may be trying to lose."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+import time
+from typing import Any
+
+from .errors import Move
+from .search import AlphaBeta, MonteCarlo, OutOfTime
+
+
+class Reversed:
+    """The same game, which the lower score wins."""
+
+    def __init__(self, game: Any) -> None:
+        self.game, self.moves, self.to_move = game, game.moves, game.to_move
+        if getattr(game, "evaluate", None):
+            self.evaluate = lambda: -game.evaluate()
+
+    def after(self, move: Move) -> Reversed:
+        return Reversed(self.game.after(move))
+
+    def scores(self) -> tuple[float, float]:
+        first, second = self.game.scores()
+        return second, first
+
+
+def choose(game: Any, player: int, seconds: float, seed: int) -> Move:
+    """The move that is best for `player`, who need not be the one to move."""
+    deadline, chance = time.monotonic() + seconds, random.Random(seed)
+    game = game if player == game.to_move() else Reversed(game)
+    moves: list[Move] = list(game.moves())
+    chance.shuffle(moves)
+    if getattr(game, "evaluate", None):
+        best = moves[0]
+        with contextlib.suppress(OutOfTime):
+            for result in AlphaBeta(deadline).deepen(game, moves):
+                best = result.move
+        return best
+    search = MonteCarlo(game, moves, chance)
+    while len(moves) > 1 and not search.is_solved() and time.monotonic() < deadline:
+        search.play_out()
+    return search.best()

@@ -1,0 +1,158 @@
+//! A position that a game file's process holds.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use referee_protocols::{
+    Board, Drawing, Effect, Ending, FileState, GameError, IllegalMove, Move, Picture, PlayError,
+    Position, Quote, Scores, Side,
+};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::process::{LOAD_TIMEOUT, MOVE_TIMEOUT, Process};
+
+const MAX_MOVES_LISTED: usize = 8;
+
+/// A position never changes in Python, so a clone costs no request.
+#[derive(Clone)]
+pub(crate) struct FilePosition {
+    handle: Arc<Handle>,
+    moves: Arc<[Move]>,
+    state: FileState,
+}
+
+/// Python keeps the position for as long as this lasts.
+struct Handle {
+    process: Process,
+    number: u64,
+}
+
+/// The legal moves, the player to move, the scores if there are no moves, and the board.
+#[derive(Deserialize)]
+struct Description(Vec<Move>, u8, Option<(f64, f64)>, Board);
+
+impl FilePosition {
+    pub(super) fn start(
+        process: &Process,
+        drawing: Arc<Drawing>,
+    ) -> Result<FilePosition, GameError> {
+        let handle = Handle::new(process);
+        let Description(moves, _, _, board) =
+            process.ask("start", json!({"number": handle.number}), LOAD_TIMEOUT)?;
+        Ok(FilePosition {
+            handle,
+            moves: moves.into(),
+            state: FileState::start(drawing, board),
+        })
+    }
+
+    pub(super) fn board(&self) -> &Board {
+        self.state.board()
+    }
+
+    /// After the legal move at `index`.
+    pub(super) fn after(&self, index: usize) -> Result<FilePosition, GameError> {
+        let handle = Handle::new(&self.handle.process);
+        let arguments = json!({"index": index, "number": handle.number});
+        let Description(moves, player, scores, board) =
+            self.ask("after", arguments, MOVE_TIMEOUT)?;
+        let to_move = if player == 0 {
+            Side::First
+        } else {
+            Side::Second
+        };
+        let scores = scores.and_then(|(first, second)| Scores::new(first, second));
+        Ok(FilePosition {
+            handle,
+            moves: moves.into(),
+            state: self.state.then(board, to_move, scores),
+        })
+    }
+
+    /// Calls a method of the host's `Server`, with this position as its `position`.
+    pub(crate) fn ask<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        mut arguments: Value,
+        timeout: Duration,
+    ) -> Result<T, GameError> {
+        arguments["position"] = self.handle.number.into();
+        self.handle.process.ask(name, arguments, timeout)
+    }
+
+    /// The game's own reason, if it gives one.
+    fn why_illegal(&self, played: &Move) -> IllegalMove {
+        let own = self.ask::<Option<String>>("explain", json!({"move": played}), MOVE_TIMEOUT);
+        if let Some(why) = own.ok().flatten().filter(|why| !why.trim().is_empty()) {
+            return IllegalMove(Quote::new(why.trim_end_matches('.')).to_string());
+        }
+        let mut listed: Vec<String> = self
+            .moves
+            .iter()
+            .take(MAX_MOVES_LISTED)
+            .map(Move::to_string)
+            .collect();
+        if let more @ 1.. = self.moves.len() - listed.len() {
+            listed.push(format!("and {more} more"));
+        }
+        IllegalMove(match listed.as_slice() {
+            [] => "the game was over".to_owned(),
+            [only] => format!("the only legal move was {only}"),
+            _ => format!("the legal moves were {}", listed.join(" ")),
+        })
+    }
+}
+
+impl Position for FilePosition {
+    fn to_move(&self) -> Side {
+        self.state.to_move
+    }
+
+    fn legal_moves(&self) -> Vec<Move> {
+        self.moves.to_vec()
+    }
+
+    fn play(&mut self, played: &Move) -> Result<(), PlayError> {
+        let index = self.moves.iter().position(|legal| legal == played);
+        *self = self.after(index.ok_or_else(|| self.why_illegal(played))?)?;
+        Ok(())
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.state.scores.map(Ending::from)
+    }
+
+    fn picture(&self) -> Picture {
+        self.state.picture()
+    }
+
+    fn duplicate(&self) -> Box<dyn Position> {
+        Box::new(self.clone())
+    }
+
+    fn search(&self, side: Side, time: Duration, seed: u32) -> Result<Option<Move>, GameError> {
+        let arguments = json!({"player": side as u8, "seconds": time.as_secs_f64(), "seed": seed});
+        self.ask("choose", arguments, time + MOVE_TIMEOUT)
+    }
+
+    fn effect(&self) -> Option<Effect> {
+        self.state.effect()
+    }
+}
+
+impl Handle {
+    fn new(process: &Process) -> Arc<Handle> {
+        Arc::new(Handle {
+            process: process.clone(),
+            number: process.new_number(),
+        })
+    }
+}
+
+impl Drop for Handle {
+    fn drop(&mut self) {
+        self.process.forget(self.number);
+    }
+}
