@@ -1,7 +1,7 @@
 //! A roster together with its files: everything that is checked before the first game, and then
 //! made ready to play.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use referee_engines::builtin::Builtin;
@@ -14,7 +14,9 @@ use crate::build::runtimes::Runtimes;
 use crate::build::{Builder, Plan, Programs};
 use crate::error::{CliError, Context};
 use crate::game_file;
-use crate::submission::{Store, Submission};
+use crate::submission::{Provided, Store, Submission};
+
+const MAX_REPLACED_SHOWN: usize = 5;
 
 pub(crate) struct Class {
     pub(crate) roster: Roster,
@@ -22,6 +24,8 @@ pub(crate) struct Class {
     pub(crate) folder: PathBuf,
     /// By the engine's name.
     submissions: BTreeMap<String, Submission>,
+    /// The files of each engine that the staff's replace, other than mere copies of those.
+    replaced: BTreeMap<String, Vec<PathBuf>>,
     /// What no engine may see.
     pub(crate) secrets: Vec<PathBuf>,
     runtimes: Runtimes,
@@ -64,6 +68,7 @@ impl Class {
         load_game(&mut roster, folder, &left_out)?;
         let (mut submissions, runtimes, mut problems) =
             (BTreeMap::new(), Runtimes::default(), Vec::new());
+        let (provided, mut replaced) = (read_provided(&roster, &left_out)?, BTreeMap::new());
         let roster = roster.resolve(|engine, settings| {
             if engine.manual || !engine.plays() {
                 return Resolved::default();
@@ -75,9 +80,16 @@ impl Class {
                     ..Resolved::default()
                 };
             }
-            let read = Submission::named_by(&engine.source, folder, &left_out)
-                .and_then(|files| Ok((files.digest()?, files)));
-            let (digest, files) = match read {
+            let staff = (engine.recipe.provide.as_ref()).and_then(|path| provided.get(path));
+            let read =
+                Submission::named_by(&engine.source, folder, &left_out).and_then(|mut files| {
+                    let lost = staff.map(|staff| staff.make_room_in(&mut files));
+                    replaced.insert(engine.name.clone(), lost.unwrap_or_default());
+                    let fingerprint = files.fingerprint();
+                    staff.inspect(|staff| staff.add_to(&mut files));
+                    Ok((files.digest()?, fingerprint, files))
+                });
+            let (digest, fingerprint, files) = match read {
                 Ok(read) => read,
                 Err(error) => {
                     problems.push(format!(
@@ -92,10 +104,10 @@ impl Class {
             if let Source::Path(path) = &engine.source {
                 secrets.push(folder.join(path));
             }
-            let fingerprint = files.fingerprint();
             submissions.insert(engine.name.clone(), files);
             Resolved {
                 submission: Some(digest),
+                provided: staff.map(|staff| staff.digest),
                 fingerprint,
                 is_lisp: plan.is_ok_and(|plan| plan.is_lisp()),
                 revision: None,
@@ -109,6 +121,7 @@ impl Class {
             roster,
             folder: folder.to_owned(),
             submissions,
+            replaced,
             secrets,
             runtimes,
         })
@@ -120,6 +133,7 @@ impl Class {
             roster,
             folder: PathBuf::new(),
             submissions: BTreeMap::new(),
+            replaced: BTreeMap::new(),
             secrets: Vec::new(),
             runtimes: Runtimes::default(),
         }
@@ -137,6 +151,29 @@ impl Class {
 
     pub(crate) fn submission(&self, name: &str) -> Option<&Submission> {
         self.submissions.get(name)
+    }
+
+    pub(crate) fn warn_of_replaced_files(&self) {
+        for name in self.replaced.keys() {
+            if let Some(words) = self.replaced_files(name) {
+                tracing::warn!("{} {words}", printable(name));
+            }
+        }
+    }
+
+    /// Says which of an engine's files will not be used, in words that follow its name.
+    pub(crate) fn replaced_files(&self, name: &str) -> Option<String> {
+        let paths = self.replaced.get(name).filter(|paths| !paths.is_empty())?;
+        let mut shown: Vec<String> = (paths.iter().take(MAX_REPLACED_SHOWN))
+            .map(|path| format!("`{}`", printable(&path.to_string_lossy())))
+            .collect();
+        if paths.len() > shown.len() {
+            shown.push(format!("and {} more", paths.len() - shown.len()));
+        }
+        Some(format!(
+            "has its own {}, in place of which the staff's is used",
+            shown.join(", ")
+        ))
     }
 
     pub(crate) fn confinement(&self, results: &Path) -> Result<Confinement, CliError> {
@@ -215,6 +252,20 @@ fn load_game(
         .iter()
         .any(|stage| stage.openings || matches!(stage.format, Format::Knockout { .. }));
     game_file::load(&mut roster.class, &private, needs_openings)
+}
+
+/// Each `provide` that an engine needs, by its path.
+fn read_provided(
+    roster: &WrittenRoster,
+    left_out: &[PathBuf],
+) -> Result<BTreeMap<PathBuf, Provided>, CliError> {
+    let engines = (roster.engines.iter()).filter(|engine| engine.plays() && !engine.manual);
+    let paths: BTreeSet<&PathBuf> = engines
+        .filter_map(|engine| engine.recipe.provide.as_ref())
+        .collect();
+    (paths.into_iter())
+        .map(|path| Ok((path.clone(), Provided::read(path, left_out)?)))
+        .collect()
 }
 
 pub(crate) fn read_roster(path: &Path) -> Result<WrittenRoster, CliError> {

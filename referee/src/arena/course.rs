@@ -8,12 +8,15 @@ use referee_protocols::{SandboxMode, Tier};
 use referee_sandbox::{Confinement, Findings};
 use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
-use referee_tournaments::roster::{Engine, Resolved, Settings, Source, WrittenRoster};
+use referee_tournaments::roster::{
+    Engine, Protocol, Recipe, Resolved, Settings, Source, WrittenRoster,
+};
 
 use super::store::Store;
 use super::student::{State, Student, StudentId, Upload, identify};
 use crate::class::read_roster;
 use crate::error::{CliError, Context};
+use crate::submission::Provided;
 
 pub(crate) struct Course {
     /// The roster file.
@@ -22,6 +25,8 @@ pub(crate) struct Course {
     pub(crate) roster: WrittenRoster,
     /// Each student's place among the roster's engines.
     places: BTreeMap<StudentId, usize>,
+    /// The hash of `[defaults]` and of the files that it provides, if the roster has that table.
+    defaults: Option<Digest>,
 }
 
 impl Course {
@@ -48,6 +53,7 @@ impl Course {
             places: found
                 .filter_map(|(student, place)| Some((student?.id, place)))
                 .collect(),
+            defaults: digest_of_defaults(&roster.class.defaults.recipe),
             roster,
         }
     }
@@ -88,10 +94,20 @@ impl Course {
     /// The student's engine with this upload for its program, by a path from the roster's folder.
     pub(crate) fn with_upload(&self, upload: &Upload) -> Option<Engine> {
         let mut engine = self.engine_of(upload.student)?.clone();
-        // These were written for other files.
-        if engine.source != Source::Nowhere {
-            let recipe = &mut engine.recipe;
-            (recipe.command, recipe.build, recipe.entry, recipe.suffix) = (None, None, None, None);
+        let (own, usual) = (&engine.recipe, &self.roster.class.defaults.recipe);
+        // Its keys were written for other files, unless they are for a `provide` of its own.
+        let has_own_adapter = own.provide.is_some() && own.provide != usual.provide;
+        if engine.source != Source::Nowhere && !has_own_adapter {
+            let is_named = usual.protocol != Protocol::Lines || usual.provide.is_some();
+            engine.recipe = Recipe {
+                lisp: own.lisp.clone(),
+                protocol: if is_named {
+                    usual.protocol
+                } else {
+                    own.protocol
+                },
+                ..usual.clone()
+            };
         }
         Some(Engine {
             source: Source::Path(Store::relative_upload_folder(upload.id)),
@@ -132,7 +148,13 @@ impl Course {
     /// The hash of all in the roster that decides how every upload plays.
     fn conditions(&self, settings: &Settings) -> Digest {
         let lisp = self.roster.class.lisp.clone();
-        Digest::of([settings.digest().to_string()].into_iter().chain(lisp))
+        let defaults = self.defaults.map(String::from);
+        Digest::of(
+            [settings.digest().to_string()]
+                .into_iter()
+                .chain(lisp)
+                .chain(defaults),
+        )
     }
 
     /// What to check, in order. Each student's newest upload comes before anyone's older ones.
@@ -215,6 +237,17 @@ impl Course {
 /// Reads the roster and all that it needs but the submissions.
 pub(super) fn read(path: &Path) -> Result<WrittenRoster, CliError> {
     read_roster(path)
+}
+
+/// Files that cannot be read count as none here, and are reported by each check.
+fn digest_of_defaults(recipe: &Recipe) -> Option<Digest> {
+    let staff = (recipe.provide.as_ref()).and_then(|path| Provided::read(path, &[]).ok());
+    let empty_submission = Engine {
+        recipe: recipe.clone(),
+        submission: staff.map(|staff| staff.digest),
+        ..Engine::default()
+    };
+    (*recipe != Recipe::default()).then(|| empty_submission.version())
 }
 
 fn is_student(engine: &Engine) -> bool {

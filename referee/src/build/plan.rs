@@ -264,6 +264,9 @@ impl Candidate {
             {
                 Candidate::Classes
             }
+            None if project.submission.files().all(|file| file != entry) => {
+                Candidate::Nothing(format!("it has no file called {}", entry.display()))
+            }
             None => Candidate::Nothing(format!("{} is not {KINDS}", entry.display())),
         }
     }

@@ -14,29 +14,38 @@ use super::missing::{Kind, MAX_NAME_CHARS, describe, other_language};
 use super::project::Project;
 use super::runtimes::Runtimes;
 use super::source::{Language, SourceFile};
-use crate::submission::Submission;
+use crate::submission::{Provided, Submission};
 
 const MAX_IMPORTS: usize = 200;
 
 /// What a submission's text shows that the machine lacks, as words that follow its name.
 /// None of its code is run, so this finds less than a trial does.
-pub(crate) fn survey(path: &Path, runtimes: &Runtimes) -> Vec<String> {
-    let Ok(files) = Submission::named_by(&Source::Path(path.to_owned()), Path::new(""), &[]) else {
+pub(crate) fn survey(path: &Path, recipe: &Recipe, runtimes: &Runtimes) -> Vec<String> {
+    let Ok(mut files) = Submission::named_by(&Source::Path(path.to_owned()), Path::new(""), &[])
+    else {
         return Vec::new();
     };
     if let Some(why) = files.refusal() {
         return vec![format!("cannot be started: {why}")];
     }
-    let project = Project::new(&files, Draft::default(), runtimes, Limits::default());
-    match Plan::of(&Recipe::default(), &project) {
-        Err(missing) => return vec![missing.to_string()],
-        Ok(plan) if plan.is_lisp() => return Vec::new(),
-        Ok(_) => {}
+    if let Some(Ok(staff)) = (recipe.provide.as_ref()).map(|path| Provided::read(path, &[])) {
+        staff.make_room_in(&mut files);
+        staff.add_to(&mut files);
     }
-    if let Some(sentence) = other_language(
-        &project,
-        !project.sources.iter().any(SourceFile::could_be_main),
-    ) {
+    let project = Project::new(&files, Draft::default(), runtimes, Limits::default());
+    // What a build makes is not known until it has run.
+    match recipe.build.is_none().then(|| Plan::of(recipe, &project)) {
+        Some(Err(missing)) => return vec![missing.to_string()],
+        Some(Ok(plan)) if plan.is_lisp() => return Vec::new(),
+        _ => {}
+    }
+    if recipe.command.is_none()
+        && recipe.build.is_none()
+        && let Some(sentence) = other_language(
+            &project,
+            !project.sources.iter().any(SourceFile::could_be_main),
+        )
+    {
         return vec![sentence];
     }
     let named = |kind, names: BTreeSet<String>| names.into_iter().map(move |name| (kind, name));

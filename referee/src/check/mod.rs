@@ -79,6 +79,9 @@ pub(crate) fn assess(
                     assessment
                         .findings
                         .extend(conventions::of(engine, class, results, &runtimes)?);
+                    if let Some(words) = class.replaced_files(&engine.name) {
+                        assessment.note_at_loading(&format!("The engine {words}."));
+                    }
                     if options.is_whole_class {
                         let conclusion = text::conclusion(&assessment);
                         tracing::info!(

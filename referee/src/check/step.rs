@@ -227,6 +227,19 @@ impl Assessment {
             .count()
     }
 
+    /// Adds a sentence, which changes no status.
+    pub(super) fn note_at_loading(&mut self, sentence: &str) {
+        if let Some(finding) = self
+            .findings
+            .iter_mut()
+            .find(|found| found.step == Step::Loads)
+        {
+            finding.detail = format!("{} {sentence}", finding.detail)
+                .trim_start()
+                .to_owned();
+        }
+    }
+
     pub(crate) fn has_passed(&self) -> bool {
         self.count(Status::Failed) == 0
     }

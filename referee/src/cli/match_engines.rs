@@ -87,6 +87,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     let scratch = results_folder::temporary()?;
     let folder = args.out.as_deref().unwrap_or(scratch.path());
     let class = Class::in_current_folder(args.roster(engines)?, folder)?;
+    class.warn_of_replaced_files();
     if args.games() % 2 == 1 {
         if args.sprt.is_some() {
             return Err(CliError::input(

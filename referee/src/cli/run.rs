@@ -69,6 +69,7 @@ pub(super) fn run(args: Args) -> CommandResult {
     }
     let class = entries::class(read_roster(&args.roster)?, &args.roster, &folder)?;
     class.require_a_student()?;
+    class.warn_of_replaced_files();
     // On a cluster --jobs counts tasks, and this machine only builds.
     let jobs = if args.slurm && !args.dry_run {
         Jobs::default()

@@ -15,7 +15,7 @@ use crate::error::CliError;
 #[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Rules and limits")]
 pub(crate) struct SettingsArgs {
-    /// Take the game, rules, limits and sandbox from a class's roster or folder; its engines need
+    /// Take the game, rules, limits, sandbox and [defaults] from a class's roster or folder; its engines need
     /// not be here
     #[arg(long, value_name = "ROSTER", value_parser = super::flags::roster_or_class())]
     pub(super) rules: Option<PathBuf>,
@@ -69,7 +69,8 @@ impl SettingsArgs {
     ) -> Result<WrittenRoster, CliError> {
         let mut roster = WrittenRoster::new(name, engines);
         self.apply_to(&mut roster.class)?;
-        for engine in &roster.engines {
+        for engine in &mut roster.engines {
+            roster.class.defaults.apply_to(engine);
             let checked = engine
                 .recipe
                 .protocol

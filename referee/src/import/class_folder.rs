@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use referee_protocols::Rules;
 use referee_tournaments::files;
-use referee_tournaments::roster::{self, ListedEngine, Settings};
+use referee_tournaments::roster::{self, ListedEngine, Recipe, Settings};
 
 use super::ledger::Ledger;
 use super::unpack::StudentFiles;
@@ -19,6 +19,8 @@ const DRAFT_PREFIX: &str = ".draft-";
 pub(super) struct ClassFolder {
     pub(super) folder: PathBuf,
     pub(super) settings: Settings,
+    /// From `[defaults]`.
+    pub(super) recipe: Recipe,
     /// The engines that the roster had before this import.
     pub(super) engines: Vec<ListedEngine>,
     pub(super) ledger: Ledger,
@@ -44,6 +46,7 @@ impl ClassFolder {
                 rules,
                 ..Settings::default()
             },
+            recipe: Recipe::default(),
             engines: Vec::new(),
             ledger: Ledger::default(),
         };
@@ -51,7 +54,9 @@ impl ClassFolder {
         if !roster.exists() {
             return Ok(class);
         }
-        (class.settings, class.engines) = roster::load_draft(&roster).map_err(CliError::input)?;
+        let (written, engines) = roster::load_draft(&roster).map_err(CliError::input)?;
+        (class.settings, class.recipe, class.engines) =
+            (written.settings, written.defaults.recipe, engines);
         let played = class.settings.rules.game_name();
         if game.is_some_and(|game| game.game_name() != played) {
             let roster = roster.display();

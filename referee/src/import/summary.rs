@@ -80,7 +80,9 @@ impl Plan {
             .filter(is_new)
             .flat_map(move |placement| {
                 let folder = self.class.folder.join(SUBMISSIONS).join(&placement.folder);
-                let needs = survey(&folder, &runtimes).into_iter().take(MAX_NOTES_EACH);
+                let needs = survey(&folder, &self.class.recipe, &runtimes)
+                    .into_iter()
+                    .take(MAX_NOTES_EACH);
                 needs.map(|need| printable(&format!("{} {need}", placement.name)).into_owned())
             })
     }

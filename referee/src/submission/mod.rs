@@ -1,6 +1,7 @@
 //! A student's files: listed, hashed and copied, with no link ever followed out of them.
 
 mod fingerprint;
+mod provided;
 mod store;
 
 use std::collections::HashSet;
@@ -14,6 +15,7 @@ use referee_tournaments::digest::Digest;
 use referee_tournaments::files;
 use referee_tournaments::roster::Source;
 
+pub(crate) use provided::Provided;
 pub(crate) use store::Store;
 
 /// The folder in a prepared copy for what the referee adds, such as a compiled program.
@@ -70,6 +72,8 @@ pub(crate) struct Submission {
     /// In order of path, so that a folder comes before what is in it.
     items: Vec<Item>,
     bytes: u64,
+    /// Only the staff's may be followed.
+    follows_links: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -87,6 +91,10 @@ enum Kind {
     Link,
     /// A file that exists only once it has been copied.
     Text(String),
+}
+
+fn is_wanted(path: &Path, left_out: &[PathBuf]) -> bool {
+    !IGNORED.iter().any(|name| path.ends_with(name)) && !left_out.iter().any(|out| out == path)
 }
 
 /// walkdir's own message leaves the cause out.
@@ -115,15 +123,14 @@ impl Submission {
         roster_folder: &Path,
         left_out: &[PathBuf],
     ) -> io::Result<Submission> {
-        let is_wanted = |path: &Path| {
-            !IGNORED.iter().any(|name| path.ends_with(name))
-                && !left_out.iter().any(|out| out == path)
+        let list = |is_wanted: &dyn Fn(&Path) -> bool| {
+            Submission::default().list(source, roster_folder, is_wanted)
         };
-        let listed = match Submission::list(source, roster_folder, &is_wanted) {
+        let listed = match list(&|path| is_wanted(path, left_out)) {
             // Where a virtual environment fits it stays, since it has always been part of the hash.
-            Err(ListError::TooLarge(_)) => Submission::list(source, roster_folder, &|path| {
-                is_wanted(path) && !path.join(ENVIRONMENT_MARKER).is_file()
-            }),
+            Err(ListError::TooLarge(_)) => {
+                list(&|path| is_wanted(path, left_out) && !path.join(ENVIRONMENT_MARKER).is_file())
+            }
             listed => listed,
         };
         match listed {
@@ -138,7 +145,7 @@ impl Submission {
                 };
                 Ok(Submission {
                     items: vec![item],
-                    bytes: 0,
+                    ..Submission::default()
                 })
             }
             listed => Ok(listed?),
@@ -146,13 +153,13 @@ impl Submission {
     }
 
     fn list(
+        mut self,
         source: &Source,
         roster_folder: &Path,
         is_wanted: &dyn Fn(&Path) -> bool,
     ) -> Result<Submission, ListError> {
-        let mut submission = Submission::default();
         let mut add = |named: &Path, place: &Path| {
-            submission.add(
+            self.add(
                 &roster_folder.join(named).canonicalize()?,
                 place,
                 is_wanted,
@@ -165,8 +172,8 @@ impl Submission {
             Source::Named(paths) => paths.iter().try_for_each(|path| add(path, path))?,
             Source::Builtin(_) | Source::Nowhere => {}
         }
-        submission.items.sort_by(|a, b| a.path.cmp(&b.path));
-        Ok(submission)
+        self.items.sort_by(|a, b| a.path.cmp(&b.path));
+        Ok(self)
     }
 
     /// Everything in a folder of the referee's own, whose size was checked when it was filled.
@@ -190,7 +197,8 @@ impl Submission {
         is_wanted: &dyn Fn(&Path) -> bool,
         capacity: Option<&Capacity>,
     ) -> Result<(), ListError> {
-        let walk = walkdir::WalkDir::new(root).sort_by_file_name().into_iter();
+        let walk = walkdir::WalkDir::new(root).follow_links(self.follows_links);
+        let walk = walk.sort_by_file_name().into_iter();
         for entry in walk.filter_entry(|entry| entry.depth() == 0 || is_wanted(entry.path())) {
             let entry = entry.map_err(with_cause)?;
             let kind = match entry.file_type() {

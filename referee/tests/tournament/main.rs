@@ -16,6 +16,7 @@ mod journal;
 mod knockout;
 mod languages;
 mod limits;
+mod provide;
 mod replays;
 mod resubmissions;
 mod sharing;

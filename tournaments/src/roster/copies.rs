@@ -72,7 +72,10 @@ impl Engine {
     pub fn program_up_to_copying(&self) -> Option<Digest> {
         let mut engine = self.clone();
         if let Some(fingerprint) = self.fingerprint {
-            (engine.submission, engine.recipe.suffix) = (Some(fingerprint.digest), None);
+            let with_staff_files =
+                |staff| Digest::of([fingerprint.digest, staff].map(String::from));
+            engine.submission = Some(self.provided.map_or(fingerprint.digest, with_staff_files));
+            engine.recipe.suffix = None;
         }
         engine.program()
     }

@@ -22,7 +22,7 @@ pub use file::{
     load_draft, parse_duration, parse_increment, schema, shell_word, suggested_stage, template,
 };
 pub use location::{file_of_results, remember_file};
-pub use written::{ClassSettings, Resolved, WrittenRoster};
+pub use written::{ClassSettings, Defaults, Resolved, WrittenRoster};
 
 use crate::digest::Digest;
 pub use crate::formats::{Format, Scoring, Stage};
@@ -101,6 +101,9 @@ pub struct Engine {
     pub recipe: Recipe,
     /// The hash of its files, which names their folder under `submissions/`.
     pub submission: Option<Digest>,
+    /// The hash of the staff's files among those.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provided: Option<Digest>,
     /// `run` fills it in for a starter kit, and where another engine has the same.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fingerprint: Option<Fingerprint>,
@@ -151,6 +154,9 @@ pub enum Source {
 /// How to run a submission, where the roster says. The rest is found from its files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
+    /// The absolute path of the staff's file or folder, which is laid over the submission.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub provide: Option<PathBuf>,
     pub command: Option<Vec<String>>,
     pub build: Option<Vec<String>>,
     /// Relative to the submission's folder.
@@ -303,6 +309,8 @@ impl Engine {
     /// name or path.
     pub fn version(&self) -> Digest {
         let Recipe {
+            // Those files are part of the submission.
+            provide: _,
             command,
             build,
             entry,

@@ -4,7 +4,8 @@ use referee_protocols::{Grants, SandboxMode};
 
 use super::copies::drop_unique_fingerprints;
 use super::{
-    ArenaSettings, Engine, Fingerprint, Grading, Recipe, Roster, Scoring, Settings, Slurm, Stage,
+    ArenaSettings, Engine, Fingerprint, Grading, Protocol, Recipe, Roster, Scoring, Settings,
+    Slurm, Source, Stage,
 };
 use crate::digest::Digest;
 
@@ -30,6 +31,30 @@ pub struct ClassSettings {
     pub sandbox: SandboxMode,
     pub grants: Grants,
     pub lisp: Option<String>,
+    /// The roster's own engines have been given these already.
+    pub defaults: Defaults,
+}
+
+/// `[defaults]`: how a submission is run, unless its engine says otherwise.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Defaults {
+    pub recipe: Recipe,
+    pub openings: bool,
+}
+
+impl Defaults {
+    /// For an engine that no roster lists. One that names its protocol is complete as it is.
+    pub fn apply_to(&self, engine: &mut Engine) {
+        let (own, usual) = (&mut engine.recipe, self.recipe.clone());
+        if !matches!(engine.source, Source::Path(_)) || own.protocol != Protocol::Lines {
+            return;
+        }
+        (own.provide, own.build, own.protocol) = (usual.provide, usual.build, usual.protocol);
+        if own.entry.is_none() {
+            (own.command, own.entry) = (usual.command, usual.entry);
+        }
+        engine.openings |= self.openings;
+    }
 }
 
 /// What was found out about an engine's program. The default is for an engine that is not run.
@@ -37,6 +62,8 @@ pub struct ClassSettings {
 pub struct Resolved {
     /// The hash of its files.
     pub submission: Option<Digest>,
+    /// The hash of the staff's files among those.
+    pub provided: Option<Digest>,
     pub fingerprint: Option<Fingerprint>,
     pub is_lisp: bool,
     /// Of a built-in engine whose play has changed since the first release.
@@ -67,11 +94,13 @@ impl WrittenRoster {
             sandbox,
             grants,
             lisp,
+            defaults: _,
         } = self.class;
         let resolve = |mut engine: Engine| {
             engine.recipe.class_lisp = lisp.clone();
             let Resolved {
                 submission,
+                provided,
                 fingerprint,
                 is_lisp,
                 revision,
@@ -82,6 +111,7 @@ impl WrittenRoster {
             };
             Engine {
                 submission,
+                provided,
                 fingerprint,
                 revision,
                 recipe,

@@ -2,6 +2,7 @@
 
 mod arena;
 mod as_saved;
+mod defaults;
 mod limits;
 mod manual;
 mod mistakes;

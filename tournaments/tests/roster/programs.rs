@@ -20,6 +20,7 @@ fn every_key_of_a_program_is_read() {
     );
     let words = |words: &[&str]| Some(words.iter().map(|word| word.to_string()).collect());
     let expected = Recipe {
+        provide: None,
         command: words(&["python3", "my bot.py", "--fast"]),
         build: words(&["make", "2"]),
         entry: Some("main.py".into()),

@@ -20,7 +20,7 @@ pub(super) fn to_slashes(text: &str) -> String {
             TokenKind::BasicString | TokenKind::LiteralString => {
                 word = raw.trim_matches(['"', '\'']);
                 let slashed = match raw.contains('\\') {
-                    true if key_is(&["path", "paths", "entry"]) => in_path(raw),
+                    true if key_is(&["path", "paths", "entry", "provide"]) => in_path(raw),
                     true if key_is(&["command", "build"]) => in_command(raw),
                     _ => continue,
                 };

@@ -7,8 +7,10 @@ use jiff::ZonedDateTime;
 use referee_text::decode::differ_only_in_decoding;
 
 use super::fields::{Field, Table};
-use super::{ClassSettings, FindBuiltin, MAX_ENGINES, arena, grading, keys, paths, program};
-use crate::roster::{Engine, Roster, Source};
+use super::{
+    ClassSettings, FindBuiltin, MAX_ENGINES, arena, defaults, grading, keys, paths, program,
+};
+use crate::roster::{Defaults, Engine, Roster, Source};
 
 /// An engine as the roster lists it, unchecked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +26,7 @@ pub struct ListedEngine {
     pub has_late_key: bool,
 }
 
-pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
+pub(super) fn list(top: &Table, class: &ClassSettings) -> Vec<ListedEngine> {
     let listed = |table: &Table| ListedEngine {
         name: table.get("name").and_then(Field::label).unwrap_or_default(),
         path: table
@@ -43,6 +45,7 @@ pub(super) fn list(top: &Table) -> Vec<ListedEngine> {
     };
     top.tables("engine", keys::ENGINE)
         .iter()
+        .inspect(|table| defaults::keep_private(table, &class.defaults))
         .map(listed)
         .collect()
 }
@@ -66,8 +69,11 @@ pub(super) fn read(
             "a tournament needs two engines or more; add an `[[engine]]` with a `name` and a `path` or `builtin`",
         );
     }
-    let engines: Vec<Engine> = tables.iter().map(|table| engine(table, builtin)).collect();
+    let engines: Vec<Engine> = (tables.iter())
+        .map(|table| engine(table, &class.defaults, builtin))
+        .collect();
     for (engine, table) in engines.iter().zip(&tables) {
+        defaults::keep_private(table, &class.defaults);
         if let Some(protocol) = table.get("protocol") {
             protocol.check(engine.recipe.protocol.check_game(&class.settings.rules));
         }
@@ -88,21 +94,27 @@ pub(super) fn read(
     (engines, deadlines)
 }
 
-fn engine(table: &Table, builtin: FindBuiltin) -> Engine {
+fn engine(table: &Table, defaults: &Defaults, builtin: FindBuiltin) -> Engine {
     let label = |key: &str| table.get(key)?.label();
     if table.get("name").is_none() {
         table.lacks("this engine has no name; add a line such as `name = \"ada\"`");
     }
     let (manual, excused) = (table.is_on("manual"), table.is_on("excused"));
     let missing = table.is_on("missing");
-    let (source, recipe) = program::read(table, builtin, !manual && !excused && !missing);
+    // A missing student may yet upload a program. A manual engine's is never run.
+    let takes_defaults = !manual && (missing || table.get("path").is_some());
+    let none = Defaults::default();
+    let defaults = if takes_defaults { defaults } else { &none };
+    let is_run = !manual && !excused && !missing;
+    let (source, recipe) = program::read(table, &defaults.recipe, builtin, is_run);
     let openings = table.get("openings").and_then(Field::switch);
     Engine {
         name: label("name").unwrap_or_default(),
-        openings: openings.unwrap_or(matches!(source, Source::Builtin(_))),
+        openings: openings.unwrap_or(defaults.openings || matches!(source, Source::Builtin(_))),
         source,
         recipe,
         submission: None,
+        provided: None,
         fingerprint: None,
         revision: None,
         baseline: table.is_on("baseline"),

@@ -261,6 +261,19 @@ impl<'a> Field<'a> {
         self.value.get_ref().is_table()
     }
 
+    pub(super) fn is_false(self) -> bool {
+        matches!(self.value.get_ref(), DeValue::Boolean(false))
+    }
+
+    /// `false`, `""` or `[]`.
+    pub(super) fn is_nothing(self) -> bool {
+        match self.value.get_ref() {
+            DeValue::String(text) => text.trim().is_empty(),
+            DeValue::Array(items) => items.is_empty(),
+            _ => self.is_false(),
+        }
+    }
+
     pub(super) fn is_list(self) -> bool {
         self.value.get_ref().is_array()
     }

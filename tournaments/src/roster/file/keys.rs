@@ -1,8 +1,8 @@
 //! Every key of a roster, stated once for the reader, its suggestions and the JSON Schema.
 
 use Kind::{
-    Count, Ids, Integer, Label, Number, OneOf, Quantity, Switch, Table, Tables, Text, Texts,
-    Variables,
+    Count, Ids, Integer, Label, Number, OneOf, OrFalse, Quantity, Switch, Table, Tables, Text,
+    Texts, Variables,
 };
 
 pub(super) struct Key {
@@ -27,6 +27,8 @@ pub(super) enum Kind {
     /// A number, or a text with its unit.
     Quantity,
     OneOf(&'static [&'static str]),
+    /// `false` sets a default aside.
+    OrFalse(&'static Kind),
     Game,
     /// The games' own options, and [`RULES`].
     Rules,
@@ -62,6 +64,11 @@ pub(super) const TOP: &[Key] = &[
     ),
     key("rules", Kind::Rules, "The game's options."),
     key("limits", Table(LIMITS), "What each engine may use."),
+    key(
+        "defaults",
+        Table(DEFAULTS),
+        "For every engine with a `path`, unless it says otherwise.",
+    ),
     key("scoring", Table(SCORING), "The points for a game."),
     key(
         "grant",
@@ -289,6 +296,31 @@ pub(super) const STAGE: &[Key] = &[
     ),
 ];
 
+const PROVIDE: Key = key(
+    "provide",
+    OrFalse(&Text),
+    "The staff's file, or folder of files, to lay over its submission.",
+);
+const COMMAND: Key = key(
+    "command",
+    OrFalse(&Texts),
+    "How to start it: a list of words, or one text split as a shell would.",
+);
+const ENTRY: Key = key("entry", OrFalse(&Text), "Its main file, in its folder.");
+const BUILD: Key = key(
+    "build",
+    OrFalse(&Texts),
+    "A command that is run once, before its games.",
+);
+const PROTOCOL: Key = key(
+    "protocol",
+    OneOf(&["lines", "gomocup"]),
+    "The protocol that it speaks.",
+);
+const OPENINGS: Key = key("openings", Switch, "It can start from an opening.");
+
+pub(super) const DEFAULTS: &[Key] = &[PROVIDE, COMMAND, ENTRY, BUILD, PROTOCOL, OPENINGS];
+
 pub(super) const ENGINE: &[Key] = &[
     key("name", Text, "Its name in the standings."),
     key(
@@ -301,25 +333,14 @@ pub(super) const ENGINE: &[Key] = &[
         Text,
         "An executable, a source file or a folder, from the roster's folder.",
     ),
-    key(
-        "command",
-        Texts,
-        "How to start it: a list of words, or one text split as a shell would.",
-    ),
-    key("entry", Text, "Its main file, in its folder."),
-    key(
-        "build",
-        Texts,
-        "A command that is run once, before its games.",
-    ),
+    PROVIDE,
+    COMMAND,
+    ENTRY,
+    BUILD,
     key("lisp", OneOf(LISPS), "The Lisp that runs it."),
     key("suffix", Text, "The ending of its Lisp functions' names."),
-    key(
-        "protocol",
-        OneOf(&["lines", "gomocup"]),
-        "The protocol that it speaks.",
-    ),
-    key("openings", Switch, "It can start from an opening."),
+    PROTOCOL,
+    OPENINGS,
     key(
         "baseline",
         Switch,
@@ -373,6 +394,7 @@ pub(super) const ADJUST: &[Key] = &[
 /// Every table with the header that starts it.
 pub(super) const TABLES: &[(&str, &[Key])] = &[
     ("[[engine]]", ENGINE),
+    ("[defaults]", DEFAULTS),
     ("[[stage]]", STAGE),
     ("[limits]", LIMITS),
     ("[rules]", RULES),

@@ -5,6 +5,7 @@
 
 mod arena;
 mod backslashes;
+mod defaults;
 mod engines;
 mod errors;
 mod fields;
@@ -32,7 +33,7 @@ pub(crate) use template::suggested_keys;
 pub use template::{suggested_stage, template};
 pub use units::{parse_duration, parse_increment};
 
-use super::{ClassSettings, Roster, Settings, WrittenRoster};
+use super::{ClassSettings, Roster, WrittenRoster};
 use crate::{files, saved_text};
 use fields::{Reading, Table};
 
@@ -78,12 +79,11 @@ pub fn load_class_settings(path: &Path) -> Result<ClassSettings, RosterErrors> {
 
 /// Reads a roster that is still being put together: it may have too few engines, and their files
 /// may be missing.
-pub fn load_draft(path: &Path) -> Result<(Settings, Vec<ListedEngine>), RosterErrors> {
+pub fn load_draft(path: &Path) -> Result<(ClassSettings, Vec<ListedEngine>), RosterErrors> {
     read(path, |top| {
-        (
-            settings::class(top, settings::MissingGrant::IsDropped).settings,
-            engines::list(top),
-        )
+        let class = settings::class(top, settings::MissingGrant::IsDropped);
+        let engines = engines::list(top, &class);
+        (class, engines)
     })
 }
 

@@ -4,17 +4,22 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::fields::{Field, Table};
-use super::{FindBuiltin, paths};
+use super::{FindBuiltin, defaults, paths};
 use crate::roster::{Recipe, Source};
 
 /// The keys that mean nothing for a built-in engine.
-const PROGRAM_KEYS: [&str; 7] = [
-    "path", "command", "entry", "build", "lisp", "suffix", "protocol",
+const PROGRAM_KEYS: [&str; 8] = [
+    "path", "command", "entry", "build", "lisp", "suffix", "protocol", "provide",
 ];
 
 /// The files of an engine that `is_run` must be there. Those of a manual, excused or missing one
 /// need not be.
-pub(super) fn read(table: &Table, find_builtin: FindBuiltin, is_run: bool) -> (Source, Recipe) {
+pub(super) fn read(
+    table: &Table,
+    usual: &Recipe,
+    find_builtin: FindBuiltin,
+    is_run: bool,
+) -> (Source, Recipe) {
     if let Some(builtin) = table.get("builtin") {
         for field in PROGRAM_KEYS.into_iter().filter_map(|key| table.get(key)) {
             field.reject(format!(
@@ -29,15 +34,14 @@ pub(super) fn read(table: &Table, find_builtin: FindBuiltin, is_run: bool) -> (S
         );
     }
     let mut recipe = Recipe {
-        command: table.get("command").and_then(words),
-        build: table.get("build").and_then(words),
-        entry: table.get("entry").and_then(|entry| entry.parse(entry_file)),
         lisp: table.choice("lisp"),
-        class_lisp: None,
         suffix: table.get("suffix").and_then(Field::label),
-        protocol: table.choice("protocol").unwrap_or_default(),
+        ..recipe(table, usual, is_run)
     };
-    let source = match (table.get("path"), table.get("command")) {
+    let source = match (
+        table.get("path"),
+        table.get("command").filter(|command| !command.is_false()),
+    ) {
         (Some(path), _) => submission(path, is_run),
         (None, Some(_)) if is_run => Some(named_files(table, &mut recipe)),
         (None, None) if is_run => {
@@ -50,6 +54,41 @@ pub(super) fn read(table: &Table, find_builtin: FindBuiltin, is_run: bool) -> (S
         field.check(check_entry(field.roster_folder(), source, &recipe));
     }
     (source.unwrap_or_default(), recipe)
+}
+
+/// The keys that an engine shares with `[defaults]`. Each that is left out is as in `usual`.
+pub(super) fn recipe(table: &Table, usual: &Recipe, has_files: bool) -> Recipe {
+    let mut usual = usual.clone();
+    // The class's `command` would leave an engine's own `entry` with no effect.
+    usual
+        .command
+        .take_if(|_| table.get("entry").is_some_and(|entry| !entry.is_nothing()));
+    Recipe {
+        provide: match table.get("provide") {
+            Some(field) if field.is_nothing() => None,
+            Some(field) => defaults::provided(field, has_files),
+            None => usual.provide,
+        },
+        command: own_or(usual.command, table.get("command"), words),
+        build: own_or(usual.build, table.get("build"), words),
+        entry: own_or(usual.entry, table.get("entry"), |entry| {
+            entry.parse(entry_file)
+        }),
+        protocol: table.choice("protocol").unwrap_or(usual.protocol),
+        ..Recipe::default()
+    }
+}
+
+fn own_or<'a, T>(
+    usual: Option<T>,
+    own: Option<Field<'a>>,
+    read: impl FnOnce(Field<'a>) -> Option<T>,
+) -> Option<T> {
+    match own {
+        Some(field) if field.is_false() || (usual.is_some() && field.is_nothing()) => None,
+        Some(field) => read(field),
+        None => usual,
+    }
 }
 
 fn words(field: Field) -> Option<Vec<String>> {
@@ -101,7 +140,9 @@ fn check_entry(folder: &Path, source: &Source, recipe: &Recipe) -> Result<(), St
     let Some(entry) = recipe.entry.as_ref().filter(|_| recipe.build.is_none()) else {
         return Ok(());
     };
+    let is_provided = |staff: &PathBuf| staff.ends_with(entry) || staff.join(entry).exists();
     match source {
+        _ if recipe.provide.as_ref().is_some_and(is_provided) => Ok(()),
         Source::Path(path) if folder.join(path).is_dir() => {
             paths::must_exist(&folder.join(path), entry)
         }

@@ -58,6 +58,7 @@ fn of_kind(kind: &Kind) -> Value {
         Kind::Number => json!({"type": "number"}),
         Kind::Quantity => json!({"type": ["string", "number"]}),
         Kind::OneOf(choices) => json!({"enum": choices}),
+        Kind::OrFalse(kind) => json!({"anyOf": [of_kind(kind), {"const": false}]}),
         Kind::Game => json!({"type": "string", "anyOf": [
             {"enum": game_names().collect::<Vec<_>>()},
             {"pattern": r"^openspiel:|\.py$"},

@@ -6,7 +6,7 @@ use referee_protocols::{Clocks, GAMES, Game, Grants, Limits, Rules};
 use referee_text::words::same_words;
 
 use super::fields::{Field, Table, as_switch};
-use super::{ClassSettings, keys, paths, units};
+use super::{ClassSettings, defaults, keys, paths, units};
 use crate::roster::{Settings, Slurm};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,9 +17,11 @@ pub(super) enum MissingGrant {
 
 pub(super) fn class(top: &Table, missing: MissingGrant) -> ClassSettings {
     let table = top.table("limits", keys::LIMITS);
+    let rules = rules(top).unwrap_or_default();
     ClassSettings {
+        defaults: defaults::read(top, &rules, missing == MissingGrant::IsAnError),
         settings: Settings {
-            rules: rules(top).unwrap_or_default(),
+            rules,
             clocks: clocks(&table),
             limits: limits(&table),
         },

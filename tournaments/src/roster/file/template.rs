@@ -92,6 +92,11 @@ game = {game}
 # startup = "30s"
 # memory = "1GiB"
 
+# If students write a method of your own class, one adapter serves them all:
+# [defaults]
+# provide = "harness"      # your files, laid over each submission
+# entry = "adapter.py"
+
 [arena]                    # for `referee arena`, the site where students hand in
 # deadline = 2027-03-01T23:59:00-05:00
 # move = "1s"              # in practice games

@@ -83,6 +83,7 @@ fn describe_engine(old: Option<&Engine>, new: Option<&Engine>, effect: Effect) -
         (Some(old), Some(new)) if !old.manual && new.manual => "now plays by hand",
         (Some(old), Some(new)) if old.manual && !new.manual => "no longer plays by hand",
         (Some(old), Some(new)) if old.version() == new.version() => return None,
+        (Some(old), Some(new)) if old.provided != new.provided => "gets other files from `provide`",
         (Some(old), Some(new)) if old.submission != new.submission => "has changed its files",
         (Some(_), Some(_)) => "is run differently",
     };
