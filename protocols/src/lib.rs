@@ -24,7 +24,7 @@ pub use game::rules::{Rules, RulesError};
 pub use game::side::{BySide, Side};
 pub use game::symmetry::Symmetry;
 pub use game::{Game, RuleOption};
-pub use games::shipped::{GAME_HOST, GAME_TEMPLATE};
+pub use games::shipped::{AGENT_HOST, GAME_HOST, GAME_TEMPLATE, HOST_PACKAGE};
 pub use games::{GAMES, find_game, game_names};
 pub use judge::clocks::{Clocks, TimeLimit};
 pub use judge::fault::{Exit, Fault, Resource, StartFailure};

@@ -1,7 +1,8 @@
 //! The starter engines that `referee new` writes. Their sources are in this crate's `kits` folder.
 //!
 //! In each language one part speaks the protocol and holds the place for the search, and another
-//! holds a game's rules.
+//! holds a built-in game's rules. The kits for any game hold no rules: Python's is an `agent`, and
+//! the others speak JSON.
 
 use std::fmt;
 use std::str::FromStr;
@@ -133,14 +134,33 @@ impl Language {
                 &[("main.rs", asset!("rust", "main.rs")), ("game.rs", rules)],
             ),
         };
-        let files = files
-            .iter()
-            .map(|&(name, text)| (name.to_owned(), text.to_owned()))
-            .collect();
-        Ok(Kit {
-            files,
+        Ok(Kit::new(search, files))
+    }
+
+    pub fn kit_for_any_game(self) -> Kit {
+        macro_rules! files {
+            ($language:literal: $($name:literal),*) => {
+                &[$(($name, asset!($language, "any-game", $name))),*]
+            };
+        }
+        match self {
+            Language::Lisp => Kit::new("choose-move", files!("lisp": "main.lisp")),
+            Language::Python => Kit::new("agent", files!("python": "main.py")),
+            Language::Java => Kit::new("chooseMove", files!("java": "Main.java", "Json.java")),
+            Language::C => Kit::new("choose_move", files!("c": "main.c", "json.h")),
+            Language::JavaScript => Kit::new("chooseMove", files!("javascript": "main.js")),
+            Language::Rust => Kit::new("choose_move", files!("rust": "main.rs", "json.rs")),
+        }
+    }
+}
+
+impl Kit {
+    fn new(search: &str, files: &[(&str, &str)]) -> Kit {
+        let owned = |&(name, text): &(&str, &str)| (name.to_owned(), text.to_owned());
+        Kit {
+            files: files.iter().map(owned).collect(),
             search: search.to_owned(),
-        })
+        }
     }
 }
 

@@ -9,14 +9,14 @@ use referee_protocols::Clocks;
 const FIXED_MARGIN: Duration = Duration::from_millis(60);
 
 /// One engine's time in one game.
-pub(crate) struct Clock {
+pub struct Clock {
     clocks: Clocks,
     moves: u32,
     spent: Duration,
 }
 
 impl Clock {
-    pub(crate) fn new(clocks: &Clocks) -> Clock {
+    pub fn new(clocks: &Clocks) -> Clock {
         Clock {
             clocks: *clocks,
             moves: 0,
@@ -26,6 +26,15 @@ impl Clock {
 
     /// The deadline for a question that was read at `asked`.
     pub(crate) fn deadline(&self, asked: Instant) -> Deadline {
+        Deadline::new(asked, self.allowed())
+    }
+
+    /// What the next move may take, if its deadline is `limit`.
+    pub fn allowed_within(&self, limit: Duration) -> Duration {
+        self.allowed().min(less_margin(limit))
+    }
+
+    fn allowed(&self) -> Duration {
         let Clock {
             clocks,
             moves,
@@ -49,13 +58,10 @@ impl Clock {
             within_average,
             within_total,
         ];
-        Deadline::new(
-            asked,
-            limits.into_iter().flatten().min().unwrap_or_default(),
-        )
+        limits.into_iter().flatten().min().unwrap_or_default()
     }
 
-    pub(crate) fn charge(&mut self, spent: Duration) {
+    pub fn charge(&mut self, spent: Duration) {
         self.moves += 1;
         self.spent += spent;
     }

@@ -6,6 +6,5 @@ pub mod master;
 pub(crate) mod mcts;
 mod node;
 
-pub(crate) use clock::Clock;
-pub use clock::{Deadline, OutOfTime};
+pub use clock::{Clock, Deadline, OutOfTime};
 pub use node::{AnyGame, Node, Score, WIN};

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
 import random
 import time
 from typing import Any
 
 from .errors import Move
-from .search import AlphaBeta, MonteCarlo, OutOfTime
+from .opponents import master
 
 
 class Reversed:
@@ -33,13 +32,4 @@ def choose(game: Any, player: int, seconds: float, seed: int) -> Move:
     game = game if player == game.to_move() else Reversed(game)
     moves: list[Move] = list(game.moves())
     chance.shuffle(moves)
-    if getattr(game, "evaluate", None):
-        best = moves[0]
-        with contextlib.suppress(OutOfTime):
-            for result in AlphaBeta(deadline).deepen(game, moves):
-                best = result.move
-        return best
-    search = MonteCarlo(game, moves, chance)
-    while len(moves) > 1 and not search.is_solved() and time.monotonic() < deadline:
-        search.play_out()
-    return search.best()
+    return master(game, moves, deadline, chance)

@@ -16,6 +16,7 @@ from .position import Position, is_finite
 # A game that is only ever won, lost or drawn has no more different scores than this.
 MAX_PLAIN_SCORES = 4
 MAX_REPEATED_GAMES = 10
+MAX_SEARCHED_PLIES = 30
 
 
 class Examination:
@@ -98,8 +99,8 @@ class Examination:
         if len(set(position.moves)) < len(position.moves):
             [(move, _)] = Counter(position.moves).most_common(1)
             self.note("twice", position.mistake("moves", f"lists {written(move)} twice"), self.notes)
-        if position.has("evaluate") and not is_finite(value := position.call("evaluate")):
-            raise position.mistake("evaluate", f"must return a finite number, but gave {shown(value)}")
+        if position.has("evaluate"):
+            checked_evaluation(position)
         if scores := scores_so_far(position):
             self.all_scores.add(scores)
             if scores[0] != scores[1] and not self.early_score:
@@ -207,3 +208,30 @@ def positions_a_second(start: Position, games: list[list[tuple[int, int]]]) -> f
             game = game.after(game.moves()[index])
         positions += len(steps)
     return positions / max(time.process_time() - began, 1e-6)
+
+
+def look_for_errors(start: Position, seconds: float) -> None:
+    """Runs the game's code where a search from `start` would: in ever deeper trees, and then in random games."""
+    deadline, chance = time.monotonic() + seconds / 2, random.Random(0)
+
+    def after(position: Position, index: int) -> Position:
+        following = position.after(index)
+        if following.moves and following.has("evaluate"):
+            checked_evaluation(following)
+        return following
+
+    def visit(position: Position, plies: int) -> None:
+        for index in range(len(position.moves) if plies else 0):
+            if time.monotonic() < deadline:
+                visit(after(position, index), plies - 1)
+
+    for plies in range(1, MAX_SEARCHED_PLIES):
+        visit(start, plies)
+    deadline, position = deadline + seconds / 2, start
+    while start.moves and time.monotonic() < deadline:
+        position = after(position, chance.randrange(len(position.moves))) if position.moves else start
+
+
+def checked_evaluation(position: Position) -> None:
+    if not is_finite(value := position.call("evaluate")):
+        raise position.mistake("evaluate", f"must return a finite number, but gave {shown(value)}")

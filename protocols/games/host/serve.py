@@ -65,6 +65,11 @@ class Server:
         Position.latest = here = self._positions[position]
         return json.loads(here.moves_json)[here.moves.index(choose(here.game, player, seconds, seed))]
 
+    def look_for_errors(self, position: int, seconds: float) -> None:
+        from .examine import look_for_errors
+
+        look_for_errors(self._positions[position], seconds)
+
     def examine(self, seed: int, games: int, seconds: float) -> Any:
         from .examine import Examination
 

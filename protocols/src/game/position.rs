@@ -38,6 +38,11 @@ pub trait Position: Send {
         Ok(None)
     }
 
+    /// Tries the rules in positions that a search from here would reach, if they can fail.
+    fn look_for_errors(&self, _time: Duration) -> Result<(), GameError> {
+        Ok(())
+    }
+
     /// Whether an engine can be expected to understand a move of this form.
     fn has_shape(&self, _played: &Move) -> bool {
         true

@@ -111,6 +111,21 @@ impl Rules {
         self.file.as_ref()
     }
 
+    /// The `Game` that a Python agent is given, which a built-in game has too.
+    pub fn in_python(&self) -> Option<GameFile> {
+        if let Some(file) = &self.file {
+            return Some(GameFile::clone(file));
+        }
+        let mut file = shipped::python_version(&self.game)?;
+        let value = |text: &String| text.parse().unwrap_or_else(|_| text.as_str().into());
+        let options = self.options.iter();
+        file.options = options
+            .map(|(key, text)| (key.clone(), value(text)))
+            .collect();
+        file.options.insert("board".to_owned(), self.board.into());
+        Some(file)
+    }
+
     /// Where an instructor's game file is, until it has been loaded.
     pub fn path(&self) -> Option<&Path> {
         match &self.file.as_ref()?.origin {

@@ -24,21 +24,46 @@ const SHIPPED: [(&[&str], (&str, &str)); 5] = [
     (&["hex"], embed!("", "hex.py")),
 ];
 
+/// The name under which [`GAME_HOST`] and [`AGENT_HOST`] are imported.
+pub const HOST_PACKAGE: &str = "referee_host";
+
 /// The package that runs a game file for the referee: each file's name and text.
-pub const GAME_HOST: [(&str, &str); 9] = [
+pub const GAME_HOST: [(&str, &str); 10] = [
     embed!("host/", "__init__.py"),
     embed!("host/", "choose.py"),
     embed!("host/", "errors.py"),
     embed!("host/", "examine.py"),
     embed!("host/", "loader.py"),
+    embed!("host/", "opponents.py"),
     embed!("host/", "outline.py"),
     embed!("host/", "position.py"),
     embed!("host/", "search.py"),
     embed!("host/", "serve.py"),
 ];
 
+/// The part of that package that calls an `agent`, a student's or a built-in one.
+pub const AGENT_HOST: [(&str, &str); 6] = [
+    embed!("host/", "__init__.py"),
+    embed!("host/", "agent.py"),
+    embed!("host/", "loader.py"),
+    embed!("host/", "opponents.py"),
+    embed!("host/", "search.py"),
+    embed!("host/", "submission.py"),
+];
+
+const BUILT_IN: [(&str, (&str, &str)); 2] = [
+    ("five-in-a-row", embed!("", "five_in_a_row.py")),
+    ("konane", embed!("", "konane.py")),
+];
+
 /// A short, commented game to start from.
 pub const GAME_TEMPLATE: &str = embed!("", "template.py").1;
+
+/// A built-in game's rules in Python, for agents.
+pub(crate) fn python_version(game: &str) -> Option<GameFile> {
+    let (_, (entry, source)) = BUILT_IN.iter().find(|(name, _)| *name == game)?;
+    Some(GameFile::shipped(entry, source))
+}
 
 pub(crate) fn names() -> impl Iterator<Item = &'static str> {
     SHIPPED.iter().map(|(names, _)| names[0])

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Quote, Reply};
+use crate::{Notation, Quote, Reply};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct NearMiss {
@@ -27,6 +27,8 @@ pub enum Mistake {
     OnlyChatter,
     /// Likewise, but it never ended a line.
     UnendedChatter,
+    /// Anything but a reply, from an engine that speaks JSON.
+    NotJson,
 }
 
 impl NearMiss {
@@ -34,35 +36,61 @@ impl NearMiss {
     const MAX_LINE_LENGTH: usize = 200;
 
     /// What is wrong with a whole line of standard output that is no reply, if it is close to one.
-    pub fn in_chatter(line: &[u8]) -> Option<Mistake> {
+    pub fn in_chatter(notation: Notation, line: &[u8]) -> Option<Mistake> {
         let line = line.trim_ascii();
         if line.len() > Self::MAX_LINE_LENGTH {
             return None;
         }
         if let Some(open) = line.strip_suffix(b")")
-            && Reply::parse(&[open, b" nil)"].concat()).is_some()
+            && Reply::parse_in(notation, &[open, b" nil)"].concat()).is_some()
         {
             return Some(Mistake::NoFlag);
         }
-        if holds_a_reply(line) {
+        if holds_a_reply(notation, line) {
             return Some(Mistake::SharedLine);
         }
         looks_like_a_reply(line).then_some(Mistake::Misspelt)
     }
 
     /// What is wrong with output that no newline has ended, if it is close to a reply.
-    pub fn in_unended_line(line: &[u8]) -> Option<Mistake> {
-        Reply::parse(line)
+    pub fn in_unended_line(notation: Notation, line: &[u8]) -> Option<Mistake> {
+        Reply::parse_in(notation, line)
             .map(|_| Mistake::NoNewline)
-            .or_else(|| NearMiss::in_chatter(line))
+            .or_else(|| NearMiss::in_chatter(notation, line))
+    }
+
+    /// The likeliest mistake of an engine that should have replied in JSON.
+    pub fn in_json<'a>(
+        chatter: impl Iterator<Item = &'a [u8]>,
+        unended: &'a [u8],
+        errors: impl Iterator<Item = &'a [u8]>,
+    ) -> Option<NearMiss> {
+        let is_reply = |line: &&[u8]| {
+            serde_json::from_slice::<serde_json::Value>(line).is_ok_and(|it| it["move"].is_array())
+        };
+        let miss = |mistake| {
+            move |line| NearMiss {
+                mistake,
+                line: Quote::new(line),
+            }
+        };
+        let unended = Some(unended).filter(|text| !text.trim_ascii().is_empty());
+        (unended.filter(is_reply).map(miss(Mistake::NoNewline)))
+            .or_else(|| {
+                errors
+                    .filter(is_reply)
+                    .last()
+                    .map(miss(Mistake::StandardError))
+            })
+            .or_else(|| chatter.chain(unended).last().map(miss(Mistake::NotJson)))
     }
 }
 
-fn holds_a_reply(line: &[u8]) -> bool {
+fn holds_a_reply(notation: Notation, line: &[u8]) -> bool {
     let starts = line.iter().enumerate().filter(|&(_, &byte)| byte == b'(');
     starts.map(|(start, _)| &line[start..]).any(|rest| {
         let end = rest.iter().position(|&byte| byte == b')');
-        end.is_some_and(|end| Reply::parse(&rest[..=end]).is_some())
+        end.is_some_and(|end| Reply::parse_in(notation, &rest[..=end]).is_some())
     })
 }
 
@@ -92,6 +120,10 @@ impl fmt::Display for NearMiss {
             .line
             .quoted()
             .unwrap_or_else(|| "a line of its output".to_owned());
+        let last_line = || match self.line.quoted() {
+            Some(line) => format!("its last line, {line},"),
+            None => "its last line".to_owned(),
+        };
         match self.mistake {
             Mistake::NoFlag => write!(f, "{line} lacks `nil` or `win` after the coordinates"),
             Mistake::Misspelt => write!(
@@ -112,8 +144,18 @@ impl fmt::Display for NearMiss {
             Mistake::OnlyChatter => write!(
                 f,
                 "{} is not a reply, so print one such as `(2 4 nil)` in time and flush standard output",
- self.line.quoted().map_or("its last line".to_owned(), |line| format!("its last line, {line},"))),
-Mistake::UnendedChatter => f.write_str("its output never ended a line, so print a reply such as `(2 4 nil)` on a line of its own, with a newline after it"),
+                last_line()
+            ),
+            Mistake::UnendedChatter => f.write_str(
+                "its output never ended a line, so print a reply such as `(2 4 nil)` on a line of \
+                 its own, with a newline after it",
+            ),
+            Mistake::NotJson => write!(
+                f,
+                "{} is not a reply, so print one such as `{{\"move\": [2, 4]}}` on a line of its \
+                 own, and flush standard output",
+                last_line()
+            ),
         }
     }
 }

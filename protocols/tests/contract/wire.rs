@@ -1,7 +1,7 @@
 //! Which lines are replies, which are near misses, and what an engine is told.
 
 use proptest::prelude::*;
-use referee_protocols::{EngineEnv, Mistake, NearMiss, Opening, Question, Reply, Rules};
+use referee_protocols::{EngineEnv, Mistake, NearMiss, Notation, Opening, Question, Reply, Rules};
 
 #[test]
 fn every_spelling_of_a_reply_is_read() {
@@ -45,14 +45,14 @@ fn chatter_is_told_from_a_near_miss() {
         assert_eq!(
             (
                 Reply::parse(line.as_bytes()),
-                NearMiss::in_chatter(line.as_bytes())
+                NearMiss::in_chatter(Notation::Squares, line.as_bytes())
             ),
             (None, mistake),
             "{line}"
         );
     }
     assert_eq!(
-        NearMiss::in_unended_line(b"(2 4 NIL) "),
+        NearMiss::in_unended_line(Notation::Squares, b"(2 4 NIL) "),
         Some(Mistake::NoNewline)
     );
 }
@@ -109,7 +109,7 @@ proptest! {
     fn whatever_is_read_as_a_reply_is_written_as_the_same_reply(line in r"[( ]{0,3}(-?[0-9]{1,10} ){0,5}(:|a::|\PC)?(nil|WIN|loss|\(\))?[ )]{0,3}") {
         match Reply::parse(line.as_bytes()) {
             Some(reply) => prop_assert_eq!(Reply::parse(reply.to_string().as_bytes()), Some(reply)),
-            None => prop_assert_ne!(NearMiss::in_unended_line(line.as_bytes()), Some(Mistake::NoNewline)),
+            None => prop_assert_ne!(NearMiss::in_unended_line(Notation::Squares, line.as_bytes()), Some(Mistake::NoNewline)),
         }
     }
 }

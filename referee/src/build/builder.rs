@@ -2,9 +2,11 @@
 
 use std::io;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use fs_err as fs;
-use referee_protocols::{Grants, Quote, StartFailure};
+use referee_engines::builtin::Builtin;
+use referee_protocols::{AGENT_HOST, Grants, Quote, StartFailure};
 use referee_sandbox::SandboxPool;
 use referee_text::escape::printable;
 use referee_tournaments::digest::Digest;
@@ -25,6 +27,10 @@ use crate::submission::{Store, Submission};
 /// Beside a kept build's files.
 const MANIFEST: &str = "program.json";
 const FILES: &str = "files";
+
+/// A kept build has a copy of the host, which must be this release's.
+static AGENT_HOST_DIGEST: LazyLock<String> =
+    LazyLock::new(|| Digest::of(AGENT_HOST.map(|(_, text)| text)).to_string());
 
 pub(crate) struct Builder<'a> {
     pub(crate) settings: &'a Settings,
@@ -67,8 +73,15 @@ impl Builder<'_> {
         engine: &Engine,
         sandboxes: &mut SandboxPool,
     ) -> Result<(Prepared, bool), RetryableError> {
+        let no_files;
         let folder = match (&engine.source, engine.submission) {
-            (Source::Builtin(name), _) => return Ok((Ok(builtin(name)?), false)),
+            (Source::Builtin(name), _) if self.settings.rules.file().is_none() => {
+                return Ok((Ok(builtin(name)?), false));
+            }
+            (Source::Builtin(_), _) => {
+                no_files = self.builds.draft()?;
+                no_files.path().to_owned()
+            }
             (_, Some(digest)) => self.submissions.path_of(digest),
             (_, None) => {
                 return Err(io::Error::other("an engine with no submission cannot play").into());
@@ -79,6 +92,7 @@ impl Builder<'_> {
             &self.settings.digest().to_string(),
             &serde_json::to_string(self.grants).map_err(io::Error::from)?,
             env!("CARGO_PKG_VERSION"),
+            &AGENT_HOST_DIGEST,
         ]);
         let kept = self.builds.path_of(key);
         let (manifest, had_trial) = match intact_build(&kept) {
@@ -164,6 +178,11 @@ impl Builder<'_> {
         plan: &mut Plan,
         search: &mut Search<'_>,
     ) -> Result<(), Stop> {
+        if let Source::Builtin(name) = &engine.source {
+            let builtin: Builtin = name.parse().map_err(io::Error::other)?;
+            *plan = Plan::of_builtin(builtin.in_full(&self.settings.rules).to_string());
+            return plan.offer(project, search).await;
+        }
         let Some(build) = engine
             .recipe
             .build

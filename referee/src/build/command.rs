@@ -5,6 +5,9 @@ use crate::driver::Invocation;
 /// A longer text is cut in the middle, so that it leaves room in a verdict for the error.
 const MAX_TEXT_CHARS: usize = 120;
 
+/// The game file's path is relative to the folder that is left.
+const ENTER_FOLDER: &str = r#"REFEREE_GAME_FILE=${REFEREE_GAME_FILE:+$PWD/$REFEREE_GAME_FILE}; cd "./$1" && shift && exec "$@""#;
+
 const MAX_FILES_SHOWN: usize = 2;
 
 #[derive(Clone, Debug)]
@@ -92,14 +95,8 @@ impl Command {
             return self;
         }
         let text = format!("cd {folder} && {}", self.text);
-        self.under([
-            "/bin/sh",
-            "-c",
-            r#"cd "./$1" && shift && exec "$@""#,
-            "sh",
-            folder,
-        ])
-        .shown_as(text)
+        self.under(["/bin/sh", "-c", ENTER_FOLDER, "sh", folder])
+            .shown_as(text)
     }
 
     /// Its short form, in backquotes.

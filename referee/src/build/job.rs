@@ -143,3 +143,31 @@ async fn end_within(
         }
     }
 }
+
+/// The compiler's first error, with its place if that is on the next line, or else its last line.
+pub(super) fn first_error(output: &str) -> Option<String> {
+    const SIGNS: [&str; 5] = [
+        "error:",
+        "error[",
+        "undefined reference",
+        "multiple definition",
+        "cmake error",
+    ];
+    let lines: Vec<&str> = output
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty())
+        .collect();
+    let is_error = |line: &&str| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
+    let index = lines
+        .iter()
+        .position(is_error)
+        .or(lines.len().checked_sub(1))?;
+    let continues = |next: &&&str| next.starts_with("-->") || lines[index].ends_with(':');
+    let rest = lines
+        .get(index + 1)
+        .filter(continues)
+        .copied()
+        .unwrap_or_default();
+    Some(format!("{} {rest}", lines[index]))
+}

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use referee_protocols::{Quote, StartFailure};
 use referee_text::words::one_of;
-use referee_tournaments::roster::{Engine, Recipe, Settings, Source};
+use referee_tournaments::roster::{Engine, Protocol, Recipe, Settings, Source};
 
 use super::draft::Draft;
-use super::languages::{self, BuildFile, roster_command};
+use super::languages::{self, BuildFile, agent, roster_command};
 use super::lisp;
 use super::project::Project;
 use super::runtimes::{Missing, Runtimes};
@@ -18,6 +18,7 @@ use crate::driver::Dialect;
 use crate::submission::Submission;
 
 const MAX_MAIN_FILES: usize = 10;
+const MAX_AGENTS: usize = 3;
 const KINDS: &str = "an executable, a script with a #! line, or Lisp, Python, Java, JavaScript, C, C++ or Rust source";
 
 #[derive(Default)]
@@ -35,6 +36,10 @@ enum Candidate {
     /// The student's own way to build, and the likeliest main file.
     BuildFile(BuildFile, String),
     Main(SourceFile),
+    /// A file that defines `agent`.
+    Agent(SourceFile),
+    /// A built-in engine's name, for a game file.
+    Builtin(String),
     /// Java with no source.
     Classes,
     /// Why there is nothing to try.
@@ -89,7 +94,7 @@ impl Plan {
             .filter(|_| project.submission.files().count() == 1);
         let entry = recipe.entry.as_deref().or(only_file);
 
-        let plan = match (
+        let mut plan = match (
             lisp::Plan::make(recipe, project.submission, project.runtimes)?,
             entry,
         ) {
@@ -106,13 +111,16 @@ impl Plan {
             (None, Some(entry)) => only(Candidate::of_entry(entry, project)),
             (None, None) => Plan::by_main_files(project),
         };
+        if recipe.protocol != Protocol::Gomocup {
+            plan.add_agents(entry, project);
+        }
         // A start script in a shell that the machine lacks may wrap a program that can be started
         // anyway.
         let mains = plan
             .candidates
             .iter()
             .filter_map(|candidate| match candidate {
-                Candidate::Main(main) if !plan.is_lisp() => Some(main),
+                Candidate::Main(main) | Candidate::Agent(main) if !plan.is_lisp() => Some(main),
                 _ => None,
             });
         if let Some(main) =
@@ -121,6 +129,49 @@ impl Plan {
             languages::check_runtimes(main, project)?;
         }
         Ok(plan)
+    }
+
+    pub(super) fn of_builtin(name: String) -> Plan {
+        Plan {
+            candidates: vec![Candidate::Builtin(name)],
+            equals: Vec::new(),
+        }
+    }
+
+    /// Agents are tried first, unless the submission seems to speak a protocol itself.
+    fn add_agents(&mut self, entry: Option<&Path>, project: &Project) {
+        let is_allowed =
+            |file: &SourceFile| entry.is_none_or(|entry| entry == Path::new(&file.path));
+        let (mut files, _) = source::rank(&project.sources, project.is_built());
+        files.retain(|file| is_allowed(file));
+        let speaks = files
+            .iter()
+            .any(|file| !file.is_tool() && file.speaks_a_protocol());
+        let is_python = files
+            .first()
+            .is_some_and(|file| file.language == Language::Python);
+        files.retain(|file| agent::is_defined_in(file));
+        // A demonstration that imports the agent may do more than that.
+        files.sort_by_key(|file| (file.is_tool(), !file.text.contains("def agent")));
+        let defines = files
+            .first()
+            .is_some_and(|file| file.text.contains("def agent") && !file.is_tool());
+        let place = match !speaks && !self.is_lisp() && (is_python || defines) {
+            true => 0,
+            false => self.candidates.len(),
+        };
+        if place == 0 && !files.is_empty() {
+            let rivals = files
+                .iter()
+                .filter(|file| !file.is_tool() && file.text.contains("def agent"));
+            self.equals = rivals.map(|file| file.path.clone()).collect();
+        }
+        let agents = files
+            .into_iter()
+            .take(MAX_AGENTS)
+            .cloned()
+            .map(Candidate::Agent);
+        self.candidates.splice(place..place, agents);
     }
 
     fn by_main_files(project: &Project) -> Plan {
@@ -204,7 +255,18 @@ impl Plan {
         let is_plain = |file: &SourceFile| {
             file.language == Language::Native || languages::is_shell_script(file)
         };
+        // The starter kits for a game file speak JSON, and need no key to say so.
+        let may_speak_json =
+            search.dialect == Dialect::Lines && search.builder.settings.rules.file().is_some();
+        if may_speak_json {
+            let mut dialects = [Dialect::Lines, Dialect::Json];
+            if project.sources.iter().any(SourceFile::mentions_json) {
+                dialects.reverse();
+            }
+            (search.dialect, search.other_dialect) = (dialects[0], Some(dialects[1]));
+        }
         search.skips_trial = self.candidates.len() == 1
+            && !may_speak_json
             && match self.candidates[0] {
                 Candidate::Command(_) => true,
                 Candidate::Main(_) => search.dialect == Dialect::Lines,
@@ -218,7 +280,9 @@ impl Plan {
             let has_program = search
                 .best()
                 .is_some_and(|best| best.outcome.stage != Stage::DidNothing);
-            if has_program && matches!(candidate, Candidate::Main(main) if main.is_tool()) {
+            if has_program
+                && matches!(candidate, Candidate::Main(main) | Candidate::Agent(main) if main.is_tool())
+            {
                 continue;
             }
             search.entry = candidate.entry().to_owned();
@@ -274,8 +338,9 @@ impl Candidate {
     fn entry(&self) -> &str {
         match self {
             Candidate::BuildFile(_, entry) => entry,
-            Candidate::Main(main) => &main.path,
+            Candidate::Main(main) | Candidate::Agent(main) => &main.path,
             Candidate::Command(_)
+            | Candidate::Builtin(_)
             | Candidate::Lisp(_)
             | Candidate::Classes
             | Candidate::Nothing(_) => "",
@@ -288,6 +353,8 @@ impl Candidate {
             Candidate::Lisp(plan) => plan.offer(project, search).await,
             Candidate::BuildFile(file, _) => file.offer(project, search).await,
             Candidate::Main(main) => languages::offer(main, project, search).await,
+            Candidate::Agent(file) => agent::offer(file, project, search).await,
+            Candidate::Builtin(name) => agent::offer_builtin(name, project, search).await,
             Candidate::Classes => languages::offer_classes(project, search).await,
             Candidate::Nothing(why) => search.fail_to_launch(why),
         }

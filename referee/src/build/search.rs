@@ -15,7 +15,7 @@ use referee_tournaments::roster::{Protocol, Recipe};
 use super::Builder;
 use super::command::Command;
 use super::draft::{Draft, Edit};
-use super::job::Job;
+use super::job::{Job, JobReport, first_error};
 use super::runtimes::Missing;
 use super::trial::{self, Length, Outcome, Stage};
 use crate::driver::{Dialect, Invocation, Program};
@@ -75,6 +75,8 @@ pub(super) struct Search<'a> {
     /// The index of the attempt that got furthest.
     best: usize,
     pub(super) dialect: Dialect,
+    /// What the program may speak instead, where the roster need not say.
+    pub(super) other_dialect: Option<Dialect>,
     build_time: Duration,
     /// The last attempt was still loading when its short start-up time ended.
     is_undecided: bool,
@@ -114,7 +116,9 @@ impl<'a> Search<'a> {
             dialect: match recipe.protocol {
                 Protocol::Lines => Dialect::Lines,
                 Protocol::Gomocup => Dialect::Gomocup,
+                Protocol::Json => Dialect::Json,
             },
+            other_dialect: None,
             build_time: Duration::ZERO,
             is_undecided: false,
             full_startups: 0,
@@ -147,15 +151,7 @@ impl<'a> Search<'a> {
         if self.build_time >= 2 * BUILD_TIME {
             return Err(Stop::Finished);
         }
-        let (from, mut draft) = (draft.path(), draft.successor(&self.builder.builds)?);
-        let invocation = self.with_granted_env(command.invocation.clone());
-        let job = Job {
-            invocation: &invocation,
-            limits: BUILD_LIMITS,
-            cpu_time: BUILD_TIME,
-        };
-        let report = job.run_into(from, draft.path(), self.sandboxes).await?;
-        self.build_time += report.time;
+        let (mut draft, report) = self.run_on_copy(draft, command).await?;
         draft.builds.push(command.quoted());
 
         let (has_succeeded, output) = (report.has_succeeded(), decode(&report.output).into_owned());
@@ -178,6 +174,33 @@ impl<'a> Search<'a> {
         })
     }
 
+    /// For a step that the program can do without.
+    pub(super) async fn build_if_possible(
+        &mut self,
+        draft: &Draft,
+        command: &Command,
+    ) -> Result<Option<Draft>, Stop> {
+        let (draft, report) = self.run_on_copy(draft, command).await?;
+        Ok(report.has_succeeded().then_some(draft))
+    }
+
+    async fn run_on_copy(
+        &mut self,
+        draft: &Draft,
+        command: &Command,
+    ) -> Result<(Draft, JobReport), Stop> {
+        let (from, draft) = (draft.path(), draft.successor(&self.builder.builds)?);
+        let invocation = self.with_granted_env(command.invocation.clone());
+        let job = Job {
+            invocation: &invocation,
+            limits: BUILD_LIMITS,
+            cpu_time: BUILD_TIME,
+        };
+        let report = job.run_into(from, draft.path(), self.sandboxes).await?;
+        self.build_time += report.time;
+        Ok((draft, report))
+    }
+
     /// Gives a trial to a command that speaks the engine's protocol itself.
     pub(super) async fn start(
         &mut self,
@@ -192,13 +215,22 @@ impl<'a> Search<'a> {
                 command.quoted()
             ),
         };
-        let program = Program {
-            invocation: self.with_granted_env(command.invocation),
-            dialect: self.dialect,
-            description,
-            ..Program::default()
-        };
-        self.offer(draft, program.clone()).await?;
+        let program = self.program(command, self.dialect, description);
+        let outcome = self.offer(draft, program.clone()).await?;
+        let never_replied = outcome.stage == Stage::Failed { moves: 0 } && outcome.fault.is_some();
+        if let Some(dialect) = self.other_dialect.filter(|_| never_replied) {
+            let program = Program {
+                dialect,
+                ..program.clone()
+            };
+            let outcome = self
+                .trial(draft, &program, self.builder.settings.clocks.startup_ms)
+                .await?;
+            // A program that hangs is still thinking in any dialect.
+            if outcome.stage > (Stage::Failed { moves: 0 }) && outcome.thinking_after != Some(0) {
+                self.record(draft, program, outcome)?;
+            }
+        }
         // Engines written on Unix often know neither Gomocup's CRLF nor its `INFO`.
         for (sends_info, words) in [
             (true, "LF line ends"),
@@ -214,6 +246,20 @@ impl<'a> Search<'a> {
             }
         }
         self.last_outcome()
+    }
+
+    pub(super) fn program(
+        &self,
+        command: Command,
+        dialect: Dialect,
+        description: String,
+    ) -> Program {
+        Program {
+            invocation: self.with_granted_env(command.invocation),
+            dialect,
+            description,
+            ..Program::default()
+        }
     }
 
     fn last_outcome(&self) -> Result<&Outcome, Stop> {
@@ -381,32 +427,4 @@ impl Attempt {
             stage.has_started() && stage > before
         }
     }
-}
-
-/// The compiler's first error, with its place if that is on the next line, or else its last line.
-fn first_error(output: &str) -> Option<String> {
-    const SIGNS: [&str; 5] = [
-        "error:",
-        "error[",
-        "undefined reference",
-        "multiple definition",
-        "cmake error",
-    ];
-    let lines: Vec<&str> = output
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty())
-        .collect();
-    let is_error = |line: &&str| SIGNS.iter().any(|sign| line.to_lowercase().contains(sign));
-    let index = lines
-        .iter()
-        .position(is_error)
-        .or(lines.len().checked_sub(1))?;
-    let continues = |next: &&&str| next.starts_with("-->") || lines[index].ends_with(':');
-    let rest = lines
-        .get(index + 1)
-        .filter(continues)
-        .copied()
-        .unwrap_or_default();
-    Some(format!("{} {rest}", lines[index]))
 }

@@ -187,6 +187,18 @@ impl SourceFile {
         .any(|sign| self.text.contains(sign))
     }
 
+    /// Whether it seems to read the questions of the JSON protocol.
+    pub(super) fn mentions_json(&self) -> bool {
+        let has = |sign: &str| self.text.contains(sign);
+        ["\"legal\"", "\"legal\\\"", "'legal'"].into_iter().any(has)
+            || (has("JSON.parse") && has("legal"))
+    }
+
+    /// Whether it seems to answer questions of any protocol itself.
+    pub(super) fn speaks_a_protocol(&self) -> bool {
+        self.reads_input() && (self.text.contains("nil") || self.mentions_json())
+    }
+
     /// The words by which it imports, includes or starts other files.
     fn references(&self) -> impl Iterator<Item = &str> {
         let is_script = self.language == Language::Script;

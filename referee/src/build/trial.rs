@@ -123,13 +123,14 @@ pub(super) async fn play(
         description: String::new(),
         ..program.clone()
     });
+    let start = game_file::start(&settings.rules, sandboxes).await?;
     let seat = Seat {
         program: &program,
         settings: &settings,
         seed: 0,
+        start: start.as_ref(),
         opening: Vec::new(),
     };
-    let start = game_file::start(&settings.rules, sandboxes).await?;
     let mut player = Player::seat(seat, sandboxes).await?;
     let mut outcome = play_moves(&mut player, start, &settings, length.moves).await?;
     if let Some(fault) = &outcome.fault {

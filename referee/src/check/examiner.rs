@@ -13,7 +13,7 @@ use super::partner::Aim;
 use super::step::{Assessment, Status, Step};
 use super::trial::Setup;
 use super::trials::Trials;
-use crate::driver::Prepared;
+use crate::driver::{Dialect, Prepared};
 use crate::error::RetryableError;
 
 /// The partner's aim and the engine's side. The shortest games come first, in case the time runs
@@ -60,6 +60,7 @@ impl Examiner<'_> {
             clocks: settings.clocks,
             tier,
             is_game_file: settings.rules.file().is_some(),
+            dialect: (program.as_ref()).map_or(Dialect::Lines, |program| program.dialect),
             played: Vec::new(),
         };
         let (started, mut seeds) = (Instant::now(), ChaCha8Rng::seed_from_u64(self.seed));
@@ -107,7 +108,10 @@ impl Examiner<'_> {
 }
 
 fn is_worth_playing(aim: Aim, round: usize, trials: &Trials) -> bool {
-    if trials.is_game_file && matches!(aim, Aim::Occupied | Aim::OffBoard) {
+    let is_illegal = matches!(aim, Aim::Occupied | Aim::OffBoard);
+    if trials.dialect.has_no_claims() && (round > 0 || is_illegal)
+        || trials.is_game_file && is_illegal
+    {
         return false;
     }
     let has_many_timeouts = trials.timeouts() >= MAX_TIMEOUTS;

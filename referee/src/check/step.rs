@@ -3,6 +3,8 @@
 use referee_protocols::{Move, Side};
 use serde::{Serialize, Serializer};
 
+use crate::driver::Dialect;
+
 /// In the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Step {
@@ -119,6 +121,45 @@ impl Step {
                 "End every function's and global's name with your suffix, so that none can clash with a classmate's."
             }
         }
+    }
+
+    /// For a step whose usual hint speaks of the line protocol, or of squares.
+    pub(super) fn hint_for(self, dialect: Dialect, is_game_file: bool) -> Option<&'static str> {
+        let is_move = matches!(
+            self,
+            Step::MovesFirst | Step::MovesSecond | Step::PlaysLegally
+        );
+        Some(match (dialect, self) {
+            (Dialect::Agent { .. }, Step::Loads) => {
+                "Fix the error above, and hand in every file that the program needs. Put code that is only for \
+                 testing under `if __name__ == \"__main__\":`."
+            }
+            (Dialect::Agent { .. }, Step::KeepsTime) => {
+                "Return within `seconds`. Or `yield` a move at once, and then each better one: the last that comes in \
+                 time is played."
+            }
+            (Dialect::Agent { .. }, _) if is_move => {
+                "`agent(game, seconds)` must return one of `game.moves()`, or yield such moves. You may be either \
+                 player: `game.to_move()` says which."
+            }
+            (Dialect::Json, Step::KeepsTime) => {
+                "Reply within the question's \"safe_ms\", and flush standard output after each reply."
+            }
+            (Dialect::Json, _) if is_move => {
+                "Answer each line with `{\"move\": MOVE}` on a line of its own, where MOVE is one of the question's \
+                 \"legal\"."
+            }
+            _ if is_move && is_game_file => {
+                "A question is `nil`, your opponent's move, or a list of its moves. Answer with a legal move and a flag, \
+                 such as `(3 4 nil)`. The protocol \"json\" lists the legal moves for you."
+            }
+            _ => return None,
+        })
+    }
+
+    /// Whether it is about `win`, `loss` or `forfeit`.
+    pub(super) fn is_claim(self) -> bool {
+        (Step::ClaimsWin..=Step::CallsOffBoard).contains(&self)
     }
 
     pub(super) fn passed(self, detail: impl Into<String>) -> Finding {

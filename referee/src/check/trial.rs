@@ -104,17 +104,18 @@ impl Setup<'_> {
             seed,
             ..
         } = self;
+        let start = game_file::start(&settings.rules, sandboxes).await?;
         let mut player = Player::seat(
             Seat {
                 program,
                 settings,
                 seed,
+                start: start.as_ref(),
                 opening: Vec::new(),
             },
             sandboxes,
         )
         .await?;
-        let start = game_file::start(&settings.rules, sandboxes).await?;
         let judge = Judge::new(start, settings.clocks);
         let mut game = Game {
             setup: self,

@@ -11,13 +11,14 @@ use referee_text::words::count;
 
 use super::step::{Assessment, Finding, Status, Step};
 use super::trial::{Cut, Trial};
-use crate::driver::Prepared;
+use crate::driver::{Dialect, Prepared};
 
 pub(super) struct Trials {
     pub(super) clocks: Clocks,
     pub(super) tier: Tier,
     /// It names no illegal move to try an engine with.
     pub(super) is_game_file: bool,
+    pub(super) dialect: Dialect,
     pub(super) played: Vec<Trial>,
 }
 
@@ -47,7 +48,13 @@ impl Trials {
                     ..finding.clone()
                 }
             }
-            Some(finding) if finding.needs_attention() => finding.clone(),
+            Some(finding) if finding.needs_attention() => Finding {
+                hint: (step.hint_for(self.dialect, self.is_game_file)).or(finding.hint),
+                ..finding.clone()
+            },
+            _ if step.is_claim() && self.dialect.has_no_claims() && self.has_moved() => {
+                step.passed("The referee does this for it.")
+            }
             Some(_) if step == Step::Loads && !warnings.is_empty() => {
                 let sentences = warnings
                     .iter()

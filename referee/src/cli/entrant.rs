@@ -9,8 +9,9 @@ use referee_engines::builtin::{Builtin, NameError};
 use referee_text::escape::printable;
 use referee_tournaments::roster::{Engine, Protocol, Recipe, Source};
 
-/// Before a path, it says that the engine there speaks the Gomocup protocol.
-const GOMOCUP: &str = "gomocup:";
+/// Before a path, each says what the engine there speaks.
+const PREFIXES: [(&str, Protocol); 2] =
+    [("gomocup:", Protocol::Gomocup), ("json:", Protocol::Json)];
 
 /// An ENGINE argument: a built-in name, or a path that exists.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,10 +24,14 @@ impl FromStr for Entrant {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Entrant, String> {
-        let (path, protocol) = match (text.parse::<Builtin>(), text.strip_prefix(GOMOCUP)) {
+        let prefixed = (PREFIXES.iter())
+            .find_map(|&(prefix, protocol)| Some((text.strip_prefix(prefix)?, protocol)));
+        let (path, protocol) = match (text.parse::<Builtin>(), prefixed) {
             (Ok(builtin), _) => return Ok(Entrant::Builtin(builtin)),
-            (Err(error @ NameError::Depth(_)), _) => return Err(error.to_string()),
-            (_, Some(path)) => (path, Protocol::Gomocup),
+            (Err(error @ (NameError::Depth(_) | NameError::Playouts(_))), _) => {
+                return Err(error.to_string());
+            }
+            (_, Some(prefixed)) => prefixed,
             (_, None) => (text, Protocol::Lines),
         };
         let shown = printable(path);
@@ -70,6 +75,7 @@ impl Entrant {
             Entrant::Submitted(path, protocol) => Engine {
                 name: name_of(path),
                 source: Source::Path(path.clone()),
+                openings: *protocol == Protocol::Json,
                 recipe: Recipe {
                     protocol: *protocol,
                     ..Recipe::default()

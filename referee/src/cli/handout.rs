@@ -7,7 +7,7 @@ use referee_protocols::Grants;
 use referee_tournaments::roster;
 
 use crate::error::{CliError, CommandResult};
-use crate::{console, handout};
+use crate::{console, game_file, handout};
 
 /// Write what students need: the rules and limits, their pages and the starter kits
 ///
@@ -25,7 +25,12 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> CommandResult {
-    let class = roster::load_class_settings(&args.roster).map_err(CliError::input)?;
+    let mut class = roster::load_class_settings(&args.roster).map_err(CliError::input)?;
+    let private = [
+        args.roster.clone(),
+        args.roster.with_file_name("submissions"),
+    ];
+    game_file::load(&mut class, &private, false)?;
     handout::write(&class, &args.to)?;
     if class.grants != Grants::default() {
         tracing::warn!(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use referee_engines::kits::{Kit, Language, Suffix};
-use referee_protocols::{GAMES, Rules};
+use referee_protocols::Rules;
 use referee_tournaments::roster::shell_word;
 
 use crate::error::{CliError, CommandResult, Context};
@@ -27,9 +27,13 @@ pub(super) struct Args {
     /// The folder to write an engine in, which is made if need be; or the game's file
     #[arg(value_name = "DIR|FILE")]
     folder: PathBuf,
-    /// The game to play
-    #[arg(long, value_parser = Rules::named, default_value = GAMES[0].name())]
-    game: Rules,
+    /// The game to play: a name, or a game file [default: five-in-a-row]. With it, a Python engine
+    /// is one function, `agent`
+    #[arg(long)]
+    game: Option<String>,
+    /// For Python and a built-in game, write an engine that speaks the line protocol itself
+    #[arg(long)]
+    lines: bool,
     /// For Lisp, what every name ends in: your initials and up to three letters of your last name
     /// [default: xyzzz]
     #[arg(long)]
@@ -54,6 +58,7 @@ pub(super) fn run(
         language,
         folder,
         game,
+        lines,
         suffix,
     }: Args,
 ) -> CommandResult {
@@ -70,10 +75,26 @@ pub(super) fn run(
             "only a Lisp engine has a suffix; leave out --suffix",
         ));
     }
-    let name = game.game_name();
-    let kit = language
-        .kit(name, &suffix.unwrap_or_default())
-        .map_err(CliError::input)?;
+    let named = game.as_deref().map(Rules::named).transpose();
+    let rules = named.map_err(CliError::input)?.unwrap_or_default();
+    let is_agent = language == Language::Python && game.is_some();
+    let kit = match rules.file() {
+        Some(_) if lines || suffix.is_some() => {
+            return Err(CliError::input(
+                "--lines and --suffix are for five-in-a-row and Konane; leave them out",
+            ));
+        }
+        None if lines || !is_agent => language
+            .kit(rules.game_name(), &suffix.unwrap_or_default())
+            .map_err(CliError::input)?,
+        _ => language.kit_for_any_game(),
+    };
+    if let Some(path) = rules.path().filter(|path| !path.is_file()) {
+        return Err(CliError::Input(format!(
+            "there is no game file called {}; `referee new game FILE` writes one",
+            path.display()
+        )));
+    }
     refuse_to_overwrite(&kit, &folder)?;
     write(&kit, &folder).context(format_args!("write the engine in {}", folder.display()))?;
 
@@ -82,11 +103,9 @@ pub(super) fn run(
         .iter()
         .map(|(file, _)| folder.join(file).display().to_string())
         .collect();
-    let flag = if game == Rules::default() {
-        String::new()
-    } else {
-        format!(" --game {name}")
-    };
+    let flag = (game.filter(|_| rules != Rules::default())).map_or(String::new(), |game| {
+        format!(" --game {}", shell_word(Path::new(&game)))
+    });
     let engine = shell_word(&Path::new(".").join(&folder));
     console::print(format!(
         "Wrote {}.\nPut your search in `{}`, in {}. Then:\n  referee check {engine}{flag}\n  referee match {engine} greedy{flag}\n",

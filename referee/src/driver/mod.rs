@@ -26,8 +26,9 @@ use referee_tournaments::journal::{Exchange, Fixture, GameRecord, Venue};
 use referee_tournaments::roster::Settings;
 
 pub(crate) use capture::OutputCapture;
+pub(crate) use codec::Dialect;
 pub(crate) use player::{Player, Seat};
-pub(crate) use program::{Dialect, Invocation, Prepared, Program};
+pub(crate) use program::{Invocation, Prepared, Program};
 
 use crate::error::{CliError, Context, RetryableError};
 use crate::game_file;
@@ -75,6 +76,7 @@ impl<'a> Game<'a> {
         venue: &'a Venue,
         sandboxes: &mut SandboxPool,
     ) -> Result<Game<'a>, RetryableError> {
+        let start = game_file::start(&settings.rules, sandboxes).await?;
         let BySide { first, second } = BySide::from_fn(|side| {
             let seen = |played| view_of(side, fixture).apply(played, settings.rules.board());
             let opening = fixture.opening.iter().map(seen).collect();
@@ -82,6 +84,7 @@ impl<'a> Game<'a> {
                 program: programs[side],
                 settings,
                 seed: fixture.seeds[side],
+                start: start.as_ref(),
                 opening,
             }
         });
@@ -93,7 +96,7 @@ impl<'a> Game<'a> {
             fixture,
             settings,
             venue,
-            start: game_file::start(&settings.rules, sandboxes).await?,
+            start,
             players,
             exchanges: Vec::new(),
         })

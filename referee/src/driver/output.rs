@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use referee_protocols::{Answer, Mistake, NearMiss, Quote, Reply};
 
-use super::codec::{Codec, Heard};
+use super::codec::{Codec, Heard, Style};
 use super::lines::{LineSplitter, Piece};
 use super::log::Log;
 use super::pipes::OutputPipe;
@@ -112,17 +112,21 @@ impl Output {
 
     /// The best guess at what the engine meant as the reply that it owes.
     pub(super) fn near_miss(&mut self) -> Option<NearMiss> {
-        if !self.heard.codec.is_line_protocol() {
-            return None;
-        }
         let (stdout, stderr) = (
             self.heard.recent_stdout.contents(),
             self.heard.recent_stderr.contents(),
         );
         let unended = self.stdout_lines.unended();
-        let chatter = lines_of(&stdout).map(|line| (line, NearMiss::in_chatter(line)));
-        let on_stderr = lines_of(&stderr)
-            .map(|line| (line, Reply::parse(line).map(|_| Mistake::StandardError)));
+        let notation = match self.heard.codec.style() {
+            Style::Lines(notation) => notation,
+            Style::Json => return NearMiss::in_json(lines_of(&stdout), unended, lines_of(&stderr)),
+            Style::Other => return None,
+        };
+        let chatter = lines_of(&stdout).map(|line| (line, NearMiss::in_chatter(notation, line)));
+        let on_stderr = lines_of(&stderr).map(|line| {
+            let reply = Reply::parse_in(notation, line);
+            (line, reply.map(|_| Mistake::StandardError))
+        });
         let last_line = lines_of(&stdout)
             .next_back()
             .map(|line| (line, Some(Mistake::OnlyChatter)));
@@ -134,7 +138,7 @@ impl Output {
             .chain(last_line)
             .chain(on_stderr)
             .chain(chatter)
-            .chain([(unended, NearMiss::in_unended_line(unended))]);
+            .chain([(unended, NearMiss::in_unended_line(notation, unended))]);
         // A row of a printed board can look misspelt, so a plainer mistake wins. Among equals the
         // last does.
         let clarity = |&(_, mistake): &(&[u8], Mistake)| match mistake {

@@ -16,6 +16,8 @@ pub(super) struct InputPipe {
     writer: OwnedFd,
     /// Shows what is still unread, and spares the writer an error when the program has gone.
     reader: OwnedFd,
+    /// The rest of a text that did not fit in the pipe.
+    backlog: Vec<u8>,
 }
 
 impl InputPipe {
@@ -27,22 +29,34 @@ impl InputPipe {
             InputPipe {
                 writer: writer.into(),
                 reader: reader.try_clone()?.into(),
+                backlog: Vec::new(),
             },
             reader.into(),
         ))
     }
 
-    /// A program that has let the pipe fill up is not reading, and misses nothing if the text is
-    /// dropped.
-    pub(super) fn write(&self, text: &str) -> io::Result<()> {
-        match rustix::io::write(&self.writer, text.as_bytes()) {
-            Ok(_) | Err(Errno::AGAIN) => Ok(()),
-            Err(error) => Err(error.into()),
+    /// Writes what fits, and more of it at each later call. A program that has not read all of one
+    /// text is not reading, and misses nothing if the next is dropped.
+    pub(super) fn write(&mut self, text: &str) -> io::Result<()> {
+        if self.backlog.is_empty() {
+            self.backlog.extend(text.as_bytes());
         }
+        if self.has_backlog() {
+            match rustix::io::write(&self.writer, &self.backlog) {
+                Ok(length) => drop(self.backlog.drain(..length)),
+                Err(Errno::AGAIN) => {}
+                Err(error) => return Err(error.into()),
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn has_backlog(&self) -> bool {
+        !self.backlog.is_empty()
     }
 
     pub(super) fn unread(&self) -> usize {
-        ioctl_fionread(&self.reader).unwrap_or(0) as usize
+        ioctl_fionread(&self.reader).unwrap_or(0) as usize + self.backlog.len()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use referee_protocols::{Fault, Move, Prompt, StartFailure};
+use referee_protocols::{Fault, Move, Position, Prompt, StartFailure};
 use referee_sandbox::SandboxPool;
 use referee_tournaments::journal::{Exchange, PlayerFacts};
 use referee_tournaments::roster::Settings;
@@ -16,6 +16,8 @@ pub(crate) struct Seat<'a> {
     pub(crate) program: &'a Prepared,
     pub(crate) settings: &'a Settings,
     pub(crate) seed: u32,
+    /// The game's first position, before any opening.
+    pub(crate) start: &'a dyn Position,
     /// As this engine sees the board.
     pub(crate) opening: Vec<Move>,
 }

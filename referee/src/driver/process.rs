@@ -3,7 +3,9 @@
 use std::io;
 use std::time::{Duration, Instant};
 
-use referee_protocols::{Answer, Clocks, Exit, Fault, Prompt, Quote, StartFailure, Tier};
+use referee_protocols::{
+    Answer, Clocks, Exit, Fault, GameError, Prompt, Quote, StartFailure, Tier,
+};
 use referee_sandbox::{ExitReason, Launch, Sandbox, SandboxPool};
 use referee_tournaments::journal::{Exchange, PlayerFacts};
 
@@ -59,10 +61,11 @@ impl Process {
         program: &Program,
         seat: Seat<'_>,
         sandboxes: &mut SandboxPool,
-    ) -> io::Result<Process> {
+    ) -> Result<Process, RetryableError> {
         let Seat {
             settings,
             seed,
+            start,
             opening,
             ..
         } = seat;
@@ -83,9 +86,9 @@ impl Process {
             Submission::in_folder(files)?.copy_or_link_to(sandbox.folder(), linked)?;
         }
         let (input, stdin) = InputPipe::open()?;
-        let (output, [stdout, stderr]) = Output::open(
-            codec::for_dialect(program.dialect, settings, opening).map_err(io::Error::other)?,
-        )?;
+        let codec = codec::for_dialect(program.dialect, settings, start, opening)
+            .map_err(|error| GameError(error.to_string()))?;
+        let (output, [stdout, stderr]) = Output::open(codec)?;
         let clocks = settings.clocks;
         Ok(Process {
             sandbox,
@@ -119,6 +122,7 @@ impl Process {
             *how = Some(Quote::new(&self.description));
         }
         self.has_failed = matches!(answer, Answer::Fault(_));
+        let answer = self.output.heard.codec.complete(answer, timing.charged)?;
         if self.has_started && !prompt.is_last_word {
             self.clock.count(timing);
         }
@@ -147,11 +151,15 @@ impl Process {
                 waited => return Ok((waited, Timing::default())),
             }
         } else {
+            let question = match self.output.heard.codec.ask(prompt)? {
+                Asking::Write(question) => question,
+                Asking::Speak(reply) => {
+                    let spoken = Waited::Answered(reply.into(), Instant::now());
+                    return Ok((spoken, Timing::default()));
+                }
+            };
             self.start_clock(true);
-            if let Asking::Speak(reply) = self.write_question(prompt)? {
-                let spoken = Waited::Answered(reply.into(), Instant::now());
-                return Ok((spoken, Timing::default()));
-            }
+            self.write_question(&question)?;
             self.sandbox.thaw()?;
         }
 
@@ -181,10 +189,11 @@ impl Process {
             Waited::Reached => {}
             waited => return Ok(waited),
         }
-        let question = match self.write_question(prompt)? {
+        let question = match self.output.heard.codec.ask(prompt)? {
             Asking::Speak(reply) => return Ok(Waited::Answered(reply.into(), Instant::now())),
             Asking::Write(question) => question,
         };
+        self.write_question(&question)?;
         let has_read = |process: &Process| process.unread() < question.len();
         let waited = self.wait(limit, Some(&has_read)).await?;
         self.has_started = has_read(self);
@@ -199,13 +208,9 @@ impl Process {
             .start(is_frozen, self.sandbox.process_tree(), &self.output);
     }
 
-    fn write_question(&mut self, prompt: &Prompt) -> io::Result<Asking> {
-        let asking = self.output.heard.codec.ask(prompt);
-        if let Asking::Write(question) = &asking {
-            self.output.heard.expect_answer();
-            self.write(question)?;
-        }
-        Ok(asking)
+    fn write_question(&mut self, question: &str) -> io::Result<()> {
+        self.output.heard.expect_answer();
+        self.write(question)
     }
 
     /// Drains the engine's output until it answers or ends, its clock passes `limit`, or
@@ -233,7 +238,7 @@ impl Process {
                 return Ok(Waited::Late);
             }
             let mut wake = self.clock.next_check(limit);
-            if condition.is_some() {
+            if condition.is_some() || self.input.as_ref().is_some_and(InputPipe::has_backlog) {
                 wake = wake.min(Instant::now() + POLL);
             }
             tokio::select! {
@@ -322,10 +327,9 @@ impl Process {
         Ok(())
     }
 
-    fn write(&self, text: &str) -> io::Result<()> {
+    fn write(&mut self, text: &str) -> io::Result<()> {
         self.input
-            .as_ref()
-            .filter(|_| !text.is_empty())
+            .as_mut()
             .map_or(Ok(()), |input| input.write(text))
     }
 

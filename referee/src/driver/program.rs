@@ -6,6 +6,8 @@ use referee_protocols::{EngineEnv, StartFailure};
 use referee_tournaments::roster::Settings;
 use serde::{Deserialize, Serialize};
 
+use super::Dialect;
+
 /// A submission that cannot be built or loaded is still an entrant: it loses its games as
 /// `no-start`.
 pub(crate) type Prepared = Result<Program, StartFailure>;
@@ -33,20 +35,6 @@ pub(crate) struct Invocation {
     pub(crate) env: Vec<(String, String)>,
     /// What it must read beyond the system's files.
     pub(crate) readable: Vec<PathBuf>,
-}
-
-/// What it speaks on its pipes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Dialect {
-    #[default]
-    Lines,
-    /// The line protocol, spoken by our Lisp host, which may also report the student's faults.
-    Hosted,
-    Gomocup,
-    /// Gomocup with LF line ends, and perhaps no `INFO` lines.
-    UnixGomocup {
-        sends_info: bool,
-    },
 }
 
 impl Invocation {

@@ -17,7 +17,7 @@ use referee_protocols::{Position, Rules};
 use referee_sandbox::SandboxPool;
 
 pub(crate) use examine::{Examination, examine};
-pub(crate) use files::{compare_with_kept, give_to_engine, keep, write_template};
+pub(crate) use files::{compare_with_kept, give_to_engine, keep, write, write_template};
 pub(crate) use load::{load, with_sandboxes};
 pub(crate) use position::FilePosition;
 pub(crate) use python::add_to_engine;

@@ -1,8 +1,9 @@
 //! A position that a game file's process holds.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use referee_protocols::{
     Board, Drawing, Effect, Ending, FileState, GameError, IllegalMove, Move, Picture, PlayError,
     Position, Quote, Scores, Side,
@@ -17,10 +18,14 @@ const MAX_MOVES_LISTED: usize = 8;
 
 /// A position never changes in Python, so a clone costs no request.
 #[derive(Clone)]
-pub(crate) struct FilePosition {
-    handle: Arc<Handle>,
-    moves: Arc<[Move]>,
+pub(crate) struct FilePosition(Arc<Known>);
+
+struct Known {
+    handle: Handle,
+    moves: Vec<Move>,
     state: FileState,
+    /// The last move's index, and its result. The judge and both codecs play the same move.
+    next: Mutex<(usize, Weak<Known>)>,
 }
 
 /// Python keeps the position for as long as this lasts.
@@ -41,20 +46,33 @@ impl FilePosition {
         let handle = Handle::new(process);
         let Description(moves, _, _, board) =
             process.ask("start", json!({"number": handle.number}), LOAD_TIMEOUT)?;
-        Ok(FilePosition {
+        Ok(FilePosition::new(
             handle,
-            moves: moves.into(),
-            state: FileState::start(drawing, board),
-        })
+            moves,
+            FileState::start(drawing, board),
+        ))
+    }
+
+    fn new(handle: Handle, moves: Vec<Move>, state: FileState) -> FilePosition {
+        FilePosition(Arc::new(Known {
+            handle,
+            moves,
+            state,
+            next: Mutex::default(),
+        }))
     }
 
     pub(super) fn board(&self) -> &Board {
-        self.state.board()
+        self.0.state.board()
     }
 
     /// After the legal move at `index`.
     pub(super) fn after(&self, index: usize) -> Result<FilePosition, GameError> {
-        let handle = Handle::new(&self.handle.process);
+        let mut next = self.0.next.lock();
+        if let Some(known) = next.1.upgrade().filter(|_| next.0 == index) {
+            return Ok(FilePosition(known));
+        }
+        let handle = Handle::new(&self.0.handle.process);
         let arguments = json!({"index": index, "number": handle.number});
         let Description(moves, player, scores, board) =
             self.ask("after", arguments, MOVE_TIMEOUT)?;
@@ -64,11 +82,9 @@ impl FilePosition {
             Side::Second
         };
         let scores = scores.and_then(|(first, second)| Scores::new(first, second));
-        Ok(FilePosition {
-            handle,
-            moves: moves.into(),
-            state: self.state.then(board, to_move, scores),
-        })
+        let after = FilePosition::new(handle, moves, self.0.state.then(board, to_move, scores));
+        *next = (index, Arc::downgrade(&after.0));
+        Ok(after)
     }
 
     /// Calls a method of the host's `Server`, with this position as its `position`.
@@ -78,8 +94,8 @@ impl FilePosition {
         mut arguments: Value,
         timeout: Duration,
     ) -> Result<T, GameError> {
-        arguments["position"] = self.handle.number.into();
-        self.handle.process.ask(name, arguments, timeout)
+        arguments["position"] = self.0.handle.number.into();
+        self.0.handle.process.ask(name, arguments, timeout)
     }
 
     /// The game's own reason, if it gives one.
@@ -89,12 +105,13 @@ impl FilePosition {
             return IllegalMove(Quote::new(why.trim_end_matches('.')).to_string());
         }
         let mut listed: Vec<String> = self
+            .0
             .moves
             .iter()
             .take(MAX_MOVES_LISTED)
             .map(Move::to_string)
             .collect();
-        if let more @ 1.. = self.moves.len() - listed.len() {
+        if let more @ 1.. = self.0.moves.len() - listed.len() {
             listed.push(format!("and {more} more"));
         }
         IllegalMove(match listed.as_slice() {
@@ -107,25 +124,25 @@ impl FilePosition {
 
 impl Position for FilePosition {
     fn to_move(&self) -> Side {
-        self.state.to_move
+        self.0.state.to_move
     }
 
     fn legal_moves(&self) -> Vec<Move> {
-        self.moves.to_vec()
+        self.0.moves.to_vec()
     }
 
     fn play(&mut self, played: &Move) -> Result<(), PlayError> {
-        let index = self.moves.iter().position(|legal| legal == played);
+        let index = self.0.moves.iter().position(|legal| legal == played);
         *self = self.after(index.ok_or_else(|| self.why_illegal(played))?)?;
         Ok(())
     }
 
     fn ending(&self) -> Option<Ending> {
-        self.state.scores.map(Ending::from)
+        self.0.state.scores.map(Ending::from)
     }
 
     fn picture(&self) -> Picture {
-        self.state.picture()
+        self.0.state.picture()
     }
 
     fn duplicate(&self) -> Box<dyn Position> {
@@ -137,17 +154,22 @@ impl Position for FilePosition {
         self.ask("choose", arguments, time + MOVE_TIMEOUT)
     }
 
+    fn look_for_errors(&self, time: Duration) -> Result<(), GameError> {
+        let arguments = json!({"seconds": time.as_secs_f64()});
+        self.ask("look_for_errors", arguments, time + MOVE_TIMEOUT)
+    }
+
     fn effect(&self) -> Option<Effect> {
-        self.state.effect()
+        self.0.state.effect()
     }
 }
 
 impl Handle {
-    fn new(process: &Process) -> Arc<Handle> {
-        Arc::new(Handle {
+    fn new(process: &Process) -> Handle {
+        Handle {
             process: process.clone(),
             number: process.new_number(),
-        })
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use referee_protocols::{GAME_HOST, GameError, GameFile, Limits};
+use referee_protocols::{GAME_HOST, GameError, GameFile, HOST_PACKAGE, Limits};
 use referee_sandbox::{Launch, Sandbox, SandboxPool};
 use referee_text::escape::printable_lines;
 use referee_text::units::{exact_time, size};
@@ -40,7 +40,6 @@ const LIMITS: Limits = Limits {
 };
 const MAX_ANSWER_SIZE: usize = 32 << 20;
 const MAX_PRINTED_BYTES: usize = 2000;
-const HOST_PACKAGE: &str = "referee_host";
 
 /// Its clones share one process, which ends with the last of them.
 #[derive(Clone)]

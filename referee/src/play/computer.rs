@@ -13,6 +13,7 @@ use referee_tournaments::roster::Settings;
 
 use crate::driver::{Player, Prepared, Seat, rule_out_the_machine};
 use crate::error::{CliError, MAX_TRIES, RetryableError};
+use crate::game_file;
 use crate::runner::Interrupts;
 
 pub(super) struct Computer<'a> {
@@ -83,10 +84,12 @@ impl Computer<'_> {
                     self.takes_openings && length % 2 == 0 && mover(length) == Side::First
                 };
                 let length = (0..=turns.len()).rfind(may_open).unwrap_or(0);
+                let start = game_file::start(&self.settings.rules, &mut self.sandboxes).await?;
                 let seat = Seat {
                     program: self.program,
                     settings: self.settings,
                     seed: self.seed,
+                    start: start.as_ref(),
                     opening: moves(0..length),
                 };
                 (Player::seat(seat, &mut self.sandboxes).await?, length)

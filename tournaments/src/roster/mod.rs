@@ -175,13 +175,14 @@ pub enum Protocol {
     #[default]
     Lines,
     Gomocup,
+    Json,
 }
 
 impl Protocol {
     /// Gomocup is the one thing outside `protocols` that knows a game by name.
     pub fn check_game(self, rules: &Rules) -> Result<(), String> {
         match (self, rules.game_name()) {
-            (Protocol::Lines, _) => Ok(()),
+            (Protocol::Lines | Protocol::Json, _) => Ok(()),
             (Protocol::Gomocup, "five-in-a-row") if rules.file().is_none() => Ok(()),
             (Protocol::Gomocup, game) => Err(format!(
                 "the Gomocup protocol is for five-in-a-row only, and the game is {game}"
@@ -341,7 +342,11 @@ impl Engine {
             ("suffix", suffix.clone()),
             (
                 "protocol",
-                (*protocol == Protocol::Gomocup).then(|| "gomocup".to_owned()),
+                match protocol {
+                    Protocol::Lines => None,
+                    Protocol::Gomocup => Some("gomocup".to_owned()),
+                    Protocol::Json => Some("json".to_owned()),
+                },
             ),
         ];
         Digest::of(

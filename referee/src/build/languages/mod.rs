@@ -2,6 +2,7 @@
 //!
 //! To add a language, name it in [`Language`], and write an `offer` for it.
 
+pub(super) mod agent;
 mod build_file;
 mod c;
 mod executable;

@@ -19,14 +19,7 @@ pub(super) async fn offer(
     search: &mut Search<'_>,
 ) -> Result<(), Stop> {
     let python = project.runtime("python3")?;
-    let mut edits = project.recode(Language::Python, |file| {
-        let declares_encoding = file
-            .text
-            .lines()
-            .take(2)
-            .any(|line| line.starts_with('#') && line.contains("coding"));
-        file.saved_as.utf16 || (file.saved_as.not_utf8 && !declares_encoding)
-    });
+    let mut edits = recodings(project);
     let mut commands = ways(&python, main, project);
     if let Some(package) = top_package(project) {
         let folder = format!("{OUR_FOLDER}/packages");
@@ -74,6 +67,17 @@ pub(super) async fn offer(
             .await?;
     }
     Ok(())
+}
+
+pub(super) fn recodings(project: &Project) -> Vec<Edit> {
+    project.recode(Language::Python, |file| {
+        let declares_encoding = file
+            .text
+            .lines()
+            .take(2)
+            .any(|line| line.starts_with('#') && line.contains("coding"));
+        file.saved_as.utf16 || (file.saved_as.not_utf8 && !declares_encoding)
+    })
 }
 
 fn ways(python: &Command, main: &SourceFile, project: &Project) -> Vec<Command> {

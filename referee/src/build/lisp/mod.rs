@@ -18,7 +18,7 @@ use super::draft::Draft;
 use super::project::Project;
 use super::runtimes::{Missing, Runtime, Runtimes};
 use super::search::{Search, Stop};
-use super::source::Language;
+use super::source::{Language, MAX_TEXT_BYTES, SourceFile};
 use crate::driver::{Prepared, Program};
 use crate::error::RetryableError;
 use crate::submission::{Submission, copy_folder};
@@ -46,7 +46,14 @@ impl Plan {
             Some(entry) => is_declared || is_source(entry),
             None => files.files().any(is_source),
         };
-        if !has_lisp {
+        // The kit for a game file is a script that speaks JSON, and has no routines to call.
+        let is_json_script = |path: &Path| {
+            let file =
+                (path.to_str()).and_then(|path| SourceFile::read(files, path, MAX_TEXT_BYTES));
+            is_source(path)
+                && file.is_some_and(|file| file.text.starts_with("#!") && file.mentions_json())
+        };
+        if !has_lisp || (recipe.suffix.is_none() && files.files().any(is_json_script)) {
             return Ok(None);
         }
         let hints = Hints {

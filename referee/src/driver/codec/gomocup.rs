@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use referee_protocols::{
-    Clocks, Fault, Move, PlayError, Prompt, ProtocolClient, Quote, Square, StartFailure,
+    Clocks, Fault, GameError, Move, PlayError, Prompt, ProtocolClient, Quote, Square, StartFailure,
 };
 use referee_tournaments::roster::Settings;
 
@@ -135,15 +135,15 @@ impl Codec for Gomocup {
         self.state != State::Starting
     }
 
-    fn ask(&mut self, prompt: &Prompt) -> Asking {
+    fn ask(&mut self, prompt: &Prompt) -> Result<Asking, GameError> {
         let question = &prompt.question;
-        if let Some(reply) = self.client.hear(question).expect(BUILT_IN) {
-            return Asking::Speak(reply);
+        if let Some(reply) = self.client.hear(question)? {
+            return Ok(Asking::Speak(reply));
         }
         self.unsent.extend_from_slice(question.moves());
         self.state = State::Thinking;
         let limits = self.limits(prompt.time_left);
-        Asking::Write(limits + &self.command())
+        Ok(Asking::Write(limits + &self.command()))
     }
 
     fn hear(&mut self, line: &[u8]) -> Heard {

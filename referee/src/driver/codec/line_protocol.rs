@@ -1,10 +1,10 @@
-//! The line protocol, and the three lines that the Lisp host adds to it.
+//! The line protocol, and the three lines that a host adds to it.
 
 use referee_protocols::{
-    Fault, Move, Notation, Opening, Prompt, Quote, Reply, Resource, StartFailure,
+    Fault, GameError, Move, Notation, Opening, Prompt, Quote, Reply, Resource, StartFailure,
 };
 
-use super::{Asking, Codec, Heard};
+use super::{Asking, Codec, Heard, Style};
 
 pub(super) struct LineProtocol {
     pub(super) notation: Notation,
@@ -13,21 +13,18 @@ pub(super) struct LineProtocol {
     pub(super) host_memory: Option<u64>,
 }
 
-impl LineProtocol {
-    fn hosted_fault(&self, line: &[u8]) -> Option<Fault> {
-        let memory = self.host_memory?;
-        let report = line.strip_prefix(b"fault ")?;
-        if let Some(text) = report.strip_prefix(b"load ") {
-            Some(Fault::never_started(StartFailure::Load(Quote::new(text))))
-        } else if let Some(text) = report.strip_prefix(b"move ") {
-            Some(Fault::Errored {
-                message: Quote::new(text),
-            })
-        } else {
-            (report == b"memory").then_some(Fault::OverLimit {
-                resource: Resource::Memory(memory),
-            })
-        }
+pub(super) fn hosted_fault(line: &[u8], memory: u64) -> Option<Fault> {
+    let report = line.strip_prefix(b"fault ")?;
+    if let Some(text) = report.strip_prefix(b"load ") {
+        Some(Fault::never_started(StartFailure::Load(Quote::new(text))))
+    } else if let Some(text) = report.strip_prefix(b"move ") {
+        Some(Fault::Errored {
+            message: Quote::new(text),
+        })
+    } else {
+        (report == b"memory").then_some(Fault::OverLimit {
+            resource: Resource::Memory(memory),
+        })
     }
 }
 
@@ -40,18 +37,18 @@ impl Codec for LineProtocol {
         }
     }
 
-    fn ask(&mut self, prompt: &Prompt) -> Asking {
-        Asking::Write(format!("{}\n", prompt.question))
+    fn ask(&mut self, prompt: &Prompt) -> Result<Asking, GameError> {
+        Ok(Asking::Write(format!("{}\n", prompt.question)))
     }
 
     fn hear(&mut self, line: &[u8]) -> Heard {
         let answer = Reply::parse_in(self.notation, line)
             .map(Into::into)
-            .or_else(|| self.hosted_fault(line).map(Into::into));
+            .or_else(|| hosted_fault(line, self.host_memory?).map(Into::into));
         answer.map_or(Heard::Chatter, Heard::Answer)
     }
 
-    fn is_line_protocol(&self) -> bool {
-        true
+    fn style(&self) -> Style {
+        Style::Lines(self.notation)
     }
 }

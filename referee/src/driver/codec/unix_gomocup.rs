@@ -1,6 +1,6 @@
 //! Gomocup for an engine that was only ever tested on Unix, by typing commands at it.
 
-use referee_protocols::Prompt;
+use referee_protocols::{GameError, Prompt};
 
 use super::gomocup::Gomocup;
 use super::{Asking, Codec, Heard};
@@ -28,11 +28,11 @@ impl Codec for UnixGomocup {
         self.gomocup.is_ready()
     }
 
-    fn ask(&mut self, prompt: &Prompt) -> Asking {
-        match self.gomocup.ask(prompt) {
+    fn ask(&mut self, prompt: &Prompt) -> Result<Asking, GameError> {
+        Ok(match self.gomocup.ask(prompt)? {
             Asking::Write(text) => Asking::Write(self.adapt(&text)),
             spoken => spoken,
-        }
+        })
     }
 
     fn hear(&mut self, line: &[u8]) -> Heard {

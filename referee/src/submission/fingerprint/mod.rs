@@ -56,7 +56,8 @@ fn starter_kits() -> impl Iterator<Item = Digest> {
     let kits = GAMES.iter().flat_map(|game| {
         Language::ALL.map(|language| language.kit(game.name(), &Suffix::default()))
     });
-    kits.flatten().filter_map(|kit| {
+    let for_any_game = Language::ALL.map(Language::kit_for_any_game);
+    kits.flatten().chain(for_any_game).filter_map(|kit| {
         let files: Vec<File> = kit
             .files
             .into_iter()

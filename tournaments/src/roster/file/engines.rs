@@ -10,7 +10,7 @@ use super::fields::{Field, Table};
 use super::{
     ClassSettings, FindBuiltin, MAX_ENGINES, arena, defaults, grading, keys, paths, program,
 };
-use crate::roster::{Defaults, Engine, Roster, Source};
+use crate::roster::{Defaults, Engine, Protocol, Roster, Source};
 
 /// An engine as the roster lists it, unchecked.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -108,9 +108,10 @@ fn engine(table: &Table, defaults: &Defaults, builtin: FindBuiltin) -> Engine {
     let is_run = !manual && !excused && !missing;
     let (source, recipe) = program::read(table, &defaults.recipe, builtin, is_run);
     let openings = table.get("openings").and_then(Field::switch);
+    let needs_no_code = matches!(source, Source::Builtin(_)) || recipe.protocol == Protocol::Json;
     Engine {
         name: label("name").unwrap_or_default(),
-        openings: openings.unwrap_or(defaults.openings || matches!(source, Source::Builtin(_))),
+        openings: openings.unwrap_or(defaults.openings || needs_no_code),
         source,
         recipe,
         submission: None,

@@ -314,7 +314,7 @@ const BUILD: Key = key(
 );
 const PROTOCOL: Key = key(
     "protocol",
-    OneOf(&["lines", "gomocup"]),
+    OneOf(&["lines", "json", "gomocup"]),
     "The protocol that it speaks.",
 );
 const OPENINGS: Key = key("openings", Switch, "It can start from an opening.");

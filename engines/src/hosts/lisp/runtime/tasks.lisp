@@ -108,15 +108,28 @@ the rules give none."
 (defun named-p (object &rest names)
   (and (symbolp object) (member object names :test #'string-equal)))
 
+(defun move-part-p (object)
+  "Only a game file has words in its moves."
+  (or (typep object '(integer -999999999 999999999))
+      (and (environment-variable "REFEREE_GAME_FILE")
+           (symbolp object)
+           (not (named-p object "nil"))
+           (let ((name (symbol-name object)))
+             (and (<= 1 (length name) 16)
+                  (alpha-char-p (char name 0))
+                  (every (lambda (each) (or (char= each #\-) (and (standard-char-p each) (alphanumericp each))))
+                         name))))))
+
 (defun reply-line (value)
   "VALUE as the protocol writes it, or NIL if it is no reply."
   (let ((size (and (consp value) (ignore-errors (list-length value)))))
     (cond ((named-p value "loss" "forfeit") (string-downcase value))
-          ((and (member size '(3 5))
-                (every (lambda (each) (typep each '(integer -999999999 999999999))) (butlast value))
+          ((and (if (environment-variable "REFEREE_GAME_FILE") (typep size '(integer 2 33)) (member size '(3 5)))
+                (every #'move-part-p (butlast value))
                 (named-p (first (last value)) "nil" "win"))
            (with-standard-io-syntax
-             (format nil "(~{~d ~}~a)" (butlast value) (string-downcase (first (last value)))))))))
+             (format nil "(~(~{~a~^ ~}~))" (mapcar (lambda (each) (if (symbolp each) (symbol-name each) each))
+                                                   value)))))))
 
 (defun call-in-turn (routine argument)
   "The value of a routine that has to return."
