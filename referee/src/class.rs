@@ -109,6 +109,7 @@ impl Class {
                 submission: Some(digest),
                 provided: staff.map(|staff| staff.digest),
                 fingerprint,
+                takes_openings: plan.as_ref().is_ok_and(Plan::takes_openings),
                 is_lisp: plan.is_ok_and(|plan| plan.is_lisp()),
                 revision: None,
             }
@@ -251,6 +252,13 @@ fn load_game(
         .stages
         .iter()
         .any(|stage| stage.openings || matches!(stage.format, Format::Knockout { .. }));
+    let rules = &roster.class.settings.rules;
+    if !rules.has_symmetries() && roster.stages.iter().any(|stage| stage.symmetries) {
+        tracing::warn!(
+            "{} has no symmetries that the referee knows, so they change nothing; openings can vary its games",
+            rules.game_name()
+        );
+    }
     game_file::load(&mut roster.class, &private, needs_openings)
 }
 

@@ -107,8 +107,9 @@ class Host:
         if isinstance(error, MemoryError):
             report = "memory"
         else:
+            error.__traceback__ = submission.without_host(error.__traceback__)
             if not isinstance(error, submission.Mistake):
-                sys.__excepthook__(type(error), error, submission.without_host(error.__traceback__))
+                sys.__excepthook__(type(error), error, error.__traceback__)
             words, is_in_game = submission.describe(error, self.top, os.path.dirname(self.game_file))
             report = f"{'game' if is_in_game and stage == 'move' else stage} {words}"
         os.write(self.replies, f"fault {report}\n".encode(errors="backslashreplace"))

@@ -80,18 +80,19 @@ class Examination:
 
     def step(self, position: Position, index: int) -> Position:
         move = written(position.moves[index])
-        if observed(second := again(position)) != observed(position):
-            self.note_difference(kind_of_difference(second, position), position, "when it is asked again")
-            return position.after(index)
+        if kind := difference(again(position), position):
+            self.note_difference(kind, position, "when it is asked again")
         following = position.after(index)
-        if observed(again(position)) != observed(position):
+        if kind == "chance":
+            return following
+        if difference(again(position), position) == "chance":
             words = f"changed its own position when it played {move}; copy what the move changes, and return a new Game"
             self.note("changes", position.mistake("after", words))
-        elif observed(second := position.after(index)) != observed(following):
+        elif difference(position.after(index), following) == "chance":
             words = (
                 f"gave two different positions for {move}; it must leave its own position as it is, and use no chance"
             )
-            self.note(kind_of_difference(second, following), position.mistake("after", words))
+            self.note("chance", position.mistake("after", words))
         return following
 
     def look_at(self, position: Position) -> None:
@@ -136,7 +137,7 @@ class Examination:
             self.note("score", self.early_score.mistake("scores", words), self.notes)
 
     def note_difference(self, kind: str, position: Position, when: str) -> None:
-        words = f"or the board differs {when}; use no chance, and sort what comes out of a set"
+        words = f"or the board differs {when}; use no chance, and sort moves that are shuffled or come from a set"
         self.note(kind, position.mistake("moves", words))
 
     def note(self, kind: str, mistake: Mistake, into: dict[str, str] | None = None) -> None:
@@ -166,8 +167,10 @@ def observed(position: Position) -> tuple[Any, ...]:
     return position.moves_json, position.to_move, position.board, position.scores
 
 
-def kind_of_difference(one: Position, other: Position) -> str:
-    """The same moves in another order only make games harder to repeat."""
+def difference(one: Position, other: Position) -> str:
+    """Its kind, if there is any. The same moves in another order only make games harder to repeat."""
+    if observed(one) == observed(other):
+        return ""
     is_order = set(one.moves) == set(other.moves) and observed(one)[1:] == observed(other)[1:]
     return "differs" if is_order else "chance"
 

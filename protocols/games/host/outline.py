@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import json
 import random
 import re
 from typing import Any
@@ -87,13 +88,14 @@ def are_colours(colours: Any) -> bool:
     return len(colours) == 2 and all(re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", str(colour)) for colour in colours)
 
 
-def opening(start: Position, seed: int) -> list[int]:
-    """The places in `moves()` of a few random moves that leave player 0 to move, or nothing."""
+def opening(start: Position, seed: int) -> list[Any]:
+    """A few random moves that leave player 0 to move, or nothing."""
     chance, position = random.Random(seed), start
-    indices: list[int] = []
+    moves: list[Any] = []
     while position.moves and position.length < 3 * OPENING_LENGTH:
         if position.length >= OPENING_LENGTH and position.length % 2 == 0 and position.to_move == 0:
-            return indices
-        indices.append(int(chance.random() * len(position.moves)))
-        position = position.after(indices[-1])
+            return moves
+        index = int(chance.random() * len(position.moves))
+        moves.append(json.loads(position.moves_json)[index])
+        position = position.after(index)
     return []

@@ -350,6 +350,10 @@ impl Rules {
         self.builtin().map_or(&[Symmetry::None], Game::symmetries)
     }
 
+    pub fn has_symmetries(&self) -> bool {
+        self.symmetries().len() > 1
+    }
+
     /// The rules for a person, one paragraph an item.
     pub fn text(&self) -> Vec<String> {
         match &self.file {

@@ -56,7 +56,8 @@ impl Confinement {
             )));
         }
         if sandbox == SandboxMode::Auto && findings.tier < Tier::Full {
-            tracing::warn!("{}", findings.explain());
+            static WARNING: std::sync::Once = std::sync::Once::new();
+            WARNING.call_once(|| tracing::warn!("{}", findings.explain()));
         }
         let ours = [std::env::home_dir(), std::env::current_exe().ok()];
         let secrets = secrets.iter().cloned().chain(ours.into_iter().flatten());

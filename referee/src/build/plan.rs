@@ -26,6 +26,8 @@ pub(crate) struct Plan {
     candidates: Vec<Candidate>,
     /// The main files that are as likely as the first, which is among them.
     equals: Vec<String>,
+    /// For a game file, its text shows that it speaks JSON.
+    expects_json: bool,
 }
 
 /// Something that offers ways to build and start a program.
@@ -64,7 +66,11 @@ impl Plan {
             ..
         } = &engine.recipe
         else {
-            return Plan::of(&engine.recipe, &project);
+            let expects_json = settings.rules.file().is_some() && mentions_json(&project);
+            return Ok(Plan {
+                expects_json,
+                ..Plan::of(&engine.recipe, &project)?
+            });
         };
         // The candidates are not known until the build has run.
         roster_command::check(build, &project, false)?;
@@ -78,7 +84,7 @@ impl Plan {
     pub(super) fn of(recipe: &Recipe, project: &Project) -> Result<Plan, Missing> {
         let only = |candidate| Plan {
             candidates: vec![candidate],
-            equals: Vec::new(),
+            ..Plan::default()
         };
         if let Some(why) = project.submission.refusal() {
             return Ok(only(Candidate::Nothing(why)));
@@ -105,7 +111,7 @@ impl Plan {
                 candidates.insert(0, Candidate::Lisp(lisp));
                 Plan {
                     candidates,
-                    equals: Vec::new(),
+                    ..Plan::default()
                 }
             }
             (None, Some(entry)) => only(Candidate::of_entry(entry, project)),
@@ -134,7 +140,7 @@ impl Plan {
     pub(super) fn of_builtin(name: String) -> Plan {
         Plan {
             candidates: vec![Candidate::Builtin(name)],
-            equals: Vec::new(),
+            ..Plan::default()
         }
     }
 
@@ -231,7 +237,11 @@ impl Plan {
                 "none of its files is a main program, which must be {KINDS}"
             )));
         }
-        Plan { candidates, equals }
+        Plan {
+            candidates,
+            equals,
+            expects_json: false,
+        }
     }
 
     /// The Lisp host's plan, if that is the first to be tried.
@@ -240,6 +250,10 @@ impl Plan {
             Some(Candidate::Lisp(plan)) => Some(plan),
             _ => None,
         }
+    }
+
+    pub(crate) fn takes_openings(&self) -> bool {
+        self.expects_json || matches!(self.candidates.first(), Some(Candidate::Agent(_)))
     }
 
     pub(crate) fn is_lisp(&self) -> bool {
@@ -260,7 +274,7 @@ impl Plan {
             search.dialect == Dialect::Lines && search.builder.settings.rules.file().is_some();
         if may_speak_json {
             let mut dialects = [Dialect::Lines, Dialect::Json];
-            if project.sources.iter().any(SourceFile::mentions_json) {
+            if mentions_json(project) {
                 dialects.reverse();
             }
             (search.dialect, search.other_dialect) = (dialects[0], Some(dialects[1]));
@@ -313,6 +327,10 @@ impl Plan {
             )
         })
     }
+}
+
+fn mentions_json(project: &Project) -> bool {
+    project.sources.iter().any(SourceFile::mentions_json)
 }
 
 impl Candidate {

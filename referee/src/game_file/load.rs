@@ -26,8 +26,7 @@ const TRIAL_TIME: Duration = Duration::from_secs(1);
 struct Described {
     text: Vec<String>,
     drawing: Arc<Drawing>,
-    /// Each move's place among the legal ones.
-    openings: Vec<Vec<usize>>,
+    openings: Vec<Vec<Move>>,
 }
 
 /// Makes the class's game ready to play, if it is a file. Nothing in `private` is taken as part of
@@ -99,10 +98,7 @@ pub(super) fn outline(process: &Process, needs_openings: bool) -> Result<Outline
     described.openings.retain(|opening| !opening.is_empty());
     described.openings.sort();
     described.openings.dedup();
-    let openings = described
-        .openings
-        .iter()
-        .map(|indices| follow(&start, indices));
+    let openings = described.openings.iter().map(|moves| follow(&start, moves));
     Ok(Outline {
         openings: openings.collect::<Result<_, _>>()?,
         text: described.text,
@@ -112,12 +108,15 @@ pub(super) fn outline(process: &Process, needs_openings: bool) -> Result<Outline
     })
 }
 
-fn follow(start: &FilePosition, indices: &[usize]) -> Result<Vec<(Move, Effect)>, GameError> {
-    let (mut position, mut moves) = (start.clone(), Vec::new());
-    for &index in indices {
-        let played = position.legal_moves().into_iter().nth(index);
-        position = position.after(index)?;
-        moves.extend(played.zip(position.effect()));
+fn follow(start: &FilePosition, opening: &[Move]) -> Result<Vec<(Move, Effect)>, GameError> {
+    let (mut position, mut moves) = (start.duplicate(), Vec::new());
+    for played in opening {
+        if let Some(why) = position.try_move(played)? {
+            return Err(GameError(format!(
+                "{played} was legal, but in the same position again {why}; a game must use no chance"
+            )));
+        }
+        moves.extend(position.effect().map(|effect| (played.clone(), effect)));
     }
     Ok(moves)
 }

@@ -67,7 +67,7 @@ impl FilePosition {
     }
 
     /// After the legal move at `index`.
-    pub(super) fn after(&self, index: usize) -> Result<FilePosition, GameError> {
+    fn after(&self, index: usize) -> Result<FilePosition, GameError> {
         let mut next = self.0.next.lock();
         if let Some(known) = next.1.upgrade().filter(|_| next.0 == index) {
             return Ok(FilePosition(known));

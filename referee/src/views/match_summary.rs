@@ -24,6 +24,7 @@ pub(crate) struct Summary<'a> {
     score: Score,
     test: Option<&'a SequentialTest>,
     stage: &'a Stage,
+    has_symmetries: bool,
 }
 
 #[derive(Serialize)]
@@ -66,6 +67,7 @@ impl<'a> Summary<'a> {
             engines,
             games: tournament.counted().collect(),
             distinct: progress.distinct,
+            has_symmetries: tournament.roster.settings.rules.has_symmetries(),
             is_complete: complete,
             test,
             stage: &tournament.roster.stages[0],
@@ -213,6 +215,7 @@ impl<'a> Summary<'a> {
         );
         if test.repeated_pairs > 0 {
             let advice = match (self.stage.symmetries, self.stage.openings) {
+                (_, false) if !self.has_symmetries => "--openings can vary the games",
                 (false, false) => "--symmetries or --openings can vary the games",
                 (true, false) => {
                     "--symmetries gives only a few different games, and --openings many"
@@ -232,7 +235,10 @@ impl<'a> Summary<'a> {
             return String::new();
         }
         let games = count(self.games.len(), "game");
-        let advice = "--symmetries or --openings can vary them";
+        let advice = match self.has_symmetries {
+            true => "--symmetries or --openings can vary them",
+            false => "--openings can vary them",
+        };
         wrap(
             &format!(
                 "The interval rests on the {} distinct among the {games}; {advice}.",

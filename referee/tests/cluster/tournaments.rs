@@ -165,3 +165,20 @@ fn engines_on_a_node_see_neither_the_class_nor_the_results() {
         [b"read open\ntask _\n"; 2]
     );
 }
+
+#[test]
+#[ignore = "needs Slurm"]
+fn a_game_file_gives_the_games_of_a_local_run() {
+    let campus = Campus::new();
+    campus.expect(0, "new game rules.py");
+    campus.expect(0, "new python ada --game rules.py");
+    let engines = r#"engine = [
+        { name = "ada", path = "ada" }, { name = "bob", builtin = "mcts:20" },
+    ]"#;
+    campus.roster(&["game = 'rules.py'", engines]);
+    campus.expect(0, ON_SLURM);
+    assert_eq!(campus.games_played_on_the_node(), 2);
+    campus.expect(0, &format!("verify {RESULTS}"));
+    campus.expect(0, "run roster.toml --out local");
+    assert_eq!(games(&campus, RESULTS), games(&campus, "local"));
+}

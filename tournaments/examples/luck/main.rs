@@ -49,7 +49,7 @@ fn main() {
                 title,
                 size,
                 programs,
-                vec![suggested_stage(size.0)],
+                vec![suggested_stage(size.0, &Default::default())],
                 GradeBy::ExpectedShare,
             );
         }

@@ -16,11 +16,11 @@ use serde::{Deserialize, Serialize};
 
 pub use arena::ArenaSettings;
 pub use copies::{Copies, Fingerprint};
-pub(crate) use file::suggested_keys;
 pub use file::{
     FindBuiltin, ListedEngine, MAX_ENGINES, RosterErrors, check_names, load, load_class_settings,
     load_draft, parse_duration, parse_increment, schema, shell_word, suggested_stage, template,
 };
+pub(crate) use file::{suggested_keys, variety_key};
 pub use location::{file_of_results, remember_file};
 pub use written::{ClassSettings, Defaults, Resolved, WrittenRoster};
 

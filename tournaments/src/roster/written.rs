@@ -66,6 +66,8 @@ pub struct Resolved {
     pub provided: Option<Digest>,
     pub fingerprint: Option<Fingerprint>,
     pub is_lisp: bool,
+    /// It is given whole positions, so an opening needs no code of its own.
+    pub takes_openings: bool,
     /// Of a built-in engine whose play has changed since the first release.
     pub revision: Option<u32>,
 }
@@ -103,6 +105,7 @@ impl WrittenRoster {
                 provided,
                 fingerprint,
                 is_lisp,
+                takes_openings,
                 revision,
             } = examine(&engine, &settings);
             let recipe = Recipe {
@@ -114,6 +117,7 @@ impl WrittenRoster {
                 provided,
                 fingerprint,
                 revision,
+                openings: engine.openings || takes_openings,
                 recipe,
                 ..engine
             }

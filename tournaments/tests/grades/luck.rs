@@ -41,7 +41,7 @@ fn assert_estimates_are_near(figures: &Figures) {
 #[test]
 fn the_recipe_leaves_little_luck_and_its_intervals_hold() {
     for (students, classes, reruns) in [(24, 12, 4), (60, 5, 4), (300, 1, 3)] {
-        let stage = suggested_stage(students);
+        let stage = suggested_stage(students, &Default::default());
         let figures = Trial {
             students,
             programs: Programs::default(),

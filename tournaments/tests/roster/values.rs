@@ -256,7 +256,7 @@ fn the_recipe_changes_nothing_until_it_is_uncommented_and_is_then_the_suggested_
             (roster.grading.by, roster.stages),
             (
                 Some(GradeBy::ExpectedShare),
-                vec![suggested_stage(students)]
+                vec![suggested_stage(students, &Default::default())]
             )
         );
     }

@@ -12,7 +12,7 @@ use super::Grades;
 use super::expected::ClassFit;
 use super::odds::{Odds, draw_share};
 use crate::formats::groups;
-use crate::roster::{Format, GradeBy, Roster, Stage, suggested_keys, suggested_stage};
+use crate::roster::{Format, GradeBy, Roster, Stage, suggested_keys, suggested_stage, variety_key};
 use crate::schedule::Tournament;
 
 /// Luck above this share of full marks comes with advice.
@@ -271,22 +271,25 @@ impl Adviser<'_> {
             [only] => format!("`games = {}` under `[[stage]]`", only.games),
             _ => format!("{factor} times the `games` in every stage"),
         };
+        let key = variety_key(self.roster.settings.rules.has_symmetries());
         let variety = match stages
             .iter()
             .all(|stage| stage.symmetries || stage.openings)
         {
-            true => "",
-            false if self.luck.is_forecast => " with `symmetries = true`",
+            true => String::new(),
+            false if self.luck.is_forecast => format!(" with `{key} = true`"),
             false => {
-                " (programs that repeat their games need `symmetries = true` too, and so a new results folder)"
+                format!(
+                    " (programs that repeat their games need `{key} = true` too, and so a new results folder)"
+                )
             }
         };
-        Some(games + variety)
+        Some(games + &variety)
     }
 
     /// Before any game, the stages can still be replaced.
     fn recipe(&self) -> Option<Remedy> {
-        let stage = suggested_stage(self.strengths.programs.len());
+        let stage = suggested_stage(self.strengths.programs.len(), &self.roster.settings.rules);
         let is_like_it = matches!(
             graded(self.roster),
             [Stage {

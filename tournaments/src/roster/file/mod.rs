@@ -29,7 +29,7 @@ pub use engines::ListedEngine;
 pub use errors::RosterErrors;
 pub use paths::shell_word;
 pub use schema::schema;
-pub(crate) use template::suggested_keys;
+pub(crate) use template::{suggested_keys, variety_key};
 pub use template::{suggested_stage, template};
 pub use units::{parse_duration, parse_increment};
 

@@ -17,7 +17,7 @@ const WANTED_GAMES_EACH: usize = 36;
 const MAX_SUGGESTED_GAMES: usize = 8;
 
 /// The one stage that, graded by expected share, leaves little luck in the grades of such a class.
-pub fn suggested_stage(students: usize) -> Stage {
+pub fn suggested_stage(students: usize, rules: &Rules) -> Stage {
     let classmates = students.saturating_sub(1).max(1);
     let games = WANTED_GAMES_EACH
         .div_ceil(classmates)
@@ -26,26 +26,36 @@ pub fn suggested_stage(students: usize) -> Stage {
     Stage {
         opponents: (students > MAX_FULL_ROUND_ROBIN).then_some(SUGGESTED_OPPONENTS),
         games: games as u32,
-        symmetries: games > 2,
+        symmetries: games > 2 && rules.has_symmetries(),
+        openings: games > 2 && !rules.has_symmetries(),
         ..Stage::default()
     }
 }
 
 /// The lines of a roster that give a [`suggested_stage`].
 pub(crate) fn suggested_keys(stage: &Stage) -> Vec<String> {
-    match (stage.opponents, stage.symmetries) {
+    match (stage.opponents, stage.symmetries || stage.openings) {
         (Some(opponents), _) => vec![format!("opponents = {opponents}")],
         (None, true) => vec![
             format!("games = {}", stage.games),
-            "symmetries = true".to_owned(),
+            format!("{} = true", variety_key(stage.symmetries)),
         ],
         (None, false) => vec!["format = \"round-robin\"".to_owned()],
     }
 }
 
+/// The key that makes a match's games differ.
+pub(crate) fn variety_key(has_symmetries: bool) -> &'static str {
+    if has_symmetries {
+        "symmetries"
+    } else {
+        "openings"
+    }
+}
+
 /// It follows `[grading]`, so that removing each `#` is all that it takes.
-fn recipe(students: usize) -> String {
-    let stage = suggested_stage(students);
+fn recipe(students: usize, rules: &Rules) -> String {
+    let stage = suggested_stage(students, rules);
     let classmates = students.saturating_sub(1);
     let opponents = stage
         .opponents
@@ -125,7 +135,9 @@ game = {game}
         board = rules
             .builtin()
             .map_or(String::new(), |_| format!("# board = {}\n", rules.board())),
-        recipe = students.map(recipe).unwrap_or_default(),
+        recipe = students
+            .map(|students| recipe(students, rules))
+            .unwrap_or_default(),
     )
 }
 

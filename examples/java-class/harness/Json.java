@@ -1,0 +1,1 @@
+../../../engines/kits/java/any-game/Json.java

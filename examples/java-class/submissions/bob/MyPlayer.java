@@ -1,0 +1,5 @@
+public final class MyPlayer implements Player {
+    public int drop(char[][] rows, char piece) {
+        return new String(rows[0]).indexOf(' ');
+    }
+}
