@@ -126,6 +126,28 @@ fn the_instructors_page_takes_a_class_from_download_to_grades() {
 }
 
 #[test]
+#[ignore = "needs python3"]
+fn the_page_on_game_files_goes_from_nothing_to_grades() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut zip =
+        zip::ZipWriter::new(fs::File::create(folder.path().join("submissions.zip")).unwrap());
+    for (name, index) in [("ada_1001_1", 0), ("bob_1002_2", -1)] {
+        let options = zip::write::SimpleFileOptions::default();
+        zip.start_file(format!("{name}_mine.py"), options).unwrap();
+        writeln!(zip, "def agent(game, _): return game.moves()[{index}]").unwrap();
+    }
+    zip.finish().unwrap();
+    let mut printed = String::new();
+    for (language, text) in blocks("docs/game-files.md") {
+        for line in text.lines().filter(|_| language == "sh") {
+            printed = succeed(folder.path(), line);
+        }
+    }
+    assert!(printed.contains("ada") && printed.contains("bob"));
+    assert!(folder.path().join("handout/game/rules.py").exists());
+}
+
+#[test]
 #[ignore = "needs sbcl"]
 fn the_students_page_makes_an_engine_that_passes_and_plays() {
     let folder = tempfile::tempdir().unwrap();
