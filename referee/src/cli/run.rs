@@ -119,6 +119,11 @@ pub(super) fn run(args: Args) -> CommandResult {
         folder.display(),
         folder.join("report/index.html").display()
     );
+    if standings.complete && standings.stages.iter().any(|stage| stage.bracket.is_some()) {
+        tracing::info!(
+            "Add #present to its address to show the knockout without giving away the winner."
+        );
+    }
     if is_summary {
         tracing::info!(
             "`referee standings {}` prints every table.",

@@ -1,6 +1,7 @@
 // Shows the view that the address names.
 
 import { makeBoard } from "./board.js";
+import { bracketView } from "./bracket.js";
 import { cardOf } from "./card.js";
 import { LoadError, contents } from "./data.js";
 import { fill, html, prose } from "./dom.js";
@@ -9,6 +10,7 @@ import { firstFrame } from "./frames.js";
 import { gameView, matchView } from "./game.js";
 import { liveView } from "./live.js";
 import { colourDiscs } from "./pieces.js";
+import { presentView } from "./present.js";
 import { projectorView } from "./projector.js";
 import { followServer } from "./server.js";
 import { rememberState } from "./state.js";
@@ -16,7 +18,15 @@ import { activateTables, printedParts } from "./tables.js";
 
 /** @type {Map<string, (words: string[], signal: AbortSignal) => View | Promise<View>>} */
 const VIEWS = new Map(
-  Object.entries({ game: gameView, match: matchView, engine: engineView, live: liveView, projector: projectorView }),
+  Object.entries({
+    game: gameView,
+    match: matchView,
+    engine: engineView,
+    bracket: bracketView,
+    live: liveView,
+    projector: projectorView,
+    present: presentView,
+  }),
 );
 
 const viewSection = /** @type {HTMLElement} */ (document.getElementById("view"));
@@ -77,7 +87,8 @@ async function route(keepsState = false) {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#${address[0]}` ? "page" : null;
   }
-  document.documentElement.classList.toggle("projecting", address[0] === "projector");
+  document.documentElement.classList.toggle("projecting", ["projector", "present"].includes(address[0]));
+  document.documentElement.classList.toggle("presenting", address[0] === "present");
   document.title = [view?.title, document.querySelector("h1")?.textContent].filter(Boolean).join(" · ");
   return shown;
 }
@@ -120,7 +131,8 @@ addEventListener("focusin", ({ target }) => {
 });
 addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
   if (!document.documentElement.matches(".projecting") || ctrlKey || metaKey) return;
-  if (key === "Escape") location.hash = "standings";
+  // A clicker has an Escape too, and the standings name the winner.
+  if (key === "Escape" && !document.documentElement.matches(".presenting")) location.hash = "standings";
   if (key === "f") document.documentElement.requestFullscreen();
 });
 // The address names a section, and the browser would scroll the masthead away to reach it.

@@ -1,11 +1,14 @@
 // The games in play and the leaders on one screen, to be read from the back of a room.
 
+import { drawBracket, matchesIn, partsShowing } from "./bracket.js";
 import { contents } from "./data.js";
 import { fill, html, nameOf } from "./dom.js";
+import { fitNames, keepNamesFitted } from "./fit.js";
 import { makeBoards } from "./in-play.js";
 import { makeLeaderboard } from "./leaderboard.js";
 
 const MAX_PROJECTED_BOARDS = 8;
+const PROJECTED_ROUNDS = 3;
 /** In each column of the standings. It holds more only so as to leave out no group's leader. */
 const LEADER_ROWS = { min: 8, usual: 12, max: 18 };
 /** Leaders who still do not fit take turns. */
@@ -13,7 +16,7 @@ const LEADER_PAGE_MS = 8000;
 const NEW_STAGE_MS = 12_000;
 const MAX_WINNERS_NAMED = 3;
 /** In rem, which is a share of the screen here. They agree with `live.css`. */
-const LAYOUT = { gap: 1.5, heading: 2.3, leaderColumn: 20 };
+const LAYOUT = { gap: 1.5, heading: 2.3, leaderColumn: 20, bracketShare: 0.6 };
 /** The room that a card's text takes beside its board, and above and below it. */
 const CARD_TEXT = { full: [0, 7.8], short: [0, 5], beside: [10, 0.8] };
 
@@ -53,14 +56,23 @@ function chooseLeaders(columns) {
   return { title, isByGroup: true, engines: leaders.slice(page * size, (page + 1) * size) };
 }
 
-/**
- * Makes a name's type smaller until the whole name fits in its row.
- * @param {HTMLElement} name
- */
-function shrinkToFit(name) {
-  const room = name.parentElement?.clientHeight ?? 0;
-  name.style.fontSize = "";
-  for (let size = 90; name.offsetHeight > room && size >= 30; size -= 10) name.style.fontSize = `${size}%`;
+/** The bracket of the knockout in play. Where its earliest open round needs several screens, they take turns. */
+function makeBracketPanel() {
+  const element = html("div", { class: "bracket-panel" });
+  let shown = "";
+
+  /** @param {Knockout} knockout */
+  function show(knockout) {
+    const isOpen = (/** @type {BracketMatch} */ { isBye, winner }) => !isBye && !winner;
+    const open = knockout.rounds.findIndex(({ matches }) => matches.some(isOpen));
+    const all = partsShowing(knockout, open < 0 ? Infinity : open, PROJECTED_ROUNDS);
+    const parts = open < 0 ? all : all.filter((part) => matchesIn(knockout, part, open).some(isOpen));
+    const part = parts[Math.floor(performance.now() / LEADER_PAGE_MS) % parts.length];
+    const state = JSON.stringify([knockout, part]);
+    if (state !== shown) fill(element, html("h2", {}, part.title ?? "The bracket"), drawBracket(knockout, part));
+    shown = state;
+  }
+  return { element, show };
 }
 
 /** What the line across the top says, and whether it stands out. */
@@ -93,15 +105,18 @@ function makeAnnouncer() {
  */
 export function projectorView(_, signal) {
   const [announcer, inPlay, leaders] = [makeAnnouncer(), makeBoards(MAX_PROJECTED_BOARDS, signal), makeLeaderboard()];
+  const bracket = makeBracketPanel();
   const live = html("div", { class: "live" }, inPlay.element, leaders.element);
   const element = html("div", { class: "projector" }, announcer.element, live);
 
-  /** The boards are as large as they can be, and the standings have the rest. */
+  /** The boards are as large as they can be, and the standings or the bracket have the rest. */
   function draw() {
     const rem = parseFloat(getComputedStyle(document.documentElement).fontSize);
     const [width, height] = [live.clientWidth / rem, live.clientHeight / rem - LAYOUT.heading];
     const column = LAYOUT.leaderColumn + LAYOUT.gap;
-    const boards = largestBoards(inPlay.boards.childElementCount, width - column, height);
+    const knockout = contents.knockouts.find(({ isLatest, rounds }) => isLatest && rounds.length > 0);
+    const reserved = knockout ? width * LAYOUT.bracketShare : column;
+    const boards = largestBoards(inPlay.boards.childElementCount, width - reserved, height);
     const room = Math.max(
       1,
       Math.floor((width - boards.columns * (boards.cardWidth + LAYOUT.gap) + LAYOUT.gap) / column),
@@ -115,23 +130,21 @@ export function projectorView(_, signal) {
     live.setAttribute("style", style);
     live.dataset.cardText = boards.text;
     leaders.list.classList.toggle("by-group", isByGroup);
-    leaders.show(title, engines);
+    const panel = knockout ? bracket.element : leaders.element;
+    if (!live.contains(panel)) live.lastElementChild?.replaceWith(panel);
+    if (knockout) bracket.show(knockout);
+    else leaders.show(title, engines);
     announcer.show();
     if (hasChanged) fitNames(element);
   }
 
-  const fitNames = (/** @type {Element} */ parent) =>
-    /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(".name")]).forEach(shrinkToFit);
   const resizes = new ResizeObserver(draw);
-  const redraws = new MutationObserver((changes) => {
-    for (const { target } of changes) if (target instanceof HTMLElement) fitNames(target);
-  });
   const timer = setInterval(draw, 1000);
   resizes.observe(live);
-  redraws.observe(element, { childList: true, subtree: true });
+  keepNamesFitted(element, signal);
   signal.addEventListener("abort", () => {
     clearInterval(timer);
-    [resizes, redraws].forEach((observer) => observer.disconnect());
+    resizes.disconnect();
   });
 
   /** @param {Update} update */

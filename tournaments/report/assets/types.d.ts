@@ -160,6 +160,48 @@ interface Contents {
   isComplete: boolean;
   engines: Listing[];
   featured: Game[];
+  knockouts: Knockout[];
+}
+
+interface Knockout {
+  stage: number;
+  isLatest: boolean;
+  regularGames: number;
+  rounds: { name: string; matches: BracketMatch[] }[];
+  champion: string | null;
+}
+
+interface BracketMatch {
+  /** The upper and the lower. */
+  lines: ({ seed: number; name: string } | null)[];
+  isBye: boolean;
+  /** Each with the lines' points after it. */
+  games: { id: string; score: string[] }[];
+  winner: string | null;
+  note: string | null;
+}
+
+/** `height` matches of round `first` from match `top` down, and those that they lead to in `columns` rounds. */
+interface BracketPart {
+  /** A whole round has none. */
+  title?: string;
+  first: number;
+  columns: number;
+  top: number;
+  height: number;
+}
+
+/** A point in the presentation of a knockout. The numbers are indices. */
+type Scene = { round: number; part: BracketPart; match: number } & (
+  | { kind: "pairings" | "result" }
+  | { kind: "game"; game: number }
+);
+
+/** A scene on the screen. */
+interface Slide {
+  elements: Element[];
+  lastStep: number;
+  draw: (step: number, isNext: boolean) => void;
 }
 
 type Mark = "winning" | "captured" | "from" | "last" | "illegal" | "changed";

@@ -7,6 +7,7 @@ pub(super) const STYLES: &str = concat!(
     include_str!("../assets/views.css"),
     include_str!("../assets/analysis.css"),
     include_str!("../assets/live.css"),
+    include_str!("../assets/bracket.css"),
     include_str!("../assets/print.css"),
 );
 
@@ -32,6 +33,11 @@ const MODULES: &[&str] = &[
     include_str!("../assets/in-play.js"),
     include_str!("../assets/leaderboard.js"),
     include_str!("../assets/live.js"),
+    include_str!("../assets/fit.js"),
+    include_str!("../assets/bracket.js"),
+    include_str!("../assets/scenes.js"),
+    include_str!("../assets/slides.js"),
+    include_str!("../assets/present.js"),
     include_str!("../assets/projector.js"),
     include_str!("../assets/main.js"),
 ];

@@ -8,6 +8,7 @@ use referee_text::words::{capitalised, count};
 use referee_tournaments::formats::{GroupTable, Row, StageTable, Tally};
 use referee_tournaments::roster::Format;
 
+use crate::brackets::Knockout;
 use crate::{Report, ranking, wording};
 
 /// A wider table would take the first page past 2 MB.
@@ -18,6 +19,8 @@ pub(super) struct Stage<'a> {
     pub(super) title: &'static str,
     pub(super) is_complete: bool,
     pub(super) groups: Vec<Crosstable<'a>>,
+    /// Few of its engines meet, so it has a list of matches and no groups.
+    pub(super) knockout: Option<Knockout<'a>>,
 }
 
 pub(super) struct Crosstable<'a> {
@@ -66,8 +69,10 @@ impl Report<'_> {
                 groups: stage
                     .groups
                     .iter()
+                    .filter(|_| stage.bracket.is_none())
                     .map(|group| self.crosstable(stage, group, &meetings))
                     .collect(),
+                knockout: self.knockout(stage),
             }
         });
         stages.collect()

@@ -12,6 +12,7 @@ mod appeals;
 pub mod arena;
 mod assets;
 mod attention;
+mod brackets;
 mod conditions;
 mod crosstable;
 mod data;

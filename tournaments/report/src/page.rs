@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::appeals::Appeal;
 use crate::attention::Concern;
+use crate::brackets::Knockout;
 use crate::conditions::Conditions;
 use crate::crosstable::Stage;
 use crate::data::Bundle;
@@ -52,6 +53,8 @@ struct Class<'a> {
     concerns: Vec<Concern<'a>>,
     ranking: Ranking<'a>,
     stages: Vec<Stage<'a>>,
+    /// Whether or not it has begun.
+    has_knockout: bool,
 }
 
 /// What the scripts need from the start.
@@ -67,6 +70,7 @@ struct Contents<'a> {
     /// The best first.
     engines: Vec<Listing<'a>>,
     featured: Vec<Replay<'a>>,
+    knockouts: Vec<Knockout<'a>>,
 }
 
 /// Where the games and the engines' pages come from.
@@ -154,10 +158,12 @@ impl Report<'_> {
             concerns: self.concerns(),
             ranking: self.ranking(),
             stages: self.stages(),
+            has_knockout: (self.tournament.roster.stages.iter()).any(|it| it.format.is_knockout()),
         };
         let contents = Contents {
             engines: self.listings(),
             featured,
+            knockouts: self.knockouts(),
             ..self.contents(source)
         };
         Page {
@@ -192,6 +198,7 @@ impl Report<'_> {
             is_complete: self.standings.complete,
             engines: Vec::new(),
             featured: Vec::new(),
+            knockouts: Vec::new(),
         }
     }
 }

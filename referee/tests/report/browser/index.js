@@ -5,6 +5,7 @@ import "./analysis.js";
 import "./figures.js";
 import "./layout.js";
 import "./live.js";
+import "./knockouts.js";
 import { runInBrowsers } from "./browser.js";
 
 runInBrowsers();
