@@ -67,13 +67,17 @@ class Host:
         """Plays the last move that comes before the deadline, or else the first that comes at all."""
         best, has_replied, is_searching = "", False, False
 
-        def interrupt(*_: Any) -> None:
+        def interrupt(_signal: int, frame: Any) -> None:
             nonlocal has_replied
             if is_searching and best:
                 # First, since unwinding a large search takes time.
                 if not has_replied:
                     has_replied = True
                     self.reply(best)
+                elif frame.f_globals is not globals():
+                    # It has been caught, so it is raised again at the first line of the handler.
+                    frame.f_trace = raise_at_next_line
+                    sys.settrace(lambda *_: None)
                 raise TimeIsUp
 
         signal.signal(signal.SIGALRM, interrupt)
@@ -88,6 +92,7 @@ class Host:
                         best = submission.written(move, "yielded", agent)
             finally:
                 is_searching = False
+                sys.settrace(None)
                 signal.setitimer(signal.ITIMER_REAL, 0)
         except StopIteration as end:
             if not has_replied and (end.value is not None or not best):
@@ -114,6 +119,12 @@ class Host:
             report = f"{'game' if is_in_game and stage == 'move' else stage} {words}"
         os.write(self.replies, f"fault {report}\n".encode(errors="backslashreplace"))
         os._exit(1)
+
+
+def raise_at_next_line(_frame: Any, event: str, _argument: Any) -> Any:
+    if event == "line":
+        raise TimeIsUp
+    return raise_at_next_line
 
 
 def follow(game: Any, text: str) -> Any:

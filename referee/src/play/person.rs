@@ -71,7 +71,9 @@ impl<'a> Person<'a> {
 
     pub(super) async fn agrees(&mut self, question: &str) -> Result<bool, Stop> {
         loop {
-            match yes_or_no(&self.ask(format_args!("{question} (y/n)")).await?) {
+            let line = self.ask(format_args!("{question} (y/n)")).await?;
+            match yes_or_no(&line) {
+                None if line.eq_ignore_ascii_case("quit") => return Err(Stop::Left),
                 Some(answer) => return Ok(answer),
                 None => say("Please answer y or n.")?,
             }

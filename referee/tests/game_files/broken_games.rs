@@ -50,30 +50,29 @@ fn an_error_a_hang_or_a_wrong_type_stops_the_run_with_its_line_and_moves() {
 #[test]
 #[ignore = "needs python3"]
 fn an_error_that_a_search_meets_first_is_not_the_students() {
-    let searches = "def agent(game, seconds):\n    game.after((1,)).after((1,)).after((1,))\n    return (1,)\n";
-    for engine in ["ada.py", "alphabeta:1"] {
-        let desk = desk_with_rare("1 / 0");
-        desk.edit(
-            "rules.py",
-            "getattr(self, 'ones', 1):",
-            "getattr(self, 'ones', 1) or self.pile == 0:",
-        );
-        desk.write("ada.py", searches);
-        desk.list("game = 'rules.py'", &["one.py", engine]);
-        if engine != "ada.py" {
-            // Only the built-in engine calls it.
-            desk.write(
-                "rules.py",
-                NIM.to_owned()
-                    + "    def evaluate(self):\n        return 1 / (self.pile - 5 or self.last)\n",
-            );
-            desk.edit("roster.toml", "alphabeta:1'\n", "b'\n");
-            desk.edit("roster.toml", "alphabeta:1", "greedy");
-        }
+    // No game here comes to 20 by ones alone, but this search does.
+    let searches = "def agent(game, seconds):\n    ahead = game\n    while ahead.moves():\n        \
+                    ahead = ahead.after((1,))\n    return game.moves()[-1]\n";
+    let in_after = desk_with_rare("1 / 0");
+    in_after.edit("rules.py", "pile == 20", "pile == 28");
+    in_after.write("ada.py", searches);
+    in_after.list("game = 'rules.py'", &["ada.py", "most.py"]);
+
+    // Only the built-in engine calls `evaluate` here.
+    let in_evaluate = desk_with_rare("pass");
+    let evaluate =
+        "    def evaluate(self):\n        return 1 / (self.pile != 28 or not self.ones)\n";
+    let rules = in_evaluate
+        .read("rules.py")
+        .replace("None\n", "None\n        self.ones = 1\n");
+    in_evaluate.write("rules.py", rules + evaluate);
+    in_evaluate.list("game = 'rules.py'", &["alphabeta:6", "most.py"]);
+
+    for desk in [in_after, in_evaluate] {
         let errors = desk.expect(2, "run roster.toml").1;
         assert_says_all(
             &errors,
-            &["rules.py:", "ZeroDivisionError", "The moves that led there"],
+            &["rules.py:", "ZeroDivisionError", &"(1) ".repeat(11)],
         );
         assert!(desk.games().iter().all(|game| game["reason"] == "score"));
     }

@@ -164,7 +164,7 @@ fn the_line_protocol_carries_extra_turns_and_words_to_lisp() {
         NIM.replace("(n,) for", "(n, 'up') for")
             .replace("(2,))", "(2, 'up'))"),
     );
-    let text = "(defun init-ab () nil)\n(defun move-ab (move) (print move) (list 1 'up nil))\n";
+    let text = "(defun init-ab () nil)\n(defun move-ab (move) (print (equal move '((2 up) (2 up)))) (print move) (list 1 'up nil))\n";
     desk.write("ada.lisp", text);
     desk.list(
         "game = 'rules.py'\n[rules]\npile = 6",
@@ -172,5 +172,5 @@ fn the_line_protocol_carries_extra_turns_and_words_to_lisp() {
     );
     let (game, shown) = desk.play("most", "ada.lisp");
     assert_eq!(game["reason"], "score", "{shown}");
-    assert_says(&shown, "((2 UP) (2 UP))");
+    assert_says(&shown, "| T \n  | ((2 UP) (2 UP))");
 }

@@ -99,10 +99,15 @@ fn the_handout_has_the_game_and_kits_that_pass_under_its_rules() {
 fn a_person_plays_a_new_game_against_an_opponent() {
     let desk = Desk::new();
     desk.run("new game rules.py");
-    desk.write("moves", "2 2\nhint\n9 9\nundo\n1 1\nquit\n");
+    desk.write("moves", "n\ny\n2 2\nhint\n9 9\nundo\n1 1\nquit\n");
     let input = fs::File::open(desk.path("moves")).unwrap();
-    let said = Ran::from(desk.command("play rules.py").stdin(input).output().unwrap())
-        .ok()
-        .stdout;
+    let said = Ran::from(
+        desk.command("play rules.py --practice --first human")
+            .stdin(input)
+            .output()
+            .unwrap(),
+    )
+    .ok()
+    .stdout;
     assert_says_all(&said, &["[X]", "[O]", "the legal moves were"]);
 }

@@ -29,7 +29,8 @@ fn from_import_to_grades(game: &str) {
     let games = desk.run("games class");
     assert_eq!(games.matches(" score ").count(), 2, "{games}");
     assert_eq!(games.matches(" illegal-move ").count(), 4, "{games}");
-    assert_says(&desk.read("class/results/roster/report/index.html"), game);
+    let page = desk.read("class/results/roster/report/index.html");
+    assert!(page.to_lowercase().contains(game), "{game}");
     assert_says(&desk.run("grades class"), "cy,");
 }
 

@@ -6,6 +6,7 @@ import "./figures.js";
 import "./layout.js";
 import "./live.js";
 import "./knockouts.js";
+import "./game-files.js";
 import { runInBrowsers } from "./browser.js";
 
 runInBrowsers();

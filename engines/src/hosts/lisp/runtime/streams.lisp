@@ -36,9 +36,9 @@
   (ignore-errors (finish-output *to-referee*))
   (leave code))
 
-(defun read-plainly (input)
+(defun read-plainly (input &optional (home (find-package :referee-host)))
   (with-standard-io-syntax
-    (let ((*read-eval* nil) (*package* (find-package :referee-host)))
+    (let ((*read-eval* nil) (*package* home))
       (read input))))
 
 ;;; With nobody there, this is at its end, like the input of a Lisp that was started with none. But

@@ -155,13 +155,20 @@ the rules give none."
                                       `loss` or `forfeit`"
                                      move (subseq text 0 (min (length text) 150)))))))))
 
+(defun read-question (line move)
+  "A word in a move is read as MOVE's own code would read it, so that the two are EQ."
+  (let ((home (and (environment-variable "REFEREE_GAME_FILE") (symbolp move) (symbol-package move))))
+    (if (and home (multiple-value-bind (symbol status) (find-symbol "NIL" home) (and status (null symbol))))
+        (read-plainly (make-string-input-stream line) home)
+        (read-plainly (make-string-input-stream line)))))
+
 (defun play ()
   (start)
   (let ((move (set-up-game)))
     (loop for line = (read-line *from-referee* nil)
           while line
-          do (let ((question (read-plainly (make-string-input-stream line))))
-               (if (and (consp question) (eq (first question) 'opening))
+          do (let ((question (read-question line move)))
+               (if (and (consp question) (named-p (first question) "opening"))
                    (call-in-turn (find-routine "opening-" "move") (rest question))
                    (answer move question)))))
   (finish 0))
