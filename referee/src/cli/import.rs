@@ -16,14 +16,15 @@ use crate::{console, import};
 ///
 /// It knows Canvas, Moodle, Blackboard, Brightspace and Gradescope. Run it again on a newer
 /// download to add new students. Your edits to the roster are kept, and changed submissions are
-/// only listed unless you give --replace.
+/// only listed unless you give --replace. A class list in a CSV file enters everyone as `missing`,
+/// ready for `referee arena`.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  referee import submissions.zip --to class && referee run class/roster.toml"
 )]
 pub(super) struct Args {
-    /// A zip, a tar or a folder
-    #[arg(value_name = "ARCHIVE|FOLDER")]
+    /// A zip, a tar, a folder or a class list
+    #[arg(value_name = "ARCHIVE|FOLDER|CSV")]
     source: PathBuf,
     /// The folder for roster.toml and submissions/; it is made if need be
     #[arg(long, value_name = "DIR")]

@@ -7,6 +7,7 @@
 //! The class's folder is not touched until the whole download has been read.
 
 mod class_folder;
+mod class_list;
 mod copies;
 mod download;
 mod ledger;
@@ -41,6 +42,9 @@ pub(crate) fn plan(
     replace: Option<&[String]>,
 ) -> Result<Plan, CliError> {
     let class = ClassFolder::open(target, game)?;
+    if class_list::is_one(source) {
+        return Plan::new(class, class_list::read(source)?, replace);
+    }
     let download = Download::read(source, target).map_err(|error| refusal(source, error))?;
     if download.programs.is_empty() {
         return Err(nothing_to_import(source, &download));

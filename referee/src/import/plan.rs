@@ -37,16 +37,23 @@ impl Plan {
         let mut placer = Placer::new(&class);
         let placements = placer.place_programs(download.programs, replace)?;
         // The instructor may have graded by hand those whom an earlier release left out.
-        let may_add = !class.ledger.is_old()
+        let is_class_list = download.site == Site::ClassList;
+        let may_add = is_class_list
+            || !class.ledger.is_old()
             || placements
                 .iter()
                 .any(|placement| placement.status.is_written());
         let missing = download.missing.into_iter();
-        let missing = missing
+        let missing: Vec<Missing> = missing
             .map(|(student, why)| placer.place_missing(student, why, may_add))
             .collect();
         if class.is_new {
-            let students = Some(placements.len()).filter(|&students| students > 1);
+            let students = if is_class_list {
+                missing.len()
+            } else {
+                placements.len()
+            };
+            let students = Some(students).filter(|&students| students > 1);
             class.roster_bytes = template(&class.settings.rules, &class.folder, students).into();
         }
         Ok(Plan {

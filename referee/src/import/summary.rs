@@ -20,6 +20,7 @@ const LINE_WIDTH: usize = 100;
 impl Display for Plan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let source = match self.site {
+            Site::ClassList => return self.write_class_list(f),
             Site::Plain => "plain folder".to_owned(),
             site => format!("{site:?} download"),
         };
@@ -66,6 +67,30 @@ impl Display for Plan {
 }
 
 impl Plan {
+    fn write_class_list(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let added = self.missing_lines(|status| matches!(status, MissingStatus::Added(_)));
+        writeln!(
+            f,
+            "Students or teams in the class list: {}. Added to the roster as `missing`: {}.",
+            self.missing.len(),
+            added.count()
+        )?;
+        let removed = (self.missing.iter())
+            .filter(|missing| missing.status == MissingStatus::NotInRoster)
+            .map(|missing| missing.student.title());
+        write_lines(
+            f,
+            "Left out, since you took them out of the roster",
+            removed,
+        )?;
+        writeln!(
+            f,
+            "\nSet the game, the limits and any `[arena]` deadline in the roster. Next:\n  \
+             referee arena {0} --links\n  referee arena {0}",
+            shell_word(&self.class.roster())
+        )
+    }
+
     /// Of the submissions that this import has just saved.
     fn unmet_needs(&self) -> impl Iterator<Item = String> {
         let runtimes = Runtimes::default();

@@ -4,6 +4,7 @@
 mod archives;
 mod attempts;
 mod bad_archives;
+mod class_lists;
 mod copies;
 mod encodings;
 mod files;

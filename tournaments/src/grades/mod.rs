@@ -17,7 +17,7 @@ mod scorecard;
 use referee_text::escape::printable;
 use referee_text::words::count;
 
-pub use gradebook::{Site, Worksheet};
+pub use gradebook::{ListedStudent, Site, Worksheet, read_class_list};
 pub use luck::{Luck, Remedy};
 pub use odds::Odds;
 pub use release::{Change, ChangeCause};

@@ -26,6 +26,8 @@ pub(super) enum Site {
     Gradescope,
     /// No site: a file, an archive or a folder for each student.
     Plain,
+    /// No download: a list of students who have yet to hand in.
+    ClassList,
 }
 
 /// The names at the top of a download.
@@ -84,7 +86,7 @@ impl Site {
             Site::Blackboard => blackboard::owners(&names, items),
             Site::Brightspace => brightspace::owners(&names),
             Site::Gradescope => gradescope::owners(items)?,
-            Site::Plain => plain::owners(items),
+            Site::Plain | Site::ClassList => plain::owners(items),
         })
     }
 
@@ -99,7 +101,7 @@ impl Site {
 
     /// Whether its gradebook can know a student or a team only by name.
     pub(super) fn needs_full_names(self) -> bool {
-        matches!(self, Site::Moodle | Site::Brightspace)
+        matches!(self, Site::Moodle | Site::Brightspace | Site::ClassList)
     }
 }
 

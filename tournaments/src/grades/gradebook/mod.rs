@@ -3,6 +3,7 @@
 mod blackboard;
 mod brightspace;
 mod canvas;
+mod class_list;
 mod layout;
 mod matching;
 mod moodle;
@@ -14,6 +15,7 @@ use referee_text::escape::printable;
 use super::{Grade, Grades};
 use crate::spreadsheet::{self, guard};
 
+pub use class_list::{ListedStudent, read_class_list};
 pub use layout::Site;
 pub use worksheet::Worksheet;
 
