@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Move, Side};
+use crate::{Effect, Move, Side};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Analysis {
@@ -15,6 +15,17 @@ pub struct Analysis {
     pub loss: Option<Loss>,
     /// In order of play. The turning point is not among them.
     pub missed_wins: Vec<MissedWin>,
+    /// For a game file, each of the [`lines`](Analysis::lines), since its readers have no rules.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub variations: Vec<Variation>,
+}
+
+/// Moves that were not played, and what each would have done.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Variation {
+    /// The number of the game's moves before it.
+    pub after: usize,
+    pub moves: Vec<(Move, Effect)>,
 }
 
 /// How a position stands with best play.
@@ -108,6 +119,36 @@ impl Analysis {
             Some(Loss::At(point)) => Some(point),
             _ => None,
         }
+    }
+
+    /// Every better move and winning line, with the number of the game's moves before it.
+    pub fn lines(&self) -> impl Iterator<Item = (usize, &[Move])> {
+        let mut lines: Vec<(usize, &[Move])> = Vec::new();
+        let before = |choice: &Choice| (choice.number as usize).saturating_sub(1);
+        if let Some(point) = self.turning_point() {
+            lines.push((
+                before(&point.choice),
+                std::slice::from_ref(&point.choice.better),
+            ));
+            if let Before::Won(win) = &point.before {
+                lines.push((before(&point.choice), &win.line));
+            }
+            if let After::Lost(win) = &point.after {
+                lines.push((point.choice.number as usize, &win.line));
+            }
+        }
+        let missed = self.missed_wins.iter();
+        lines.extend(missed.map(|missed| (before(&missed.choice), &*missed.win.line)));
+        lines.into_iter().filter(|(_, line)| !line.is_empty())
+    }
+
+    /// What each move of one of its lines does in a game file.
+    pub fn effects(&self, after: usize, line: &[Move]) -> impl Iterator<Item = &Effect> {
+        let is_same = |variation: &&Variation| {
+            variation.after == after && variation.moves.iter().map(|(played, _)| played).eq(line)
+        };
+        let found = self.variations.iter().find(is_same);
+        (found.into_iter()).flat_map(|variation| variation.moves.iter().map(|(_, effect)| effect))
     }
 
     /// Whether it is proven where the game was lost, so that no longer search can change that.

@@ -56,6 +56,7 @@ pub fn review(
         values: review.values(),
         loss,
         missed_wins,
+        variations: Vec::new(),
     })
 }
 

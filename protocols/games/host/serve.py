@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import sys
+import time
 import traceback
 from types import FrameType
 from typing import Any
@@ -65,6 +66,31 @@ class Server:
         Position.latest = here = self._positions[position]
         return json.loads(here.moves_json)[here.moves.index(choose(here.game, player, seconds, seed))]
 
+    def evaluation(self, position: int) -> float:
+        from .analysis import evaluation
+
+        Position.latest = here = self._positions[position]
+        return evaluation(here.game)
+
+    def best(self, position: int, without: list[Any] | None, nodes: int, seconds: float) -> Any:
+        from .analysis import best
+        from .search import AlphaBeta
+
+        Position.latest = here = self._positions[position]
+        began, moves = time.process_time(), [move for move in here.moves if list(move) != without]
+        # One ply is always searched, so that there is a move to name.
+        search = AlphaBeta(time.monotonic() + seconds, max(nodes, len(moves)))
+        move, outcome, estimate = best(here.game, moves, search)
+        return [move and plain(move), outcome, estimate], search.nodes, time.process_time() - began
+
+    def quickest_win(self, position: int, nodes: int, seconds: float) -> Any:
+        from .analysis import QuickestWin
+
+        Position.latest = here = self._positions[position]
+        began, search = time.process_time(), QuickestWin(here.game, time.monotonic() + seconds, nodes)
+        within, line = search.find()
+        return [within, [plain(move) for move in line]], search.nodes, time.process_time() - began
+
     def look_for_errors(self, position: int, seconds: float) -> None:
         from .examine import look_for_errors
 
@@ -106,6 +132,11 @@ class Server:
             code = getattr(self._game_class.__init__, "__code__", None)
             where = place(code.co_filename, code.co_firstlineno) if code else place(self._path, 1)
             raise Mistake(f"{where}: the game has no rule called `{unknown[0]}`; {choices}")
+
+
+def plain(move: Any) -> list[Any]:
+    """A game's numbers may be NumPy's."""
+    return [part if isinstance(part, str) else int(part) for part in move]
 
 
 def encode(position: Position) -> str:

@@ -32,6 +32,9 @@ pub trait Position: Send {
         None
     }
 
+    /// Says what the next move does, to a position that stands in for such rules.
+    fn expect(&mut self, _effect: &Effect) {}
+
     /// A move that helps `side`, whoever is to move, if the rules run elsewhere. A search from here
     /// would need a request for each position.
     fn search(&self, _side: Side, _time: Duration, _seed: u32) -> Result<Option<Move>, GameError> {

@@ -118,6 +118,11 @@ impl Position for Recorded {
         Vec::new()
     }
 
+    fn expect(&mut self, effect: &Effect) {
+        self.effects = Effects::default();
+        self.effects.set([effect.clone()]);
+    }
+
     fn play(&mut self, _: &Move) -> Result<(), PlayError> {
         let refusal = || IllegalMove("the game's record has no effect for it".to_owned());
         let Effect {

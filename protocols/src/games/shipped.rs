@@ -28,7 +28,7 @@ const SHIPPED: [(&[&str], (&str, &str)); 5] = [
 pub const HOST_PACKAGE: &str = "referee_host";
 
 /// The package that runs a game file for the referee: each file's name and text.
-pub const GAME_HOST: [(&str, &str); 10] = [
+pub const GAME_HOST: [(&str, &str); 11] = [
     embed!("host/", "__init__.py"),
     embed!("host/", "choose.py"),
     embed!("host/", "errors.py"),
@@ -38,6 +38,7 @@ pub const GAME_HOST: [(&str, &str); 10] = [
     embed!("host/", "outline.py"),
     embed!("host/", "position.py"),
     embed!("host/", "search.py"),
+    embed!("host/", "analysis.py"),
     embed!("host/", "serve.py"),
 ];
 

@@ -92,8 +92,9 @@ pub(crate) fn analyse_all(
         ));
     }
 
+    let roster = history.roster();
     let work = Arc::new(Work {
-        analyser: Analyser::new(history.roster())?,
+        analyser: Analyser::new(&roster.settings, roster.sandbox, &roster.grants)?,
         folder: folder.to_owned(),
         budget: Duration::from_millis(options.budget_ms.into()),
         games: Mutex::new(games.into_iter()),

@@ -87,8 +87,18 @@ impl FilePosition {
         Ok(after)
     }
 
+    /// For a method that may work for `time`, and then finish the call to the game that it is in.
+    pub(crate) fn ask_within<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: Value,
+        time: Duration,
+    ) -> Result<T, GameError> {
+        self.ask(name, arguments, time + MOVE_TIMEOUT)
+    }
+
     /// Calls a method of the host's `Server`, with this position as its `position`.
-    pub(crate) fn ask<T: DeserializeOwned>(
+    fn ask<T: DeserializeOwned>(
         &self,
         name: &str,
         mut arguments: Value,
@@ -151,12 +161,12 @@ impl Position for FilePosition {
 
     fn search(&self, side: Side, time: Duration, seed: u32) -> Result<Option<Move>, GameError> {
         let arguments = json!({"player": side as u8, "seconds": time.as_secs_f64(), "seed": seed});
-        self.ask("choose", arguments, time + MOVE_TIMEOUT)
+        self.ask_within("choose", arguments, time)
     }
 
     fn look_for_errors(&self, time: Duration) -> Result<(), GameError> {
         let arguments = json!({"seconds": time.as_secs_f64()});
-        self.ask("look_for_errors", arguments, time + MOVE_TIMEOUT)
+        self.ask_within("look_for_errors", arguments, time)
     }
 
     fn effect(&self) -> Option<Effect> {

@@ -2,6 +2,7 @@
 
 mod adapters;
 mod agents;
+mod analysis;
 mod broken_games;
 mod json;
 mod keeping;

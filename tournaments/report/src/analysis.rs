@@ -1,14 +1,14 @@
 //! What a game's page shows of its analysis.
 
-use referee_protocols::analysis::Value;
+use referee_protocols::analysis::{Analysis, Value};
 use referee_protocols::{Move, Side};
 use referee_text::escape::printable;
 use referee_tournaments::analysis::{Certainty, Statement, statements};
 use referee_tournaments::schedule::GameView;
 use serde::Serialize;
 
+use crate::Reader;
 use crate::steps::{self, Step};
-use crate::{Reader, Report};
 
 /// Where a proven win stands among estimates.
 const WON: i8 = 100;
@@ -39,24 +39,27 @@ struct ShownStatement<'a> {
     allowed: Vec<Step>,
 }
 
-impl Report<'_> {
-    pub(super) fn analysis(&self, game: &GameView, reader: Reader) -> Option<GameAnalysis<'_>> {
-        let analysis = self.analyses.of(game)?;
+impl<'a> GameAnalysis<'a> {
+    pub(super) fn new(game: &GameView, analysis: &'a Analysis, reader: Reader) -> GameAnalysis<'a> {
         let statements = statements(game, analysis, reader.may_quote(game, Side::Second));
         let turning_point = analysis.turning_point().map(|point| &point.choice);
-        Some(GameAnalysis {
+        GameAnalysis {
             values: analysis.values.iter().copied().map(shown_value).collect(),
             statements: (statements.iter())
                 .map(|statement| ShownStatement {
                     is_turning_point: turning_point.is_some() && statement.choice == turning_point,
-                    ..shown(game, statement)
+                    ..shown(game, analysis, statement)
                 })
                 .collect(),
-        })
+        }
     }
 }
 
-fn shown<'a>(game: &GameView, statement: &Statement<'a>) -> ShownStatement<'a> {
+fn shown<'a>(
+    game: &GameView,
+    analysis: &Analysis,
+    statement: &Statement<'a>,
+) -> ShownStatement<'a> {
     let choice = statement.choice;
     let (instead, allowed) = choice.map_or_else(Default::default, |choice| {
         let after = choice.number as usize;
@@ -65,8 +68,8 @@ fn shown<'a>(game: &GameView, statement: &Statement<'a>) -> ShownStatement<'a> {
             line => line,
         };
         (
-            steps::variation(game, after.saturating_sub(1), instead),
-            steps::variation(game, after, statement.allowed),
+            steps::variation(game, analysis, after.saturating_sub(1), instead),
+            steps::variation(game, analysis, after, statement.allowed),
         )
     });
     ShownStatement {

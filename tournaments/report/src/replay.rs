@@ -93,7 +93,7 @@ impl Report<'_> {
             notes: self.notes(game, reader),
             steps: steps::of(game, exchanges).0,
             to_move: None,
-            analysis: self.analysis(game, reader),
+            analysis: (self.analyses.of(game)).map(|found| GameAnalysis::new(game, found, reader)),
         }
     }
 

@@ -3,6 +3,7 @@
 
 use std::sync::Arc;
 
+use referee_protocols::analysis::Analysis;
 use referee_protocols::{
     Answer, Cell, Drawing, Judge, Mark, Move, Picture, PlayError, Reply, Revision, Side,
 };
@@ -129,14 +130,21 @@ fn try_steps(
 
 /// The steps of `line`, which leaves the game after so many `moves`. A line that cannot be played
 /// gives none.
-pub(super) fn variation(game: &GameView, moves: usize, line: &[Move]) -> Vec<Step> {
+pub(super) fn variation(
+    game: &GameView,
+    analysis: &Analysis,
+    moves: usize,
+    line: &[Move],
+) -> Vec<Step> {
     let try_line = || {
         let mut position = game.record?.position_after(game.settings, moves).ok()?;
         let mut list = StepList {
             shown: position.picture(),
             steps: Vec::new(),
         };
+        let mut effects = analysis.effects(moves, line);
         for played in line {
+            effects.next().inspect(|effect| position.expect(effect));
             let (side, said) = (position.to_move(), Said::Move(played.clone()));
             position.play(played).ok()?;
             list.add(side, Kind::Legal, said, [0, 0], position.picture());
