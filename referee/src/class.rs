@@ -35,37 +35,44 @@ impl Class {
     /// Reads the submissions of a roster that came from the file at `path`, and changes nothing.
     /// `results` is left out of any that holds it.
     pub(crate) fn beside(
+        mut roster: WrittenRoster,
+        path: &Path,
+        results: &Path,
+    ) -> Result<Class, CliError> {
+        load_game_beside(&mut roster, path, results)?;
+        Class::with_loaded_game(roster, path, results)
+    }
+
+    /// The same, after [`load_game_beside`].
+    pub(crate) fn with_loaded_game(
         roster: WrittenRoster,
         path: &Path,
         results: &Path,
     ) -> Result<Class, CliError> {
         let folder = files::folder_of(path);
-        let mut class = Class::gather(roster, folder, &[path, results, &folder.join("results")])?;
+        let mut class = Class::gather(roster, folder, ours_beside(path, results))?;
         class.secrets.push(folder.to_owned());
         Ok(class)
     }
 
     /// Reads the submissions of a roster that was made from the command line.
     pub(crate) fn in_current_folder(
-        roster: WrittenRoster,
+        mut roster: WrittenRoster,
         results: &Path,
     ) -> Result<Class, CliError> {
-        Class::gather(roster, Path::new("."), &[results])
+        let (folder, left_out) = (Path::new("."), vec![real_path(results)]);
+        load_game(&mut roster, folder, &left_out)?;
+        Class::gather(roster, folder, left_out)
     }
 
     /// Reads the submissions of a roster whose paths start from `folder`, and finds the runtimes
     /// that they need.
     fn gather(
-        mut roster: WrittenRoster,
+        roster: WrittenRoster,
         folder: &Path,
-        left_out: &[&Path],
+        left_out: Vec<PathBuf>,
     ) -> Result<Class, CliError> {
-        let left_out: Vec<PathBuf> = left_out
-            .iter()
-            .map(|path| path.canonicalize().unwrap_or(path.to_path_buf()))
-            .collect();
         let mut secrets = left_out.clone();
-        load_game(&mut roster, folder, &left_out)?;
         let (mut submissions, runtimes, mut problems) =
             (BTreeMap::new(), Runtimes::default(), Vec::new());
         let (provided, mut replaced) = (read_provided(&roster, &left_out)?, BTreeMap::new());
@@ -219,6 +226,26 @@ impl Class {
         };
         Ok(Programs::new(builder, engines))
     }
+}
+
+/// Reads and tries the game of the roster at `path`, if it is a file.
+pub(crate) fn load_game_beside(
+    roster: &mut WrittenRoster,
+    path: &Path,
+    results: &Path,
+) -> Result<(), CliError> {
+    load_game(roster, files::folder_of(path), &ours_beside(path, results))
+}
+
+/// What is part of no submission and of no game.
+fn ours_beside(roster: &Path, results: &Path) -> Vec<PathBuf> {
+    [roster, results, &roster.with_file_name("results")]
+        .map(real_path)
+        .to_vec()
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or(path.to_owned())
 }
 
 fn load_game(

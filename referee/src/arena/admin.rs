@@ -6,13 +6,14 @@ use referee_text::escape::printable;
 use referee_tournaments::roster::WrittenRoster;
 use referee_tournaments::spreadsheet;
 
-use super::course::{self, Course};
+use super::course::Course;
 use super::entries;
 use super::store::{Note, Store};
 use super::student::{Choice, State, Student};
+use crate::class::read_roster;
 use crate::error::CliError;
 
-pub(crate) const DEFAULT_PORT: u16 = 8056;
+pub(super) const DEFAULT_PORT: u16 = 8056;
 
 pub(crate) struct Admin {
     store: Store,
@@ -43,7 +44,7 @@ impl Admin {
     /// Links start with the roster's `url`, or else with `port` on this machine, or else with the
     /// address that the arena last had.
     pub(crate) fn open(path: &Path, port: Option<u16>) -> Result<Admin, CliError> {
-        let (store, course) = open(path, course::read(path)?)?;
+        let (store, course) = open(path, read_roster(path)?)?;
         let local = |port: u16| format!("http://127.0.0.1:{port}/");
         let url = (course.roster.arena.url.clone())
             .or(port.filter(|&port| port != 0).map(local))

@@ -12,9 +12,9 @@ use referee_tournaments::roster::{
     Engine, Protocol, Recipe, Resolved, Settings, Source, WrittenRoster,
 };
 
-use super::store::Store;
+use super::store::{self, Store};
 use super::student::{State, Student, StudentId, Upload, identify};
-use crate::class::read_roster;
+use crate::class::{self, read_roster};
 use crate::error::{CliError, Context};
 use crate::submission::Provided;
 
@@ -234,9 +234,11 @@ impl Course {
     }
 }
 
-/// Reads the roster and all that it needs but the submissions.
-pub(super) fn read(path: &Path) -> Result<WrittenRoster, CliError> {
-    read_roster(path)
+/// The roster with its game loaded, as checks and practice games need it.
+pub(super) fn read_with_game(path: &Path) -> Result<WrittenRoster, CliError> {
+    let mut roster = read_roster(path)?;
+    class::load_game_beside(&mut roster, path, &path.with_file_name(store::FOLDER))?;
+    Ok(roster)
 }
 
 /// Files that cannot be read count as none here, and are reported by each check.

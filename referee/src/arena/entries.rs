@@ -84,7 +84,7 @@ pub(crate) fn settle(
     }
 
     let students = store.students()?;
-    let course = course_of(course::read(path)?, path, &store, &students)?;
+    let course = course_of(course::read_with_game(path)?, path, &store, &students)?;
     // Later uploads are not waited for, or a busy class would keep `run` from starting.
     let uploads = students.iter().flat_map(|student| &student.uploads);
     let last = uploads.map(|upload| upload.id).max();

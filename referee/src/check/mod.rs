@@ -16,6 +16,7 @@ mod trials;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use referee_sandbox::SandboxPool;
 use referee_text::escape::printable;
 use referee_tournaments::roster::Engine;
 
@@ -23,6 +24,7 @@ pub(crate) use step::Assessment;
 
 use crate::build::runtimes::Runtimes;
 use crate::class::Class;
+use crate::driver::Prepared;
 use crate::error::CliError;
 use crate::runner::capacity::{Work, jobs_for};
 use crate::runner::{Interrupts, Update, WorkerPool};
@@ -106,4 +108,27 @@ pub(crate) fn assess(
     )?;
     assessments.sort_by(|a, b| a.name.cmp(&b.name));
     Ok(assessments)
+}
+
+/// Checks one engine on this worker's core. Its submission must have been kept in `results`.
+pub(crate) async fn assess_built(
+    engine: &Engine,
+    program: &Prepared,
+    class: &Class,
+    results: &Path,
+    budget: Duration,
+    sandboxes: &mut SandboxPool,
+) -> Result<Assessment, CliError> {
+    let examiner = Examiner {
+        name: &engine.name,
+        program,
+        settings: &class.roster.settings,
+        seed: 0,
+        deadline: Instant::now() + budget,
+        shows_progress: false,
+    };
+    let mut assessment = examiner.examine(sandboxes).await?;
+    let conventions = conventions::of(engine, class, results, &Runtimes::default())?;
+    assessment.findings.extend(conventions);
+    Ok(assessment)
 }

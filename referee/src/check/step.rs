@@ -286,7 +286,7 @@ impl Assessment {
     }
 
     /// Nothing failed, but the budget or a lack of memory kept every move from being seen.
-    pub(super) fn is_unproven(&self) -> bool {
+    pub(crate) fn is_unproven(&self) -> bool {
         self.has_passed() && !self.has_moved
     }
 

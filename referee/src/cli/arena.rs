@@ -1,12 +1,15 @@
 //! `referee arena`.
 
+use std::net::IpAddr;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use referee_text::words::count;
 
 use super::flags::roster_or_class;
-use crate::arena::{Admin, Choice};
+use super::signals;
+use crate::arena::{self, Admin, Choice, Options};
 use crate::console;
 use crate::error::{CliError, CommandResult};
 
@@ -25,6 +28,12 @@ pub(super) struct Args {
     /// The port to serve on; 0 takes any free one [default: 8056]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// The address to serve on; 0.0.0.0 lets other machines in, without encryption [default: 127.0.0.1]
+    #[arg(long, value_name = "ADDRESS")]
+    listen: Option<IpAddr>,
+    /// How many checks and practice games to run at once [default: one for each physical core]
+    #[arg(short, long, value_name = "N", value_parser = super::flags::parse_jobs)]
+    jobs: Option<NonZeroUsize>,
     #[command(flatten)]
     task: Task,
 }
@@ -84,7 +93,12 @@ pub(super) fn run(args: Args) -> CommandResult {
         admin()?.rename(old, new)?;
         tracing::info!("The old link and its uploads are now under the new name.");
     } else {
-        return Err(CliError::input("give --links"));
+        let options = Options {
+            listen: args.listen,
+            port: args.port,
+            jobs: args.jobs.map(usize::from),
+        };
+        arena::serve(&args.roster, &options, &signals::listen()?)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -51,7 +51,7 @@ fn may_use_java(class: &Class) -> bool {
         })
 }
 
-pub(super) fn jobs_under(
+pub(crate) fn jobs_under(
     settings: &Settings,
     has_java: bool,
     work: Work,

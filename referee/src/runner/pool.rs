@@ -107,6 +107,26 @@ impl WorkerPool {
         })
     }
 
+    /// Does every task that `next` gives, until it gives `Ready(None)`. What goes wrong in a task
+    /// is part of its outcome, so whether to try again is the caller's choice.
+    pub(crate) fn serve<Task: Send + Clone, Outcome: Send>(
+        &self,
+        next: impl Fn() -> Poll<Option<Task>> + Sync,
+        work: impl AsyncFn(&Task, &mut SandboxPool) -> Outcome + Sync,
+        mut listener: impl FnMut(Update<Task, Outcome>),
+    ) -> Result<(), CliError> {
+        let policy = Policy {
+            uses_spare_workers: false,
+            pauses: &[],
+        };
+        let listener = |update| {
+            listener(update);
+            Ok(())
+        };
+        let work = async |task: &Task, sandboxes: &mut SandboxPool| Ok(work(task, sandboxes).await);
+        self.run(policy, next, work, listener).map(drop)
+    }
+
     /// Builds those of these programs that are not ready, and gives their warnings.
     pub(crate) fn build(
         &self,

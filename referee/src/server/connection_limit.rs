@@ -1,7 +1,4 @@
-//! Lets in a few connections at a time, each for a short while.
-//!
-//! The server may share its process with a run, whose games need the descriptors that idle viewers
-//! would hold.
+//! Lets in only so many connections at a time, and drops those that stall.
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -16,30 +13,53 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Instant, Sleep, sleep};
 
-/// A connection carries one request, so this is room for a large class.
-const MAX_CONNECTIONS: usize = 64;
-/// Browsers open connections in case they need them.
-const MAX_SILENCE: Duration = Duration::from_secs(2);
-const MAX_DURATION: Duration = Duration::from_secs(30);
+const MAX_DRAINING: Duration = Duration::from_secs(30);
 
-pub(super) struct LimitedListener {
+#[derive(Clone, Copy)]
+pub(crate) struct ConnectionLimits {
+    pub(crate) at_once: usize,
+    /// Before the first byte. Browsers open connections in case they need them.
+    pub(crate) silence: Duration,
+    /// From the first byte.
+    pub(crate) patience: Duration,
+    /// Bytes at this rate keep a connection open beyond that, but never further ahead.
+    pub(crate) slowest_bytes_a_second: Option<u32>,
+    /// Whether the rest of a refused request is read. Otherwise its sender sees a broken connection,
+    /// and not the refusal.
+    pub(crate) drains: bool,
+}
+
+pub(crate) struct LimitedListener {
     listener: TcpListener,
+    limits: ConnectionLimits,
     permits: Arc<Semaphore>,
 }
 
-pub(super) struct Connection {
+pub(crate) struct Connection {
     stream: TcpStream,
+    limits: ConnectionLimits,
     deadline: Pin<Box<Sleep>>,
-    has_sent_data: bool,
+    stage: Stage,
     _permit: OwnedSemaphorePermit,
 }
 
+#[derive(PartialEq)]
+enum Stage {
+    Silent,
+    Open,
+    Draining,
+}
+
 impl LimitedListener {
-    pub(super) fn new(listener: std::net::TcpListener) -> io::Result<LimitedListener> {
+    pub(crate) fn new(
+        listener: std::net::TcpListener,
+        limits: ConnectionLimits,
+    ) -> io::Result<LimitedListener> {
         listener.set_nonblocking(true)?;
         Ok(LimitedListener {
             listener: TcpListener::from_std(listener)?,
-            permits: Arc::new(Semaphore::new(MAX_CONNECTIONS)),
+            limits,
+            permits: Arc::new(Semaphore::new(limits.at_once)),
         })
     }
 }
@@ -54,15 +74,14 @@ impl Listener for LimitedListener {
             .await
             .expect("the semaphore is never closed");
         let (stream, address) = Listener::accept(&mut self.listener).await;
-        (
-            Connection {
-                stream,
-                deadline: Box::pin(sleep(MAX_SILENCE)),
-                has_sent_data: false,
-                _permit: permit,
-            },
-            address,
-        )
+        let connection = Connection {
+            stream,
+            limits: self.limits,
+            deadline: Box::pin(sleep(self.limits.silence)),
+            stage: Stage::Silent,
+            _permit: permit,
+        };
+        (connection, address)
     }
 
     fn local_addr(&self) -> io::Result<SocketAddr> {
@@ -77,6 +96,17 @@ impl Connection {
             Poll::Pending => Ok(Pin::new(&mut self.stream)),
         }
     }
+
+    fn note_progress(&mut self, bytes: usize) {
+        let latest = Instant::now() + self.limits.patience;
+        if self.stage == Stage::Silent {
+            self.stage = Stage::Open;
+            self.deadline.as_mut().reset(latest);
+        } else if let Some(rate) = self.limits.slowest_bytes_a_second {
+            let earned = self.deadline.deadline() + Duration::from_secs(bytes as u64) / rate;
+            self.deadline.as_mut().reset(earned.min(latest));
+        }
+    }
 }
 
 impl AsyncRead for Connection {
@@ -85,14 +115,9 @@ impl AsyncRead for Connection {
         context: &mut Context<'_>,
         buffer: &mut ReadBuf<'_>,
     ) -> Poll<io::Result<()>> {
-        let connection = self.get_mut();
+        let (connection, before) = (self.get_mut(), buffer.filled().len());
         ready!(connection.stream(context)?.poll_read(context, buffer))?;
-        if !std::mem::replace(&mut connection.has_sent_data, true) {
-            connection
-                .deadline
-                .as_mut()
-                .reset(Instant::now() + MAX_DURATION);
-        }
+        connection.note_progress(buffer.filled().len() - before);
         Poll::Ready(Ok(()))
     }
 }
@@ -103,7 +128,10 @@ impl AsyncWrite for Connection {
         context: &mut Context<'_>,
         bytes: &[u8],
     ) -> Poll<io::Result<usize>> {
-        self.get_mut().stream(context)?.poll_write(context, bytes)
+        let connection = self.get_mut();
+        let written = ready!(connection.stream(context)?.poll_write(context, bytes))?;
+        connection.note_progress(written);
+        Poll::Ready(Ok(written))
     }
 
     fn poll_flush(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
@@ -111,6 +139,21 @@ impl AsyncWrite for Connection {
     }
 
     fn poll_shutdown(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<io::Result<()>> {
-        self.get_mut().stream(context)?.poll_shutdown(context)
+        let connection = self.get_mut();
+        if connection.stage != Stage::Draining {
+            ready!(connection.stream(context)?.poll_shutdown(context))?;
+            connection.stage = Stage::Draining;
+            connection
+                .deadline
+                .as_mut()
+                .reset(Instant::now() + MAX_DRAINING);
+        }
+        let (mut unwanted, mut is_over) = ([0; 1 << 14], !connection.limits.drains);
+        while !is_over {
+            let mut buffer = ReadBuf::new(&mut unwanted);
+            ready!(connection.stream(context)?.poll_read(context, &mut buffer))?;
+            is_over = buffer.filled().is_empty();
+        }
+        Poll::Ready(Ok(()))
     }
 }

@@ -22,12 +22,21 @@ use referee_tournaments::roster::Roster;
 
 use crate::error::{CliError, Context};
 use cache::ReportCache;
-use connection_limit::LimitedListener;
+pub(crate) use connection_limit::{ConnectionLimits, LimitedListener};
 use hosts::Hosts;
 use routes::Site;
 use viewers::Viewers;
 
 const DEFAULT_PORT: u16 = 8055;
+/// The server may share its process with a run, whose games need the descriptors that idle viewers
+/// would hold. A connection carries one request, so this is room for a large class.
+const CONNECTIONS: ConnectionLimits = ConnectionLimits {
+    at_once: 64,
+    silence: Duration::from_secs(2),
+    patience: Duration::from_secs(30),
+    slowest_bytes_a_second: None,
+    drains: false,
+};
 
 pub(crate) struct Options {
     pub(crate) port: Option<u16>,
@@ -115,7 +124,9 @@ impl Server {
         let routes = routes::routes(site, Hosts::new(address.ip(), &options.allow_host));
         let runtime = machine::async_runtime()?;
         let thread = in_the_background(move || {
-            runtime.block_on(async { axum::serve(LimitedListener::new(listener)?, routes).await })
+            runtime.block_on(async {
+                axum::serve(LimitedListener::new(listener, CONNECTIONS)?, routes).await
+            })
         });
         Ok(Server {
             address,
@@ -125,10 +136,7 @@ impl Server {
     }
 
     pub(crate) fn url(&self) -> String {
-        match self.address.ip().is_unspecified() {
-            true => format!("http://{}:{}/", machine::host_name(), self.address.port()),
-            false => format!("http://{}/", self.address),
-        }
+        url_of(self.address)
     }
 }
 
@@ -160,14 +168,26 @@ fn bind(options: &Options) -> Result<TcpListener, CliError> {
         }
         bound => bound,
     };
-    bound.map_err(|error| match error.kind() {
+    bound.map_err(|error| cannot_listen(address, &error))
+}
+
+pub(crate) fn url_of(address: SocketAddr) -> String {
+    match address.ip().is_unspecified() {
+        true => format!("http://{}:{}/", machine::host_name(), address.port()),
+        false => format!("http://{address}/"),
+    }
+}
+
+pub(crate) fn cannot_listen(address: SocketAddr, error: &io::Error) -> CliError {
+    match error.kind() {
         ErrorKind::AddrNotAvailable => CliError::input(format!(
-            "{ip} is not an address of this machine; change --listen"
+            "{} is not an address of this machine; change --listen",
+            address.ip()
         )),
         _ => CliError::machine(format!(
             "could not listen on {address}: {error}; choose another --port"
         )),
-    })
+    }
 }
 
 /// Starts a thread that gives way to the engines.

@@ -71,5 +71,8 @@ fn a_match_names_the_threat_that_was_left() {
     let desk = desk_with_nim();
     let said = desk.run("match one.py alphabeta:2 --game connect-four --games 4 --analyse");
     assert_says(&said, "Proven: ");
-    assert_says(&said, "In 4 of 4 losses one left a threat that wins within two");
+    assert_says(
+        &said,
+        "In 4 of 4 losses one left a threat that wins within two",
+    );
 }

@@ -93,8 +93,20 @@ function gameFiles(start) {
   return prefixes.map((prefix) => /** @type {Promise<Game[]>} */ (loadFile(`games-${prefix}`)));
 }
 
+/**
+ * @param {string} id
+ * @returns {Promise<Game>}
+ */
+async function loadPracticeGame(id) {
+  const response = await fetch(`games/${encodeURIComponent(id)}`).catch(() => undefined);
+  if (response?.status === 404) throw new Error(await response.text());
+  if (!response?.ok) throw new LoadError("The arena does not answer. Try again in a moment.");
+  return response.json();
+}
+
 /** @param {string} id the id, or a start of it that no other has */
 export async function loadGame(id) {
+  if (contents.source.kind === "arena") return loadPracticeGame(id);
   const start = id.trim().toLowerCase();
   const games = bundle?.games ?? (await Promise.all(gameFiles(start))).flat();
   const [game, other] = games.filter((candidate) => candidate.id.startsWith(start));

@@ -79,10 +79,10 @@ function findingsOf(title, findings, className) {
   return panels.length > 0 && [html("h2", {}, title), html("div", { class: "findings" }, panels)];
 }
 
-/** @param {EnginePage} engine */
-function habitPanels({ habits }) {
+/** @param {{ habits: Habit[] }} engine */
+export function habitPanels({ habits }) {
   const link = (/** @type {Habit["instances"][0]} */ { id, move }) =>
-    html("a", { class: "id", href: `#game/${id}/${move}` }, id);
+    html("a", { class: "id", href: `#game/${id}/${move}` }, contents.source.kind === "arena" ? `game ${id}` : id);
   const panel = (/** @type {Habit} */ { title, sentence, instances }) =>
     html(
       "div",

@@ -110,7 +110,7 @@ export async function gameView([start = "", step], signal) {
       "p",
       { class: "eyebrow" },
       game.place && `${game.place} · `,
-      `Game ${game.number} of the match · `,
+      contents.source.kind === "arena" ? "Game " : `Game ${game.number} of the match · `,
       html("span", { class: "id" }, id),
     ),
     versus(names.map(engineName)),

@@ -1,5 +1,6 @@
 // Shows the view that the address names.
 
+import { followArena, noteServedParts } from "./arena.js";
 import { makeBoard } from "./board.js";
 import { bracketView } from "./bracket.js";
 import { cardOf } from "./card.js";
@@ -49,8 +50,8 @@ function numberHistoryEntry() {
 function addressWords() {
   const { source } = contents;
   const words = location.hash.slice(1).split("/");
-  const isKnown = VIEWS.has(words[0]) || document.getElementById(words[0])?.matches(".page[data-refresh]");
-  if (source.kind !== "bundle") return isKnown ? words : ["standings"];
+  const isKnown = VIEWS.has(words[0]) || document.getElementById(words[0])?.matches(".page:not(#view)");
+  if (source.kind !== "bundle") return isKnown ? words : [document.querySelector(".page")?.id ?? ""];
   return isKnown && location.hash !== "#engine" ? words : ["engine", encodeURIComponent(source.engines[0].name)];
 }
 
@@ -146,7 +147,9 @@ addEventListener("beforeprint", () => {
 addEventListener("afterprint", () => document.querySelectorAll(".printed-part").forEach((part) => part.remove()));
 
 colourDiscs();
+noteServedParts();
 activateTables(document);
 drawSideBoards();
 route();
 if (contents.source.kind === "server") followServer(updatePage);
+if (contents.source.kind === "arena") followArena(updatePage);

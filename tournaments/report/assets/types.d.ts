@@ -155,6 +155,7 @@ interface Contents {
   source:
     | { kind: "folder"; folder: string; prefixes: string[] }
     | { kind: "server"; revision: { number: number; isLast: boolean }; public: boolean }
+    | { kind: "arena"; script: string }
     | ({ kind: "bundle"; appeal: Appeal } & Bundle);
   stage: string;
   isComplete: boolean;

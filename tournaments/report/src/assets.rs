@@ -30,6 +30,7 @@ const MODULES: &[&str] = &[
     include_str!("../assets/game.js"),
     include_str!("../assets/appeal.js"),
     include_str!("../assets/engine.js"),
+    include_str!("../assets/arena.js"),
     include_str!("../assets/in-play.js"),
     include_str!("../assets/leaderboard.js"),
     include_str!("../assets/live.js"),

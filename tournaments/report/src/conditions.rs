@@ -2,65 +2,57 @@
 
 use std::collections::BTreeMap;
 
-use referee_protocols::Tier;
+use referee_protocols::{Clocks, Tier};
 use referee_text::escape::printable;
 use referee_text::units::{exact_time, size};
 use referee_text::words::count;
 use referee_tournaments::formats::swiss_rounds;
-use referee_tournaments::roster::{Format, Stage};
+use referee_tournaments::roster::{Format, Settings, Stage};
 
 use crate::{Reader, Report, wording};
 
 pub(super) struct Conditions {
     pub(super) rules: Vec<String>,
-    /// Each is a heading over terms and their values.
-    pub(super) lists: Vec<(&'static str, Vec<(String, String)>)>,
+    /// Each under its heading.
+    pub(super) lists: Vec<(&'static str, Terms)>,
+}
+
+/// Terms and their values.
+type Terms = Vec<(String, String)>;
+
+impl Conditions {
+    /// Before any game: the rules and limits alone.
+    pub(super) fn of_class(settings: &Settings) -> Conditions {
+        let lists = [("Limits", limits(settings)), ("Options", options(settings))];
+        Conditions::new(settings, lists)
+    }
+
+    fn new(
+        settings: &Settings,
+        lists: impl IntoIterator<Item = (&'static str, Terms)>,
+    ) -> Conditions {
+        let lists = lists.into_iter().filter(|(_, terms)| !terms.is_empty());
+        Conditions {
+            rules: settings.rules.text(),
+            lists: lists.collect(),
+        }
+    }
 }
 
 impl Report<'_> {
     pub(super) fn conditions(&self) -> Conditions {
-        let rules = &self.tournament.roster.settings.rules;
-        let options = rules
-            .values()
-            .into_iter()
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect();
+        let settings = &self.tournament.roster.settings;
         let lists = [
-            ("Limits", self.limits()),
+            ("Limits", limits(settings)),
             ("Format", self.format()),
-            ("Options", options),
+            ("Options", options(settings)),
             ("Machines", self.machines()),
             ("Confinement", self.confinement()),
         ];
-        let lists = lists
-            .into_iter()
-            .filter(|(_, terms)| !terms.is_empty())
-            .collect();
-        Conditions {
-            rules: rules.text(),
-            lists,
-        }
+        Conditions::new(settings, lists)
     }
 
-    fn limits(&self) -> Vec<(String, String)> {
-        let (clocks, limits) = (
-            self.tournament.roster.settings.clocks,
-            self.tournament.roster.settings.limits,
-        );
-        let times = clocks.limits().into_iter();
-        let times = times.map(|limit| (limit.title, exact_time(limit.time)));
-        let terms = [
-            ("Memory", size(limits.memory)),
-            ("Processes and threads", limits.processes.to_string()),
-            ("Files", size(limits.disk)),
-        ];
-        times
-            .chain(terms)
-            .map(|(term, value)| (term.to_owned(), value))
-            .collect()
-    }
-
-    fn format(&self) -> Vec<(String, String)> {
+    fn format(&self) -> Terms {
         let roster = self.tournament.roster;
         let stages = (1..).zip(&roster.stages).map(|(number, stage): (u32, _)| {
             (
@@ -116,7 +108,7 @@ impl Report<'_> {
     }
 
     /// A host's name may be a person's, so the public sees only the processors.
-    fn machines(&self) -> Vec<(String, String)> {
+    fn machines(&self) -> Terms {
         let shows_hosts = self.reader() == Reader::Instructor;
         let venues = self
             .tournament
@@ -132,7 +124,7 @@ impl Report<'_> {
             .collect()
     }
 
-    fn confinement(&self) -> Vec<(String, String)> {
+    fn confinement(&self) -> Terms {
         let tiers = tally(
             self.tournament
                 .games
@@ -148,6 +140,29 @@ impl Report<'_> {
             })
             .collect()
     }
+}
+
+fn options(settings: &Settings) -> Terms {
+    let values = settings.rules.values().into_iter();
+    values.map(|(key, value)| (key.to_owned(), value)).collect()
+}
+
+fn limits(settings: &Settings) -> Terms {
+    let limits = settings.limits;
+    let terms = [
+        ("Memory", size(limits.memory)),
+        ("Processes and threads", limits.processes.to_string()),
+        ("Files", size(limits.disk)),
+    ];
+    let terms = terms.map(|(term, value)| (term.to_owned(), value));
+    times(settings.clocks).into_iter().chain(terms).collect()
+}
+
+pub(super) fn times(clocks: Clocks) -> Terms {
+    let limits = clocks.limits().into_iter();
+    limits
+        .map(|limit| (limit.title.to_owned(), exact_time(limit.time)))
+        .collect()
 }
 
 fn describe_tie_break(pairs: u32) -> String {

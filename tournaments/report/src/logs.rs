@@ -22,6 +22,15 @@ pub(super) struct Log {
     whole: Option<String>,
 }
 
+impl Log {
+    pub(super) fn of(bytes: &[u8]) -> Log {
+        Log {
+            text: printable_lines(bytes),
+            whole: None,
+        }
+    }
+}
+
 /// How much of each of this many logs is shown, for about `total` in all.
 pub(super) fn share(logs: usize, total: u64) -> u64 {
     (total / logs.max(1) as u64).clamp(MIN_SHARE, MAX_BYTES)

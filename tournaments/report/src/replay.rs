@@ -1,5 +1,6 @@
 //! All that a game's page shows.
 
+use referee_protocols::analysis::Analysis;
 use referee_protocols::{Answer, Outcome, Side};
 use referee_text::escape::printable;
 use referee_text::units::size;
@@ -64,7 +65,15 @@ impl Report<'_> {
     ) -> Replay<'a> {
         let player = |side| {
             let record = game.record.filter(|_| reader.may_quote(game, side));
-            let private = record.map(|record| self.private(record, side, reader, log_share));
+            let private = record.map(|record| {
+                let read = || logs::read(&record.log_path(&self.results, side), log_share);
+                private(
+                    record,
+                    side,
+                    reader,
+                    record.players[side].has_log.then(read),
+                )
+            });
             Player {
                 name: &game.fixture.names[side],
                 private,
@@ -117,62 +126,102 @@ impl Report<'_> {
         let overruled = game
             .overruled()
             .map(|verdict| format!("The first verdict: {}", reader.explain(game, verdict)));
-        let remarks = game.remarks();
-        let is_starved = |&side: &Side| {
-            game.record
-                .is_some_and(|record| record.players[side].starved)
-        };
-        let starved = Side::BOTH.into_iter().filter(is_starved).map(|side| {
-            format!(
-                "Other work on the machine left {} short of its core. Its waiting was not charged.",
-                game.fixture.names[side]
-            )
-        });
         let notes = overruled
             .into_iter()
             .chain(game.rerun_note(&self.redaction))
             .chain(self.reason_for_student(game, reader))
-            .chain(starved)
-            .chain(remarks);
+            .chain(starved_notes(game))
+            .chain(game.remarks());
         notes.map(|note| printable(&note).into_owned()).collect()
     }
+}
 
-    fn private(&self, record: &GameRecord, side: Side, reader: Reader, log_share: u64) -> Private {
-        let player = &record.players[side];
-        let facts = [
-            player
-                .runtime
-                .as_deref()
-                .map(|runtime| printable(runtime).into_owned()),
-            (player.peak_memory > 0).then(|| format!("{} at most", size(player.peak_memory))),
-            // The seed follows from both names, so it would tell a student who is behind an alias.
-            (reader == Reader::Instructor).then(|| {
-                format!(
-                    "REFEREE_SEED={} · on {}",
-                    record.fixture.seeds[side],
-                    printable(&record.venue.host)
-                )
-            }),
-        ];
-        let symmetry = record.fixture.symmetry;
-        Private {
-            facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
-            view: (side == Side::Second && !symmetry.is_none()).then(|| {
-                format!(
-                    "It saw the board {}, so its own squares differ from those above.",
-                    symmetry.describe()
-                )
-            }),
-            log: player
-                .has_log
-                .then(|| logs::read(&record.log_path(&self.results, side), log_share)),
-            silence: (!player.has_log).then(|| silence(record, side)),
+impl<'a> Replay<'a> {
+    /// A game of the arena, for the student who played `side`.
+    pub(super) fn of_practice(
+        game: &'a GameView,
+        side: Side,
+        place: String,
+        log: Option<Log>,
+        analysis: Option<&'a Analysis>,
+    ) -> Replay<'a> {
+        let reader = Reader::Student(&game.fixture.names[side]);
+        let mut players = Side::BOTH.map(|side| Player {
+            name: &game.fixture.names[side],
+            private: None,
+        });
+        players[side as usize].private =
+            (game.record).map(|record| private(record, side, reader, log));
+        let explanation = game.verdict().map(|verdict| reader.explain(game, verdict));
+        let notes = starved_notes(game).chain(game.remarks());
+        Replay {
+            id: &game.fixture.id,
+            stage: game.fixture.stage,
+            place,
+            number: game.fixture.number,
+            players,
+            result: game.result(),
+            reason: game.reason(),
+            explanation: explanation.unwrap_or_default(),
+            notes: notes.map(|note| printable(&note).into_owned()).collect(),
+            is_set_aside: false,
+            earlier: Vec::new(),
+            steps: steps::of(game, game.record.map_or(&[], |record| &record.exchanges)).0,
+            to_move: None,
+            analysis: analysis.map(|found| GameAnalysis::new(game, found, reader)),
         }
+    }
+}
+
+fn starved_notes(game: &GameView) -> impl Iterator<Item = String> {
+    let is_starved = |&side: &Side| {
+        game.record
+            .is_some_and(|record| record.players[side].starved)
+    };
+    Side::BOTH.into_iter().filter(is_starved).map(|side| {
+        format!(
+            "Other work on the machine left {} short of its core. Its waiting was not charged.",
+            game.fixture.names[side]
+        )
+    })
+}
+
+fn private(record: &GameRecord, side: Side, reader: Reader, log: Option<Log>) -> Private {
+    let player = &record.players[side];
+    let facts = [
+        player
+            .runtime
+            .as_deref()
+            .map(|runtime| printable(runtime).into_owned()),
+        (player.peak_memory > 0).then(|| format!("{} at most", size(player.peak_memory))),
+        // The seed follows from both names, so it would tell a student who is behind an alias.
+        (reader == Reader::Instructor).then(|| {
+            format!(
+                "REFEREE_SEED={} · on {}",
+                record.fixture.seeds[side],
+                printable(&record.venue.host)
+            )
+        }),
+    ];
+    let symmetry = record.fixture.symmetry;
+    Private {
+        facts: facts.into_iter().flatten().collect::<Vec<_>>().join(" · "),
+        view: (side == Side::Second && !symmetry.is_none()).then(|| {
+            format!(
+                "It saw the board {}, so its own squares differ from those above.",
+                symmetry.describe()
+            )
+        }),
+        silence: log.is_none().then(|| silence(record, side)),
+        log,
     }
 }
 
 /// Why a side has no log.
 fn silence(record: &GameRecord, side: Side) -> &'static str {
+    if record.players[side].has_log {
+        return "Its log was deleted to make room for newer ones.";
+    }
     let mut exchanges = record.exchanges.iter();
     match exchanges.find(|exchange| exchange.side == side) {
         None => "The game ended before it was asked anything.",

@@ -1,95 +1,116 @@
-//! The thread that checks uploads.
+//! Checking uploads and playing the ladder, in the background.
+//!
+//! ```text
+//! Practice     the site's handle
+//! service      the thread, which keeps a pool of workers for as long as there is work
+//! scheduler    what a free core does next, and what is kept of it
+//!   checks       the order of the uploads
+//!   field        who plays, and from which build
+//!   games        the ladder and its failures
+//! task         a check or a game, on a worker's core
+//! ```
+//!
+//! Nothing here writes to a results folder, so practice cannot reach a grade.
+
+mod backoff;
+mod checks;
+mod contestant;
+mod field;
+mod games;
+mod scheduler;
+mod service;
+mod task;
 
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::thread::{self, JoinHandle};
-use std::time::Duration;
+use std::sync::{Arc, mpsc};
+use std::thread::{self, JoinHandle, Thread};
 
 use parking_lot::Mutex;
-use referee_tournaments::roster::WrittenRoster;
+use referee_sandbox::machine;
+pub(crate) use referee_tournaments::ladder::Rating;
 
 use super::course::Course;
 use super::store::{PlayerId, Store};
 use super::student::{Upload, UploadId};
-use crate::check;
-use crate::class::Class;
 use crate::error::{CliError, Context};
-use crate::runner::{Interrupts, results_folder};
+use crate::runner::{Interrupts, Update, WorkerPool};
+use contestant::Contestant;
+use scheduler::Machine;
+use service::Service;
 
 pub(crate) struct Practice {
-    course: Arc<Mutex<Arc<Course>>>,
-    status: Arc<Status>,
-    thread: JoinHandle<()>,
+    service: Arc<Service>,
+    thread: Thread,
+    /// None once it has been stopped.
+    handle: Mutex<Option<JoinHandle<()>>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Status {
+    /// Of every player that has played under the present game and limits.
     pub(crate) ratings: HashMap<PlayerId, Rating>,
-    /// The best first: each student's entry, and the baselines.
+    /// The best first: each student's entry, and the baselines. Until an entry has played, the
+    /// student's last upload that has stands in for it.
     pub(crate) ranking: Vec<PlayerId>,
     pub(crate) checking: Vec<UploadId>,
     pub(crate) playing: usize,
     pub(crate) cores: usize,
     pub(crate) is_resting: bool,
-    /// For staff.
+    /// For staff alone: a line for each problem.
     pub(crate) trouble: Option<String>,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct Rating {
-    pub(crate) elo: f64,
-    /// Half of the 95% interval.
-    pub(crate) margin: f64,
-    pub(crate) games: u32,
-    pub(crate) is_settled: bool,
-}
-
 impl Practice {
+    /// Returns once the ratings so far are known. It fails if engines cannot be confined.
     pub(crate) fn start(
         store: Arc<Store>,
         course: Arc<Course>,
         jobs: Option<usize>,
         interrupts: &Interrupts,
     ) -> Result<Practice, CliError> {
-        let course = Arc::new(Mutex::new(course));
-        let (shared, interrupts) = (Arc::clone(&course), interrupts.clone());
-        let thread = thread::Builder::new().spawn(move || {
-            while !interrupts.is_winding_down() {
-                let course = Arc::clone(&shared.lock());
-                let uploads = course.to_check(&store.students().unwrap_or_default());
-                if let Err(error) = check_now(&store, &course, &uploads, jobs, &interrupts) {
-                    tracing::warn!("{error}");
-                }
-                thread::park_timeout(Duration::from_secs(2));
-            }
-        });
+        let service = Arc::new(Service::new(store, course, jobs, interrupts));
+        let (shared, (sender, started)) = (Arc::clone(&service), mpsc::channel());
+        let handle = (thread::Builder::new().name("practice".to_owned()))
+            .spawn(move || {
+                // The workers and engines inherit this, so pages and a tournament's games come first.
+                machine::lower_this_threads_priority();
+                shared.run(sender);
+            })
+            .context("start the practice games")?;
+        let has_panicked = |_| CliError::machine("the practice games could not be started");
+        started.recv().map_err(has_panicked)??;
         Ok(Practice {
-            course,
-            status: Arc::default(),
-            thread: thread.context("start the checks")?,
+            service,
+            thread: handle.thread().clone(),
+            handle: Mutex::new(Some(handle)),
         })
     }
 
+    /// The course's game must have been loaded.
     pub(crate) fn set_course(&self, course: Arc<Course>) {
-        *self.course.lock() = course;
+        self.service.set_course(course);
         self.wake();
     }
 
+    /// Says that this process has changed an upload or a choice in the store.
     pub(crate) fn wake(&self) {
-        self.thread.thread().unpark();
+        self.service.note_change();
+        self.thread.unpark();
     }
 
     pub(crate) fn status(&self) -> Arc<Status> {
-        Arc::clone(&self.status)
+        self.service.status()
     }
 
-    pub(crate) fn stop(self) {
+    /// Drops the work in progress, unless the interrupts have asked that it may finish.
+    pub(crate) fn stop(&self) {
+        self.service.stop();
         self.wake();
-        let _ = self.thread.join();
+        let _ = self.handle.lock().take().map(JoinHandle::join);
     }
 }
 
-/// For the holder of the store's lock.
+/// Checks `uploads` without a running arena. Only for the holder of the store's lock.
 pub(crate) fn check_now(
     store: &Store,
     course: &Course,
@@ -97,30 +118,26 @@ pub(crate) fn check_now(
     jobs: Option<usize>,
     interrupts: &Interrupts,
 ) -> Result<(), CliError> {
-    let options = check::Options {
-        jobs: jobs.unwrap_or(1),
-        seed: 0,
-        budget: course.roster.arena.check_time,
-        budget_start: None,
-        is_whole_class: true,
-    };
-    for upload in uploads {
-        let scratch = results_folder::temporary()?;
-        let roster = WrittenRoster {
-            engines: course.with_upload(upload).into_iter().collect(),
-            ..course.roster.clone()
-        };
-        let assessed = Class::beside(roster, &course.path, scratch.path()).and_then(|class| {
-            let engines: Vec<_> = class.roster.engines.iter().collect();
-            check::assess(&class, &engines, scratch.path(), &options, interrupts)
-        });
-        interrupts.check()?;
-        match assessed {
-            Ok(assessments) => assessments.iter().try_for_each(|assessment| {
-                store.finish_check(upload.id, course.check_conditions(), assessment)
-            })?,
-            Err(error) => store.postpone_check(upload.id, &error.to_string())?,
-        }
-    }
-    Ok(())
+    let Machine { confinement, jobs } = Machine::for_course(course, store, jobs)?;
+    let contestant = |upload| Some((upload, Contestant::of_upload(upload, course, store)?));
+    let contestants: Vec<(&Upload, Contestant)> = uploads.iter().filter_map(contestant).collect();
+    let pool = WorkerPool::new(confinement, jobs.min(uploads.len()).max(1), interrupts);
+    let checked = pool.work_through(
+        &contestants,
+        async |(_, contestant), sandboxes| Ok(task::check(contestant, course, sandboxes).await),
+        |update| {
+            match update {
+                Update::Done((upload, _), Ok(assessment)) => {
+                    store.finish_check(upload.id, course.check_conditions(), &assessment)?;
+                }
+                Update::Done((upload, _), Err(why)) => {
+                    store.postpone_check(upload.id, &why.to_string())?;
+                }
+                Update::Retrying(..) | Update::Tick => {}
+            }
+            Ok(())
+        },
+    );
+    (contestants.iter()).for_each(|(_, contestant)| contestant.remove_build());
+    checked
 }

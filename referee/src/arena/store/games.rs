@@ -1,18 +1,19 @@
-//! Practice games, their players and their logs.
+//! Practice games, with their logs, analyses and ratings.
 
 use std::io::{Read, Write};
 
 use flate2::Compression;
 use flate2::read::DeflateDecoder;
 use flate2::write::DeflateEncoder;
+use referee_protocols::analysis::Analysis;
 use referee_protocols::{BySide, Outcome, Side};
 use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::GameRecord;
 use referee_tournaments::ladder;
 use rusqlite::{Connection, OptionalExtension, Row, params};
 
-use super::{Durability, Result, Store, from_json, to_json, unreadable};
-use crate::arena::student::{StudentId, UploadId};
+use super::{Durability, PlayerId, Result, Store, from_json, to_json, unreadable};
+use crate::arena::student::StudentId;
 
 /// For each student. Older logs are deleted.
 const MAX_LOGS: i64 = 200;
@@ -21,20 +22,7 @@ const MAX_DEFLATED_LOG_BYTES: i64 = 400 << 10;
 const MAX_DEFLATED_RECORD_BYTES: i64 = 100 << 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct PlayerId(pub(crate) i64);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct GameId(pub(crate) i64);
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Player {
-    Upload(UploadId),
-    /// An engine whose program the roster names.
-    Listed {
-        name: String,
-        version: Digest,
-    },
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct GameResult {
@@ -59,45 +47,6 @@ const GAMES_OF_STUDENT: &str = "
     SELECT games.id FROM players JOIN games ON second = players.id AND conditions = ?2 WHERE student = ?1";
 
 impl Store {
-    /// Adds the player if it is new.
-    pub(crate) fn player(&self, player: &Player) -> Result<PlayerId> {
-        let (upload, name, version) = match player {
-            Player::Upload(upload) => (Some(upload.0), None, None),
-            Player::Listed { name, version } => (None, Some(name), Some(version.to_string())),
-        };
-        let key = params![upload, name, version];
-        self.write(Durability::Unsynced, |database| {
-            let mut insert = database.prepare_cached(
-                "INSERT OR IGNORE INTO players (upload, name, version, student) VALUES (?1, ?2, ?3,
-                 coalesce((SELECT student FROM uploads WHERE id = ?1),
-                          (SELECT max(id) FROM students WHERE name = ?2)))",
-            )?;
-            insert.execute(key)?;
-            let mut query = database.prepare_cached(
-                "SELECT id FROM players WHERE upload = ?1 OR (name = ?2 AND version = ?3)",
-            )?;
-            Ok(PlayerId(query.query_row(key, |row| row.get(0))?))
-        })
-    }
-
-    pub(crate) fn players(&self) -> Result<Vec<(PlayerId, Player)>> {
-        self.read(|database| {
-            let mut query =
-                database.prepare_cached("SELECT id, upload, name, version FROM players")?;
-            let players = query.query_map([], |row| {
-                let player = match row.get(1)? {
-                    Some(upload) => Player::Upload(UploadId(upload)),
-                    None => Player::Listed {
-                        name: row.get(2)?,
-                        version: Digest::try_from(row.get::<_, String>(3)?).map_err(unreadable)?,
-                    },
-                };
-                Ok((PlayerId(row.get(0)?), player))
-            })?;
-            Ok(players.collect::<rusqlite::Result<_>>()?)
-        })
-    }
-
     pub(crate) fn add_game(
         &self,
         conditions: Digest,
@@ -140,6 +89,19 @@ impl Store {
             )?;
             let results = query.query_map([number(conditions)], result)?;
             Ok(results.collect::<rusqlite::Result<_>>()?)
+        })
+    }
+
+    pub(in crate::arena) fn result(
+        &self,
+        game: GameId,
+        conditions: Digest,
+    ) -> Result<Option<GameResult>> {
+        self.read(|database| {
+            let mut query = database.prepare_cached(
+                "SELECT id, first, second, outcome, fingerprint FROM games WHERE id = ? AND conditions = ?",
+            )?;
+            Ok(query.query_row([game.0, number(conditions)], result).optional()?)
         })
     }
 
@@ -223,6 +185,31 @@ impl Store {
             let mut query = database.prepare_cached("SELECT record FROM records WHERE game = ?")?;
             let json = query.query_row([game.0], inflate).optional()?;
             Ok(json.map(from_json).transpose()?)
+        })
+    }
+
+    /// `Some(None)` for a game that has been looked at, and has none.
+    pub(in crate::arena) fn analysis(&self, game: GameId) -> Result<Option<Option<Analysis>>> {
+        self.read(|database| {
+            let mut query =
+                database.prepare_cached("SELECT analysis FROM analyses WHERE game = ?")?;
+            let json = query.query_row([game.0], inflate).optional()?;
+            Ok(json.map(from_json).transpose()?)
+        })
+    }
+
+    pub(in crate::arena) fn set_analysis(
+        &self,
+        game: GameId,
+        analysis: Option<&Analysis>,
+    ) -> Result<()> {
+        let deflated = deflate(to_json(&analysis).as_bytes());
+        self.write(Durability::Unsynced, |database| {
+            database.execute(
+                "REPLACE INTO analyses VALUES (?, ?)",
+                params![game.0, deflated],
+            )?;
+            Ok(())
         })
     }
 

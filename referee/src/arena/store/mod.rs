@@ -11,6 +11,7 @@
 //! Any number of processes may open it, on one machine.
 
 mod games;
+mod players;
 mod students;
 mod uploads;
 
@@ -24,8 +25,9 @@ use parking_lot::Mutex;
 use referee_tournaments::files;
 use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
 
-pub(crate) use games::{GameId, GameResult, GameRow, Player, PlayerId};
-pub(crate) use uploads::{Contents, NewUpload, UploadDetails};
+pub(crate) use games::{GameId, GameResult, GameRow};
+pub(crate) use players::{Identity, Player, PlayerId};
+pub(crate) use uploads::{Contents, NewUpload};
 
 use crate::error::CliError;
 

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use referee_tournaments::roster::Engine;
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, ToSql, params};
 
 use super::{Durability, Result, Store, from_json, new_token, to_json, uploads};
 use crate::arena::student::{Choice, Student, StudentId, identify};
@@ -24,6 +24,10 @@ impl Store {
 
     pub(in crate::arena) fn student_with_token(&self, token: &str) -> Result<Option<Student>> {
         self.read(|database| with_token(database, token))
+    }
+
+    pub(in crate::arena) fn student(&self, id: StudentId) -> Result<Option<Student>> {
+        self.read(|database| find(database, "id", id.0))
     }
 
     /// Gives each newcomer among `engines` a link and an alias, and follows the others' names.
@@ -119,9 +123,14 @@ fn all(database: &Connection) -> Result<Vec<Student>> {
 }
 
 pub(super) fn with_token(database: &Connection, token: &str) -> Result<Option<Student>> {
-    let mut query =
-        database.prepare_cached(&format!("SELECT {COLUMNS} FROM students WHERE token = ?"))?;
-    let Some(student) = query.query_row([token], student).optional()? else {
+    find(database, "token", token)
+}
+
+fn find(database: &Connection, column: &str, value: impl ToSql) -> Result<Option<Student>> {
+    let mut query = database.prepare_cached(&format!(
+        "SELECT {COLUMNS} FROM students WHERE {column} = ?"
+    ))?;
+    let Some(student) = query.query_row([value], student).optional()? else {
         return Ok(None);
     };
     Ok(Some(Student {

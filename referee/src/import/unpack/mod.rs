@@ -13,8 +13,7 @@ pub(super) use archive::Unpacker;
 pub(super) use budget::Budget;
 pub(crate) use budget::UnpackError;
 pub(super) use file_kind::FileKind;
-pub(super) use item::{
-    Content, Item, lift, normal_path, path_problem, shared_folder, stem, top_name,
-};
+pub(super) use item::{Content, Item, lift, shared_folder, stem, top_name};
+pub(crate) use item::{normal_path, path_problem};
 pub(super) use spool::Spool;
 pub(crate) use student_files::StudentFiles;

@@ -7,6 +7,7 @@ import "./layout.js";
 import "./live.js";
 import "./knockouts.js";
 import "./game-files.js";
+import "./arena.js";
 import { runInBrowsers } from "./browser.js";
 
 runInBrowsers();
