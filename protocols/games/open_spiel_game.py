@@ -35,6 +35,8 @@ class Game:
         self.layout = LAYOUTS.get(name) if options.get("dims", 2) == 2 else None
         if self.layout:
             self.grid, self.pieces = self.layout.grid, self.layout.pieces
+            # The first player's discs are otherwise the dark ones.
+            self.colours = ("#f4f0e6", "#26262b") if self.layout is CHESS else ()
             rows = self.board()
             self.row_labels, self.column_labels = self.layout.labels(len(rows), len(rows[0]))
 

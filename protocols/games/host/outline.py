@@ -85,7 +85,7 @@ def pieces(given: Any) -> list[dict[str, Any]]:
 
 
 def are_colours(colours: Any) -> bool:
-    return len(colours) == 2 and all(re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", str(colour)) for colour in colours)
+    return len(colours) in (0, 2) and all(re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", str(colour)) for colour in colours)
 
 
 def opening(start: Position, seed: int) -> list[Any]:

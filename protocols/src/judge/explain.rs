@@ -96,7 +96,9 @@ fn describe_ending(ending: &Ending, rules: &Rules, names: BySide<&str>, moves: u
     }
     let leader = ending.winner.unwrap_or(Side::First);
     let score = ending.scores.map_or(String::new(), |scores| {
-        format!(" {}–{}", scores.of(leader), scores.of(leader.other()))
+        let (high, low) = (scores.of(leader), scores.of(leader.other()));
+        // A dash would run into a minus sign.
+        format!(" {high}{}{low}", if low < 0.0 { " to " } else { "–" })
     });
     match ending.winner {
         Some(winner) => format!("{} won{score} after {moves} moves", names[winner]),

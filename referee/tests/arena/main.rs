@@ -117,11 +117,21 @@ impl Arena<'_> {
         });
     }
 
-    /// The ids of the games on a student's page, with this outcome or with any.
+    /// The ids of a student's games, with this outcome or with any.
     fn games(&self, link: &str, outcome: &str) -> Vec<String> {
-        let (page, before) = (self.page(link), format!("{outcome}\" href=\"#game/"));
-        let links = page.split(&before).map(|rest| rest.split('"').next());
-        links.skip(1).flatten().map(str::to_owned).collect()
+        let after = |page: &str, start: &str, end: char| -> Vec<String> {
+            let found = page.split(start).skip(1);
+            found
+                .map(|rest| rest.split(end).next().unwrap().to_owned())
+                .collect()
+        };
+        let page = self.page(link);
+        let mut games = after(&page, &format!("{outcome}\" href=\"#game/"), '"');
+        for older in after(&page, "href=\"?from=", '#') {
+            let start = link.split('?').next().unwrap();
+            games.extend(self.games(&format!("{start}?from={older}"), outcome));
+        }
+        games
     }
 
     /// Edits the roster, and waits until the arena has read it.

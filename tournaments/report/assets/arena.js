@@ -21,7 +21,7 @@ function showNotice(words) {
 /** @param {Document} page */
 function replaceParts(page) {
   for (const fresh of page.querySelectorAll("[data-part]")) {
-    const [old, markup] = [document.getElementById(fresh.id), fresh.innerHTML];
+    const [old, markup] = [document.getElementById(fresh.id), new XMLSerializer().serializeToString(fresh)];
     if (!old || servedParts.get(fresh.id) === markup) continue;
     servedParts.set(fresh.id, markup);
     const restore = rememberState(old);
@@ -129,5 +129,5 @@ export async function followArena(onUpdate) {
 
 /** Notes the parts before any script has drawn in them. */
 export function noteServedParts() {
-  for (const part of document.querySelectorAll("[data-part]")) servedParts.set(part.id, part.innerHTML);
+  for (const part of document.querySelectorAll("[data-part]")) servedParts.set(part.id, new XMLSerializer().serializeToString(part));
 }

@@ -4,7 +4,7 @@ import { contents } from "./data.js";
 import { svg } from "./dom.js";
 import { gridKind } from "./grid.js";
 
-const MAX_SEEDS_DRAWN = 24;
+const MAX_SEEDS_DRAWN = 14;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /**
@@ -40,7 +40,7 @@ function cellText(text, className, room) {
 /** @param {string} text */
 function heap(text) {
   const seeds = Array.from({ length: Math.min(Number(text), MAX_SEEDS_DRAWN) }, (_, index) => {
-    const [distance, angle] = [index < 14 ? 33 : 22, index * GOLDEN_ANGLE];
+    const [distance, angle] = [33, index * GOLDEN_ANGLE];
     return svg("circle", { class: "seed", cx: distance * Math.cos(angle), cy: distance * Math.sin(angle), r: 6.5 });
   });
   return [...seeds, svg("text", { class: "count", "font-size": text.length > 2 ? 26 : 36 }, text)];

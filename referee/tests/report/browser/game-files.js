@@ -17,7 +17,12 @@ class Game:
 `;
 
 const played = (game) => once(() => new Tournament(`game = "${game}"`, ENGINES).run());
-const marks = (tab) => tab.page.$$eval(".shown .changed", ([path]) => path?.getAttribute("d").match(/M/g).length ?? 0);
+
+/** One path outlines all the cells that changed, other than those that a piece left or came to. */
+async function marks(tab) {
+  const outlines = ([path]) => path?.getAttribute("d").match(/M/g).length ?? 0;
+  return (await tab.page.$$eval(".shown .changed", outlines)) + (await tab.count(".shown .mark:is(.last, .from)"));
+}
 
 // The discs and the changed cells after the first move.
 for (const [game, discs, changed] of [
@@ -60,6 +65,6 @@ test("the better move of a game file is drawn with no rules at hand", async ({ o
   const game = tournament.games().find(({ turning_point: point }) => point);
   const tab = await open(`${tournament.url}#game/${game.id}`);
   await tab.click(".shown .analysis button", "The better move");
-  await tab.text(".shown .board");
-  assert.equal(await tab.count(".shown .board .piece"), game.turning_point.move);
+  await tab.text(".shown .proposal.better");
+  assert.equal(await tab.count(".shown .board .piece"), game.turning_point.move - 1);
 });
