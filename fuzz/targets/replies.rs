@@ -6,13 +6,16 @@
 mod lines;
 
 use lines::{LineSplitter, Piece};
-use referee_protocols::{Notation, NearMiss, Opening, Question, Quote, Reply};
+use referee_protocols::{NearMiss, Notation, Opening, Question, Quote, Reply};
 
 fn read(line: &[u8]) {
     assert!(!Quote::new(line).to_string().contains(char::is_control));
     match Reply::parse(line) {
         Some(reply) => assert_eq!(Reply::parse(reply.to_string().as_bytes()), Some(reply)),
-        None => assert_eq!(NearMiss::in_unended_line(Notation::Squares, line), NearMiss::in_chatter(Notation::Squares, line)),
+        None => assert_eq!(
+            NearMiss::in_unended_line(Notation::Squares, line),
+            NearMiss::in_chatter(Notation::Squares, line)
+        ),
     }
     if let Some(question) = Question::parse(line) {
         assert_eq!(

@@ -5,18 +5,19 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use referee_engines::hosts::lisp::{Hints, Lisp, Program, Task};
-use referee_engines::kits::{Language, Suffix};
+use referee_engines::kits::{Kit, Language, Suffix};
 use tempfile::TempDir;
 
 pub(crate) struct Folder(TempDir);
 
 impl Folder {
     pub(crate) fn with_kit(language: Language, game: &str) -> Folder {
+        Folder::with(&language.kit(game, &Suffix::default()).unwrap())
+    }
+
+    pub(crate) fn with(kit: &Kit) -> Folder {
         let folder = Folder(TempDir::new().unwrap());
-        language
-            .kit(game, &Suffix::default())
-            .unwrap()
-            .files
+        kit.files
             .iter()
             .for_each(|(name, text)| folder.write(name, text));
         folder

@@ -10,6 +10,7 @@ fn lint(language: Language, script: &str) {
     GAMES
         .iter()
         .for_each(|game| _ = Folder::with_kit(language, game).shell(script, ""));
+    Folder::with(&language.kit_for_any_game()).shell(script, "");
 }
 
 #[test]
@@ -27,7 +28,7 @@ fn javascript() {
     let configuration = r#"module.exports = [require("@eslint/js").configs.recommended,
         { languageOptions: { sourceType: "commonjs", globals: { process: false, console: false } } }];"#;
     let script = format!(
-        r#"echo '{configuration}' > eslint.config.cjs && eslint main.js game.js &&
+        r#"echo '{configuration}' > eslint.config.cjs && eslint *.js &&
         tsc --allowJs --checkJs --strict --noEmit --skipLibCheck --target es2022 --module node16 \
             --typeRoots "$NODE_PATH/@types" --types node main.js"#
     );
@@ -46,9 +47,12 @@ fn rust() {
 #[test]
 #[ignore = "needs sbcl"]
 fn lisp() {
-    let compile = "(sb-ext:exit :code (if (nth-value 1 (compile-file \"xyzzz.lisp\")) 1 0))";
+    let compile =
+        "(sb-ext:exit :code (if (nth-value 1 (compile-file (first (directory \"*.lisp\")))) 1 0))";
     lint(
         Language::Lisp,
-        &format!("sbcl --no-userinit --non-interactive --eval '{compile}'"),
+        &format!(
+            "sed -i '/^#!/d' *.lisp && sbcl --no-userinit --non-interactive --eval '{compile}'"
+        ),
     );
 }

@@ -23,7 +23,8 @@ def opponent(name: str, seed: int) -> Callable[[Any, float], Move]:
     chance, (kind, _, number) = Random(seed), name.partition(":")
 
     def agent(game: Any, seconds: float) -> Move:
-        deadline, moves = monotonic() + seconds, list(game.moves())
+        deadline = monotonic() + seconds
+        moves: list[Move] = list(game.moves())
         chance.shuffle(moves)
         if kind == "random" or len(moves) == 1:
             return moves[0]

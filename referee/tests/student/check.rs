@@ -233,7 +233,10 @@ fn bad_arguments_are_refused_with_the_mend() {
     for (words, mend) in [
         ("gredy", "choose random, greedy"),
         ("ada.lisp", "no file or folder called `ada.lisp`"),
-        ("random --game chess", "choose `five-in-a-row` or `konane`"),
+        (
+            "random --game chess",
+            "choose `five-in-a-row`, `konane`, `othello`",
+        ),
         ("random --game konane --board 7", "an even size"),
         ("random --move soon", "is not a time"),
         ("random --option exact=true", "`exact_five`"),

@@ -75,7 +75,8 @@ fn the_staff_s_files_are_part_of_each_version() {
     class.write("class/staff/lib/base.sh", "GREETING=corrected\n");
     assert_says(&class.run().stderr, "ada gets other files from `provide`");
     assert_eq!(class.journalled().len(), 4);
-    assert_eq!(class.log_of("ada").trim(), "corrected");
+    // The earlier games keep their logs.
+    assert_eq!(class.log_of("ada").trim(), "corrected\nstaff");
 
     fs::remove_dir_all(class.path("class/staff")).unwrap();
     class.referee(&["verify", "results/roster"]).ok();

@@ -65,7 +65,7 @@ fn a_wrong_value_gets_its_mend() {
     for (lines, words) in [
         (
             "game = 'chess'\nboard = 3",
-            "choose `five-in-a-row` or `konane`",
+            "choose `five-in-a-row`, `konane`, `othello`",
         ),
         ("board = '8x9'", "the board is square"),
         ("seed = 1.5", "a whole number"),

@@ -17,6 +17,7 @@ class Game:
 `;
 
 const played = (game) => once(() => new Tournament(`game = "${game}"`, ENGINES).run());
+const overflow = () => document.documentElement.scrollWidth - document.documentElement.clientWidth;
 
 /** One path outlines all the cells that changed, other than those that a piece left or came to. */
 async function marks(tab) {
@@ -36,7 +37,7 @@ for (const [game, discs, changed] of [
     const tab = await open(`${tournament().url}#game/${tournament().game("ada", "bob").id}/1`, 390);
     await tab.text(".shown .board");
     assert.deepEqual([await tab.count(".shown .board .piece"), await marks(tab)], [discs, changed]);
-    assert.equal(await tab.evaluate(() => document.documentElement.scrollWidth), 390);
+    assert.equal(await tab.evaluate(overflow), 0);
   });
 }
 

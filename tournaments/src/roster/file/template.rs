@@ -102,15 +102,6 @@ game = {game}
 # startup = "30s"
 # memory = "1GiB"
 
-# If students write a method of your own class, one adapter serves them all:
-# [defaults]
-# provide = "harness"      # your files, laid over each submission
-# entry = "adapter.py"
-
-[arena]                    # for `referee arena`, the site where students hand in
-# deadline = 2027-03-01T23:59:00-05:00
-# move = "1s"              # in practice games
-
 [grading]
 # points = 15              # full marks
 # floor = 0                # the least for a program that plays legally
@@ -121,6 +112,16 @@ game = {game}
 # format = "groups"
 # [[stage]]
 # format = "divisions"
+
+# If students write a method of your own class, one adapter serves them all:
+# [defaults]
+# provide = "harness"      # your files, laid over each submission
+# entry = "adapter.py"
+
+# For `referee arena`, the site where students hand in:
+# [arena]
+# deadline = 2027-03-01T23:59:00-05:00
+# move = "1s"              # in practice games
 
 # An engine may also have:
 #   command = "python3 main.py"   how to start it, if its files don't show that
