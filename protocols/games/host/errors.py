@@ -38,7 +38,7 @@ def place(file: str, line: int | None) -> str:
 
 def at_frames(frames: Iterable[traceback.FrameSummary], message: str) -> str:
     """The message at the innermost line of the game's own files, with the lines that called it."""
-    own = [frame for frame in frames if frame.filename.startswith(GAME_FOLDER)]
+    own = [frame for frame in frames if os.path.normpath(frame.filename).startswith(GAME_FOLDER)]
     if not own:
         return f"{place(os.environ['REFEREE_GAME_FILE'], 1)}: {message}"
     *callers, last = own[-4:]

@@ -43,6 +43,7 @@ fn an_error_a_hang_or_a_wrong_type_stops_the_run_with_its_line_and_moves() {
         desk.list("game = 'rules.py'", &["one.py", "also.py"]);
         let errors = desk.expect(2, "run roster.toml").1;
         assert_says_all(&errors, &[words, &"(1) ".repeat(19)]);
+        assert!(!errors.contains("referee_host"), "{errors}");
         assert_eq!(desk.games().len(), 0);
     }
 }

@@ -36,7 +36,7 @@ fn each_sites_gradebook_gives_the_ids_that_its_downloads_have() {
 
 #[test]
 fn a_team_is_one_entry_and_a_repeated_row_is_one_student() {
-    let list = "AI, fall\n\nname;id;team\nAda;1;Owls\nBo;2;\nCy;3;Owls\nBo;2;\n";
+    let list = "AI, fall\n\nname;id;team\nAda;1;Owls\nBo;2;\nCy;3.0;OWLS\nBo;2;\n";
     assert_eq!(entered(list), ["bo 2", "owls 1 3"]);
 }
 

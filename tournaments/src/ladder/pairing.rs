@@ -16,6 +16,8 @@ const MAX_ASKING: u32 = 2;
 const MAX_PLAYING: u32 = 4;
 /// A game that tells less is not worth playing: the favourite takes about 98% of the points.
 const MIN_INFORMATION: f64 = 0.08;
+/// What the opponent learns counts at most this many times what the player does.
+const MAX_OPPONENTS_GAIN: f64 = 4.0;
 
 /// An opponent, and the side on which to meet it.
 type Choice = (usize, Side);
@@ -110,9 +112,9 @@ impl<Id: Copy + Eq + Hash> Ladder<Id> {
         })
     }
 
-    /// The most information for the time. An opponent that needs games too counts for more,
-    /// unless it has had its share. One that the player has met counts for less, since a rating
-    /// should rest on many.
+    /// The most information for the time. An opponent that needs games too counts for more, the
+    /// less is known of it, unless it has had its share. One that the player has met counts for
+    /// less, since a rating should rest on many.
     fn best_opponent(
         &self,
         player: usize,
@@ -120,12 +122,13 @@ impl<Id: Copy + Eq + Hash> Ladder<Id> {
         usual: f64,
     ) -> Result<Option<Choice>, Busy> {
         let seconds = |number: usize| self.players[number].seconds.unwrap_or(usual).max(usual);
+        let variance = |number: usize| self.ratings.of(number).variance;
         let fair_share = self.shares.used(owner) + head_start(usual);
         let (mut best, mut best_value, mut is_any_busy) = (None, 0.0, false);
         for &(opponent, its_owner) in self.field.iter().filter(|other| other.1 != Some(owner)) {
             let gain = match its_owner.filter(|_| self.is_unsure(opponent)) {
                 Some(other) if self.shares.used(other) > fair_share => 0.25,
-                Some(_) => 2.0,
+                Some(_) => 1.0 + (variance(opponent) / variance(player)).min(MAX_OPPONENTS_GAIN),
                 None => 1.0,
             };
             let weight = gain / (seconds(player) + seconds(opponent));

@@ -2,6 +2,7 @@
 //! between fits.
 
 use std::f64::consts::PI;
+use std::ops::RangeInclusive;
 
 use referee_protocols::Outcome;
 
@@ -9,8 +10,11 @@ use crate::standings::ratings::{ELO, Fit, RatedGame, Z_95};
 
 /// Where the first players start.
 const FIRST_RATING: f64 = 1000.0;
-/// The standard deviation of a rating before its first game.
-const SPREAD: f64 = 600.0;
+/// The standard deviation of a rating before its first game, until games show the field's own.
+const FIRST_SPREAD: f64 = 400.0;
+const SPREADS: RangeInclusive<f64> = 150.0..=800.0;
+/// The first spread counts as much as this many players.
+const FIRST_SPREAD_WEIGHT: f64 = 10.0;
 /// A fit is made when the games have grown by this share, so that all the fits of a term together
 /// cost a fixed multiple of the last.
 const GROWTH_BETWEEN_FITS: f64 = 0.02;
@@ -34,6 +38,8 @@ pub(super) struct Ratings {
     advantage: f64,
     /// The mean rating at the last fit.
     mean: Option<f64>,
+    /// The prior of the last fit.
+    spread: Option<f64>,
 }
 
 impl Ratings {
@@ -42,7 +48,7 @@ impl Ratings {
         self.fitted.push(saved);
         self.estimates.push(saved.unwrap_or(Estimate {
             elo: self.mean.unwrap_or(FIRST_RATING),
-            variance: SPREAD * SPREAD,
+            variance: self.spread.unwrap_or(FIRST_SPREAD).powi(2),
         }));
     }
 
@@ -81,7 +87,8 @@ impl Ratings {
     /// last fit move least, which no baseline could do: one that always loses sinks without end.
     pub(super) fn fit(&mut self) {
         let guesses: Vec<f64> = self.estimates.iter().map(|guess| guess.elo).collect();
-        let fit = Fit::starting_from(&guesses, &self.games, SPREAD);
+        let spread = *self.spread.insert(self.spread_of_the_field());
+        let fit = Fit::starting_from(&guesses, &self.games, spread);
         let (mut moved, mut weight) = (0.0, 0.0);
         for (player, earlier) in self.fitted.iter().enumerate() {
             if let Some(Estimate { elo, variance }) = earlier {
@@ -105,6 +112,19 @@ impl Ratings {
         }
         (self.mean, self.advantage) = (Some(mean), fit.first_move_advantage());
         self.games_fitted = self.games.len();
+    }
+
+    /// Winners meet winners, so with too wide a prior a lucky start would stretch a rating far.
+    fn spread_of_the_field(&self) -> f64 {
+        let known = || self.fitted.iter().flatten();
+        let players = known().count() as f64;
+        let mean = known().map(|known| known.elo).sum::<f64>() / players.max(1.0);
+        let squares: f64 = known()
+            .map(|known| (known.elo - mean).powi(2) + known.variance)
+            .sum();
+        let variance = (squares + FIRST_SPREAD_WEIGHT * FIRST_SPREAD.powi(2))
+            / (players + FIRST_SPREAD_WEIGHT);
+        variance.sqrt().clamp(*SPREADS.start(), *SPREADS.end())
     }
 
     /// What a game is expected to add to the precision of `player`'s rating: 1 against a known

@@ -35,7 +35,7 @@ pub(in crate::build) fn is_defined_in(file: &SourceFile) -> bool {
                 _ => false,
             }
     };
-    let mut lines = file.text.lines().filter(|line| line.contains("agent"));
+    let mut lines = (file.text.split(['\n', '\r'])).filter(|line| line.contains("agent"));
     file.language == Language::Python && lines.any(defines)
 }
 

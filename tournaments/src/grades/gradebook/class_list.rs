@@ -1,8 +1,9 @@
 //! A list of a class: any site's gradebook, or a spreadsheet with a column of names.
 
 use referee_text::escape::printable;
+use referee_text::words::same_words;
 
-use super::layout::{column, columns};
+use super::layout::{column, columns, is_digits};
 use crate::spreadsheet::{Sheet, SheetRow};
 
 const NAMES: [&str; 4] = ["Student", "Full name", "Name", "Student name"];
@@ -68,7 +69,10 @@ pub fn read_class_list(bytes: &[u8]) -> Result<Vec<ListedStudent>, String> {
             return Err("it has far too many rows; split the class".to_owned());
         }
         let team = (who.team.map(|at| row.cell(at))).filter(|team| !["", NO_TEAM].contains(team));
-        match students.iter_mut().find(|known| Some(&*known.name) == team) {
+        match students
+            .iter_mut()
+            .find(|known| team.is_some_and(|team| same_words(&known.name, team)))
+        {
             Some(known) => known.ids.extend(id),
             None => students.push(ListedStudent {
                 name: team.map_or(name, str::to_owned),
@@ -111,7 +115,11 @@ impl Columns {
         let id_at = |&at: &usize| match row.cell(at).trim_start_matches('#') {
             "" => None,
             cell if Some(at) == self.identifier => cell.rsplit(' ').next(),
-            cell => Some(cell),
+            // A spreadsheet took it for a number.
+            cell => cell
+                .strip_suffix(".0")
+                .filter(|id| is_digits(id))
+                .or(Some(cell)),
         };
         let id = self.ids.iter().find_map(id_at);
         let parts: Vec<&str> = self.names.iter().map(|&at| row.cell(at)).collect();
