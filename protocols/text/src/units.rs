@@ -30,6 +30,14 @@ pub fn rough_time(time: Duration) -> String {
     }
 }
 
+/// The same, but whole days from two on, rounded down so that nobody counts on more.
+pub fn time_left(time: Duration) -> String {
+    match time.as_secs() / 86_400 {
+        0..2 => rough_time(time),
+        days => count(days, "day"),
+    }
+}
+
 /// "512 KiB", "1.5 GiB".
 pub fn size(bytes: u64) -> String {
     let units = [("GiB", 30), ("MiB", 20), ("KiB", 10)];

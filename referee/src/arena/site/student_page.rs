@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use referee_report::arena::{Deadline, StudentPage, UploadLine};
-use referee_text::units::rough_time;
+use referee_text::units::time_left;
 use serde_json::{Value, json};
 
 use super::Site;
@@ -155,7 +155,7 @@ fn deadline(
     let left = own.timestamp().duration_since(Timestamp::now());
     Some(Deadline {
         time: roster.time(own.timestamp()),
-        left: left.try_into().ok().map(rough_time),
+        left: left.try_into().ok().map(time_left),
         is_extension: Some(own) != roster.course.roster.arena.deadline.as_ref(),
     })
 }
