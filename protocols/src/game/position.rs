@@ -1,5 +1,6 @@
 //! A game in progress, and the ways in which a move can fail.
 
+use std::hash::{Hash, Hasher};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -82,7 +83,7 @@ pub enum PlayError {
 }
 
 /// Why a move is illegal, in words that follow "because".
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, thiserror::Error)]
 #[error("{0}")]
 pub struct IllegalMove(pub String);
 
@@ -103,7 +104,7 @@ impl dyn Position + '_ {
 }
 
 /// How a game ended on the board.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Ending {
     /// The verdict's reason, such as `five`.
     pub reason: String,
@@ -121,6 +122,13 @@ pub struct Ending {
 pub struct Scores(BySide<f64>);
 
 impl Eq for Scores {}
+
+impl Hash for Scores {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Adding zero makes one of the two zeros, which are equal.
+        self.0.map(|score| (score + 0.0).to_bits()).hash(state);
+    }
+}
 
 impl Scores {
     pub fn new(first: f64, second: f64) -> Option<Scores> {

@@ -7,7 +7,7 @@ use referee_text::escape::printable;
 use serde::{Deserialize, Serialize};
 
 /// Something that an engine or its compiler said, cut to one short line.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Quote(String);
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Answer, BySide, Ending, Fault, IllegalMove, Move, Reply, Side};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Verdict {
     pub result: Outcome,
     /// The short name of the cause, such as `five` or `move-time`.
@@ -27,7 +27,7 @@ pub struct Verdict {
 }
 
 /// The rules of judging that a game was played under. A recorded game is always judged by its own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Revision {
     /// Only after a fault of the first player's did the second have to earn its win.
@@ -60,7 +60,7 @@ pub enum Outcome {
     BothLose,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     Board(Ending),
@@ -106,7 +106,7 @@ pub enum Cause {
 }
 
 /// An illegal move.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Offence {
     pub side: Side,
     pub played: Move,
@@ -114,7 +114,7 @@ pub struct Offence {
 }
 
 /// Why an illegal move cost the game.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Detection {
     AtOnce,
@@ -123,7 +123,7 @@ pub enum Detection {
 }
 
 /// A lapse that changed no result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Remark {
     pub side: Side,
     pub kind: Lapse,
@@ -142,7 +142,7 @@ impl Verdict {
     /// fault. `last_answer` is the game's last, which says why a second player did not earn its
     /// win.
     pub fn fault_of(&self, side: Side, last_answer: Option<&Answer>) -> Option<&'static str> {
-        if side == Side::Second && self.cause.was_earned() == Some(false) {
+        if side == Side::Second && self.has_unearned_win() {
             // A reply that came too late is a fault here, and a move in the record.
             if let Cause::Walkover {
                 second_fault: Some(fault),
@@ -163,6 +163,11 @@ impl Verdict {
             };
         }
         self.cause.fault_of(side)
+    }
+
+    /// Whether [`fault_of`](Verdict::fault_of) may need the last answer.
+    pub fn has_unearned_win(&self) -> bool {
+        self.cause.was_earned() == Some(false)
     }
 
     /// How many moves were replied, at most, counting the opening's. A second player that was asked

@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Display};
 
-use comfy_table::CellAlignment;
+use unicode_width::UnicodeWidthStr;
 
 use crate::escape::printable;
 
@@ -27,13 +27,20 @@ pub struct Table {
 struct Column {
     title: String,
     cells: Vec<String>,
-    is_right_aligned: bool,
+    alignment: Alignment,
+}
+
+/// Words go to the left, and figures to the right.
+#[derive(Clone, Copy)]
+pub enum Alignment {
+    Left,
+    Right,
 }
 
 impl Table {
     /// Adds a column of words.
     pub fn left(self, title: impl Display, cells: impl IntoIterator<Item = impl Display>) -> Table {
-        self.with(title, cells, false)
+        self.with(title, cells, Alignment::Left)
     }
 
     /// Adds a column of figures.
@@ -42,21 +49,21 @@ impl Table {
         title: impl Display,
         cells: impl IntoIterator<Item = impl Display>,
     ) -> Table {
-        self.with(title, cells, true)
+        self.with(title, cells, Alignment::Right)
     }
 
     fn with(
         mut self,
         title: impl Display,
         cells: impl IntoIterator<Item = impl Display>,
-        is_right: bool,
+        alignment: Alignment,
     ) -> Table {
         let cells: Vec<String> = cells.into_iter().map(|cell| cell.to_string()).collect();
         if cells.iter().any(|cell| !cell.is_empty()) {
             self.columns.push(Column {
                 title: title.to_string(),
                 cells,
-                is_right_aligned: is_right,
+                alignment,
             });
         }
         self
@@ -87,13 +94,9 @@ impl Table {
 
     fn to_markdown(&self) -> String {
         let line = |cells: Vec<String>| format!("| {} |\n", cells.join(" | "));
-        let rule = self.columns.iter().map(|column| {
-            if column.is_right_aligned {
-                "--:"
-            } else {
-                "---"
-            }
-            .to_owned()
+        let rule = self.columns.iter().map(|column| match column.alignment {
+            Alignment::Left => "---".to_owned(),
+            Alignment::Right => "--:".to_owned(),
         });
         let mut lines: Vec<String> = self
             .rows()
@@ -107,24 +110,61 @@ impl Table {
 /// For a terminal, with a newline after every row.
 impl Display for Table {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut table = comfy_table::Table::new();
-        table.load_style(comfy_table::presets::NOTHING);
-        table.add_rows(
-            self.rows()
-                .map(|row| row.into_iter().map(printable).collect::<Vec<_>>()),
-        );
-        for (laid_out, column) in table.column_iter_mut().zip(&self.columns) {
-            laid_out.set_padding((0, 2));
-            laid_out.set_cell_alignment(if column.is_right_aligned {
-                CellAlignment::Right
-            } else {
-                CellAlignment::Left
+        let alignments: Vec<_> = self.columns.iter().map(|column| column.alignment).collect();
+        lay_out(f, &alignments, || self.rows())
+    }
+}
+
+/// Prints as a [`Table`] does, but holds no cell: `row` makes each row again when it is needed.
+pub fn long_table<T, const N: usize>(
+    columns: [(&str, Alignment); N],
+    items: &[T],
+    row: impl Fn(&T) -> [String; N],
+) -> impl Display {
+    fmt::from_fn(move |f| {
+        let mut is_used = [false; N];
+        for cells in items.iter().map(&row) {
+            (is_used.iter_mut().zip(cells))
+                .for_each(|(is_used, cell)| *is_used |= !cell.is_empty());
+        }
+        let rows = || {
+            let titles = columns.map(|(title, _)| title.to_owned());
+            let rows = [titles].into_iter().chain(items.iter().map(&row));
+            rows.map(|cells| only(is_used, cells))
+        };
+        lay_out(f, &only(is_used, columns.map(|column| column.1)), rows)
+    })
+}
+
+fn only<T, const N: usize>(is_wanted: [bool; N], all: [T; N]) -> Vec<T> {
+    let pairs = all.into_iter().zip(is_wanted);
+    (pairs.filter_map(|(each, is_wanted)| is_wanted.then_some(each))).collect()
+}
+
+fn lay_out<Rows: Iterator<Item = Vec<impl AsRef<str>>>>(
+    f: &mut fmt::Formatter<'_>,
+    alignments: &[Alignment],
+    rows: impl Fn() -> Rows,
+) -> fmt::Result {
+    let mut widths = vec![0; alignments.len()];
+    for row in rows() {
+        for (width, cell) in widths.iter_mut().zip(row) {
+            *width = printable(cell.as_ref()).width().max(*width);
+        }
+    }
+    for row in rows().filter(|row| !row.is_empty()) {
+        let mut line = String::new();
+        for ((cell, width), alignment) in row.iter().zip(&widths).zip(alignments) {
+            let cell = printable(cell.as_ref());
+            let gap = " ".repeat(width - cell.width());
+            line.extend(match alignment {
+                Alignment::Left => [&cell, &*gap, "  "],
+                Alignment::Right => [&*gap, &cell, "  "],
             });
         }
-        table
-            .lines()
-            .try_for_each(|line| writeln!(f, "{}", line.trim_end()))
+        writeln!(f, "{}", line.trim_end())?;
     }
+    Ok(())
 }
 
 pub fn for_terminal(blocks: &[Block]) -> String {

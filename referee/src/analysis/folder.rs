@@ -163,7 +163,10 @@ impl Work {
                 has_given_way = true;
             }
             let analysis = self.analyser.analyse(&record, self.budget);
-            if finished.send((key, record.fixture.id, analysis)).is_err() {
+            if finished
+                .send((key, record.fixture.id.to_string(), analysis))
+                .is_err()
+            {
                 return;
             }
         }

@@ -149,10 +149,10 @@ impl<'a> Game<'a> {
         let (second, second_log) = players.second.leave(sandboxes).await;
         let record = GameRecord {
             fixture: fixture.clone(),
-            exchanges,
-            verdict,
+            exchanges: exchanges.into(),
+            verdict: verdict.into(),
             players: BySide::new(first, second),
-            venue: venue.clone(),
+            venue: venue.clone().into(),
             finished_at: machine::now(),
             rerun: None,
         };

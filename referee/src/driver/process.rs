@@ -372,7 +372,7 @@ impl Process {
         (
             PlayerFacts {
                 peak_memory: stopped.unwrap_or(0),
-                runtime: self.runtime,
+                runtime: self.runtime.map(Into::into),
                 has_log: !log.is_empty(),
                 starved: self.clock.is_starved(),
             },

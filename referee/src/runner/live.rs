@@ -62,7 +62,7 @@ impl Live {
 
     pub(super) fn start(&self, fixture: &Fixture) {
         self.change().games.insert(
-            fixture.id.clone(),
+            fixture.id.to_string(),
             InPlay {
                 fixture: fixture.clone(),
                 exchanges: Vec::new(),
@@ -71,13 +71,13 @@ impl Live {
     }
 
     pub(super) fn add(&self, fixture: &Fixture, exchange: &Exchange) {
-        if let Some(game) = self.change().games.get_mut(&fixture.id) {
+        if let Some(game) = self.change().games.get_mut(&*fixture.id) {
             game.exchanges.push(exchange.clone());
         }
     }
 
     pub(super) fn finish(&self, fixture: &Fixture) {
-        self.change().games.remove(&fixture.id);
+        self.change().games.remove(&*fixture.id);
     }
 
     /// Writes the file if it is out of date. Nothing depends on it, so a failure is ignored.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use referee_protocols::Side;
+use referee_protocols::{BySide, Side};
 use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::{Fixture, GameRecord};
 
@@ -40,8 +40,9 @@ impl Pace {
     }
 
     pub(super) fn note(&mut self, record: &GameRecord) {
+        let times = record.thinking_times();
         for side in Side::BOTH {
-            let time = thinking_time(record, side);
+            let time = times[side];
             self.by_version
                 .entry(record.fixture.versions[side])
                 .or_default()
@@ -64,16 +65,6 @@ impl Pace {
             times[0].saturating_add(times[1]),
         )
     }
-}
-
-fn thinking_time(record: &GameRecord, side: Side) -> Duration {
-    let exchanges = record
-        .exchanges
-        .iter()
-        .filter(|exchange| exchange.side == side);
-    exchanges.fold(Duration::ZERO, |total, exchange| {
-        total.saturating_add(exchange.time())
-    })
 }
 
 pub(super) struct Queue {
@@ -128,10 +119,8 @@ impl Queue {
     /// Learns from a game that took `elapsed` in all.
     pub(super) fn note(&mut self, record: &GameRecord, elapsed: Duration) {
         self.pace.note(record);
-        self.overhead
-            .add(Side::BOTH.iter().fold(elapsed, |left, &side| {
-                left.saturating_sub(thinking_time(record, side))
-            }));
+        let BySide { first, second } = record.thinking_times();
+        (self.overhead).add(elapsed.saturating_sub(first).saturating_sub(second));
         self.unfinished -= 1;
         self.finished_since_sorting += 1;
         // Often while few are left, which is when the order matters, and seldom while sorting is

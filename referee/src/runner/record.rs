@@ -118,7 +118,7 @@ fn records(requests: Vec<Request>, tournament: &Tournament) -> Vec<Record> {
     let user = user_name();
     let rulings = requests.into_iter().map(|Request { game, result, why }| {
         Record::Ruling(Ruling {
-            fixture: game.fixture.clone(),
+            fixture: (*game.fixture).clone(),
             result,
             why,
             entered_at: machine::now(),

@@ -56,7 +56,7 @@ pub(crate) fn rerun(
 
     let amended = journal.zip(why).map(|(mut journal, why)| {
         let number = history.next_rerun(played.record.fixture.key());
-        played.record.rerun = Some(Rerun { number, why });
+        played.record.rerun = Some(Box::new(Rerun { number, why }));
         played.write_logs(folder)?;
         let record = Record::Game(played.record);
         journal.append(&record)?;
@@ -74,7 +74,8 @@ fn compare(game: &GameView, earlier: &GameRecord, now: &GameRecord) -> Compariso
         let explanation = game.explain(verdict, &Names::Real);
         format!("{} ({}). {explanation}", verdict.result, verdict.reason)
     };
-    let mut pairs = earlier.exchanges.iter().zip(&now.exchanges);
+    let mut pairs =
+        (earlier.exchanges.read_answers().into_iter()).zip(now.exchanges.read_answers());
     let index = pairs.position(|(earlier, now)| earlier.answer != now.answer);
     Comparison {
         before: describe(earlier),

@@ -54,7 +54,7 @@ impl InOrder<'_> {
     fn add(&mut self, record: &GameRecord) {
         self.in_progress -= 1;
         self.test.add(&GameView {
-            fixture: record.fixture.clone(),
+            fixture: record.fixture.clone().into(),
             group: None,
             round: None,
             is_by_hand: false,

@@ -3,11 +3,13 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use referee_text::document::{Table, wrap};
+use referee_protocols::BySide;
+use referee_text::document::Alignment::{Left, Right};
+use referee_text::document::{long_table, wrap};
 use referee_text::units::rough_time;
 use referee_text::words::count;
 use referee_tournaments::grades::Luck;
-use referee_tournaments::journal::{self, Follower, History};
+use referee_tournaments::journal::{self, Fixture, Follower, History};
 use referee_tournaments::roster::Settings;
 use referee_tournaments::schedule::Schedule;
 use referee_tournaments::schedule::changes::{self, Changes};
@@ -25,7 +27,7 @@ pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> Comma
     records.into_iter().for_each(|record| history.add(record));
     let Schedule {
         line_ups,
-        playable,
+        playable: mut games,
         waiting,
         counted,
         later_games,
@@ -38,15 +40,7 @@ pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> Comma
         .iter()
         .for_each(|warning| tracing::warn!("{warning}"));
 
-    let mut games: Vec<_> = playable.iter().collect();
-    games.sort_by_key(|game| {
-        (
-            game.stage,
-            &game.names.first,
-            &game.names.second,
-            game.number,
-        )
-    });
+    games.sort_unstable_by(|a, b| order(a).cmp(&order(b)));
     let others = [
         (later_games, "more in later rounds, or about that"),
         (counted, "already played"),
@@ -75,14 +69,24 @@ pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> Comma
         console::print(luck)?;
     }
     if !games.is_empty() {
-        let table = Table::default()
-            .left("Game", games.iter().map(|game| &game.id))
-            .right("Stage", games.iter().map(|game| game.stage.to_string()))
-            .left("First", games.iter().map(|game| &game.names.first))
-            .left("Second", games.iter().map(|game| &game.names.second));
+        let columns = [
+            ("Game", Left),
+            ("Stage", Right),
+            ("First", Left),
+            ("Second", Left),
+        ];
+        let table = long_table(columns, &games, |game| {
+            let BySide { first, second } = game.names.as_ref().map(ToString::to_string);
+            [game.id.to_string(), game.stage.to_string(), first, second]
+        });
         console::print(format_args!("\n{table}"))?;
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn order(game: &Fixture) -> impl Ord {
+    let BySide { first, second } = &game.names;
+    (game.stage, first, second, game.number)
 }
 
 fn history_so_far(folder: &Path) -> Result<History, CliError> {

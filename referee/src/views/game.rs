@@ -106,7 +106,8 @@ fn play(game: &GameView, record: &GameRecord, every_board: bool) -> Result<Vec<S
     if boards.is_empty() {
         boards.push(format!("{}\n", replay.judge().picture()));
     }
-    let exchanges = || record.exchanges.iter();
+    let all = record.exchanges.read_answers();
+    let exchanges = || all.iter();
     let ms = |us: u64| format!("{:.2}", us as f64 / 1e3);
     let table = Table::default()
         .right("Move", numbers)
@@ -221,7 +222,7 @@ fn earlier(history: &History, game: &GameView) -> Option<String> {
     };
     let counts = |record: &GameRecord| {
         game.verdict()
-            .is_some_and(|verdict| std::ptr::eq(verdict, &record.verdict))
+            .is_some_and(|verdict| std::ptr::eq(verdict, &*record.verdict))
     };
     let played = history
         .games()

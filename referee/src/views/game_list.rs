@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use referee_text::document::Table;
+use referee_text::document::Alignment::{Left, Right};
+use referee_text::document::long_table;
 use referee_tournaments::analysis::Analyses;
 use referee_tournaments::schedule::{GameView, Names, Tournament};
 
@@ -17,50 +18,38 @@ pub(crate) fn json_lines(games: &[&GameView], analyses: &Analyses) -> impl fmt::
     })
 }
 
-pub(crate) fn table(tournament: &Tournament, games: &[&GameView]) -> Table {
+pub(crate) fn table(tournament: &Tournament, games: &[&GameView]) -> impl fmt::Display {
     let has_parts = tournament
         .games
         .iter()
         .any(|game| game.group.is_some() || game.round.is_some() || game.fixture.stage > 1);
-    let each = |cell: &dyn Fn(&GameView) -> Option<String>| -> Vec<String> {
-        games
-            .iter()
-            .map(|game| cell(game).unwrap_or_default())
-            .collect()
-    };
-    let waits_for = |game: &GameView| {
-        if game.is_by_hand {
-            "referee record"
-        } else {
-            "referee run"
-        }
-    };
-    Table::default()
-        .left("Game", games.iter().map(|game| &game.fixture.id))
-        .left(
-            "Where",
-            each(&|game| has_parts.then(|| tournament.describe_stage(game))),
-        )
-        .left("First", games.iter().map(|game| &game.fixture.names.first))
-        .left(
-            "Second",
-            games.iter().map(|game| &game.fixture.names.second),
-        )
-        .left(
-            "Result",
-            each(&|game| game.result().map(|result| result.to_string())),
-        )
-        .left("Reason", each(&|game| game.reason().map(str::to_owned)))
-        .right(
-            "Moves",
-            each(&|game| game.record.map(|_| game.moves().count().to_string())),
-        )
-        .left(
-            "Waits for",
-            each(&|game| game.result().is_none().then(|| waits_for(game).to_owned())),
-        )
-        .left(
-            "Ruling",
-            each(&|game| game.ruling.map(|ruling| ruling.why.clone())),
-        )
+    let columns = [
+        ("Game", Left),
+        ("Where", Left),
+        ("First", Left),
+        ("Second", Left),
+        ("Result", Left),
+        ("Reason", Left),
+        ("Moves", Right),
+        ("Waits for", Left),
+        ("Ruling", Left),
+    ];
+    long_table(columns, games, move |game| {
+        let waits_for = match game.is_by_hand {
+            true => "referee record",
+            false => "referee run",
+        };
+        let cells = [
+            Some(game.fixture.id.to_string()),
+            has_parts.then(|| tournament.describe_stage(game)),
+            Some(game.fixture.names.first.to_string()),
+            Some(game.fixture.names.second.to_string()),
+            game.result().map(|result| result.to_string()),
+            game.reason().map(str::to_owned),
+            game.record.map(|_| game.moves().count().to_string()),
+            game.result().is_none().then(|| waits_for.to_owned()),
+            game.ruling.map(|ruling| ruling.why.clone()),
+        ];
+        cells.map(Option::unwrap_or_default)
+    })
 }

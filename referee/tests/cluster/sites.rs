@@ -31,7 +31,7 @@ fn two_nodes_that_state_no_memory_share_the_games() {
     let hosts: BTreeSet<String> = campus
         .journal()
         .into_iter()
-        .map(|game| game.venue.host)
+        .map(|game| game.venue.host.clone())
         .collect();
     assert_eq!(Vec::from_iter(hosts), ["node1", "node2"]);
 }

@@ -109,7 +109,11 @@ fn a_match_stays_in_one_task_when_arrays_must_be_small() {
             (true, false)
         );
         tasks
-            .entry([game.fixture.names.first, game.fixture.names.second].into())
+            .entry(
+                [game.fixture.names.first, game.fixture.names.second]
+                    .map(String::from)
+                    .into(),
+            )
             .or_default()
             .push(log);
     }

@@ -66,14 +66,16 @@ pub(crate) fn record(fixture: &Fixture, verdict: Verdict, game: u64) -> GameReco
         exchanges: vec![
             exchange(Side::First, game % 32),
             exchange(Side::Second, 32 + game / 32 % 32),
-        ],
-        verdict,
+        ]
+        .into(),
+        verdict: verdict.into(),
         players: BySide::default(),
         venue: Venue {
             host: String::new(),
             cpu: String::new(),
             confinement: Tier::Off,
-        },
+        }
+        .into(),
         finished_at: 0,
         rerun: None,
     }

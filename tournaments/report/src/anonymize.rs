@@ -19,17 +19,16 @@ pub(super) fn tournament(tournament: &mut Tournament, standings: &mut Standings,
         .iter_mut()
         .flat_map(relabel_groups)
         .collect();
-    let relabel = |stage: u32, group: &mut Option<String>| {
-        *group = group
-            .take()
-            .map(|old| labels.get(&(stage, old.clone())).cloned().unwrap_or(old));
+    let relabel = |stage: u32, old: &str| {
+        let new = labels.get(&(stage, old.to_owned()));
+        new.map_or(old, String::as_str).to_owned()
     };
     for entry in &mut standings.entries {
-        relabel(entry.stage, &mut entry.group);
+        entry.group = entry.group.as_ref().map(|old| relabel(entry.stage, old));
     }
     for game in &mut tournament.games {
-        game.fixture = fixture(&game.fixture, aliases);
-        relabel(game.fixture.stage, &mut game.group);
+        game.fixture = fixture(&game.fixture, aliases).into();
+        game.group = (game.group.as_ref()).map(|old| relabel(game.fixture.stage, old).into());
     }
     tournament
         .games
@@ -39,9 +38,9 @@ pub(super) fn tournament(tournament: &mut Tournament, standings: &mut Standings,
 
 pub(super) fn fixture(real: &Fixture, aliases: &Names) -> Fixture {
     Fixture {
-        id: real.public_id(aliases),
+        id: real.public_id(aliases).into(),
         number: real.public_number(aliases),
-        names: real.names.as_ref().map(|name| aliases.of(name).to_owned()),
+        names: real.names.as_ref().map(|name| aliases.of(name).into()),
         seeds: BySide::default(),
         symmetry: Symmetry::None,
         ..real.clone()

@@ -3,7 +3,6 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use referee_protocols::Side;
 use referee_text::words::{capitalised, count};
 use referee_tournaments::formats::{GroupTable, Row, StageTable, Tally};
 use referee_tournaments::roster::Format;
@@ -56,59 +55,43 @@ struct Meeting {
     games_left: u32,
 }
 
-type Meetings<'a> = HashMap<(&'a str, &'a str), Meeting>;
+/// One engine's, by opponent.
+type Meetings<'a> = HashMap<&'a str, Meeting>;
 
 impl Report<'_> {
     pub(super) fn stages(&self) -> Vec<Stage<'_>> {
-        let stages = self.standings.stages.iter().map(|stage| {
-            let meetings = self.meetings(stage.stage);
-            Stage {
-                number: stage.stage,
-                title: wording::format_title(stage.format),
-                is_complete: stage.complete,
-                groups: stage
-                    .groups
-                    .iter()
-                    .filter(|_| stage.bracket.is_none())
-                    .map(|group| self.crosstable(stage, group, &meetings))
-                    .collect(),
-                knockout: self.knockout(stage),
-            }
+        let stages = self.standings.stages.iter().map(|stage| Stage {
+            number: stage.stage,
+            title: wording::format_title(stage.format),
+            is_complete: stage.complete,
+            groups: stage
+                .groups
+                .iter()
+                .filter(|_| stage.bracket.is_none())
+                .map(|group| self.crosstable(stage, group))
+                .collect(),
+            knockout: self.knockout(stage),
         });
         stages.collect()
     }
 
-    fn meetings(&self, stage: u32) -> Meetings<'_> {
-        let mut meetings = Meetings::new();
-        for game in self
-            .tournament
-            .games
-            .iter()
-            .filter(|game| game.fixture.stage == stage)
-        {
-            for side in Side::BOTH {
-                let meeting = meetings
-                    .entry((&game.fixture.names[side], &game.fixture.names[side.other()]))
-                    .or_default();
-                match game.result() {
-                    Some(result) => {
-                        meeting
-                            .tally
-                            .add_game(result, side, &self.tournament.roster.scoring)
-                    }
-                    None => meeting.games_left += 1,
-                }
+    fn meetings(&self, stage: u32, name: &str) -> Meetings<'_> {
+        let (mut meetings, scoring) = (Meetings::new(), &self.tournament.roster.scoring);
+        for game in (self.games_of(name)).filter(|game| game.fixture.stage == stage) {
+            let Some(side) = game.side_of(name) else {
+                continue;
+            };
+            let opponent = &game.fixture.names[side.other()];
+            let meeting = meetings.entry(opponent).or_default();
+            match game.result() {
+                Some(result) => meeting.tally.add_game(result, side, scoring),
+                None => meeting.games_left += 1,
             }
         }
         meetings
     }
 
-    fn crosstable<'a>(
-        &self,
-        stage: &StageTable,
-        group: &'a GroupTable,
-        meetings: &Meetings,
-    ) -> Crosstable<'a> {
+    fn crosstable<'a>(&self, stage: &StageTable, group: &'a GroupTable) -> Crosstable<'a> {
         let is_baseline = |name: &str| self.entry(name).is_some_and(|entry| entry.baseline);
         let mut columns: Vec<(usize, &str)> = (1..)
             .zip(group.rows.iter().map(|row| row.name.as_str()))
@@ -117,16 +100,20 @@ impl Report<'_> {
         if columns.len() > MAX_COLUMNS {
             columns.clear();
         }
+        let cells = |name: &str| {
+            let meetings = self.meetings(stage.stage, name);
+            (columns
+                .iter()
+                .map(|(_, opponent)| cell(name, opponent, &meetings)))
+            .collect()
+        };
         let line = |row: &'a Row| Line {
             row,
             place: wording::place_in(group, row),
             byes: count(row.tally.byes, "bye"),
             points: wording::points(row.tally.points),
             tie_break: ranking::tie_break(row.tie_break),
-            cells: columns
-                .iter()
-                .map(|(_, opponent)| cell(&row.name, opponent, meetings))
-                .collect(),
+            cells: cells(&row.name),
         };
         Crosstable {
             title: group
@@ -142,7 +129,7 @@ impl Report<'_> {
 }
 
 fn cell(engine: &str, opponent: &str, meetings: &Meetings) -> Cell {
-    let Some(Meeting { tally, games_left }) = meetings.get(&(engine, opponent)) else {
+    let Some(Meeting { tally, games_left }) = meetings.get(opponent) else {
         return Cell {
             class: if engine == opponent { 's' } else { 'n' },
             text: String::new(),

@@ -91,8 +91,8 @@ impl Report<'_> {
 
     /// Games that ended on the board: wins before draws, and then those between the best engines.
     pub(super) fn featured_games(&self) -> Vec<&GameView<'_>> {
-        let places: HashMap<&String, usize> = (self.standings.entries.iter().enumerate())
-            .map(|(place, entry)| (&entry.name, place))
+        let places: HashMap<&str, usize> = (self.standings.entries.iter().enumerate())
+            .map(|(place, entry)| (entry.name.as_str(), place))
             .collect();
         let ended_on_the_board = |game: &&GameView| {
             (game.verdict()).is_some_and(|verdict| matches!(verdict.cause, Cause::Board(_)))
@@ -105,7 +105,7 @@ impl Report<'_> {
             .collect();
         games.sort_by_cached_key(|game| {
             let [one, other] = [&game.fixture.names.first, &game.fixture.names.second]
-                .map(|name| places.get(name).copied().unwrap_or(places.len()));
+                .map(|name| places.get(name.as_str()).copied().unwrap_or(places.len()));
             let is_drawn = game.result().and_then(|result| result.winner()).is_none();
             (
                 is_drawn,

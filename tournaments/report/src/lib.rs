@@ -122,7 +122,7 @@ impl<'h> Report<'h> {
         for (index, game) in tournament.games.iter().enumerate() {
             for side in Side::BOTH {
                 by_engine
-                    .get_mut(&game.fixture.names[side])
+                    .get_mut(&*game.fixture.names[side])
                     .into_iter()
                     .for_each(|games| games.push(index));
             }

@@ -48,7 +48,7 @@ impl<'h> Outdated<'h> {
             (history.rulings().iter()).filter(|&ruling| !rulings.contains(&ptr::from_ref(ruling)));
 
         let plays = |name: &str| tournament.roster.engine(name).is_some_and(Engine::plays);
-        let ids: HashSet<&String> = games().map(|game| &game.fixture.id).collect();
+        let ids: HashSet<&str> = games().map(|game| &*game.fixture.id).collect();
         let mut results: BTreeMap<String, Vec<OldResult>> = BTreeMap::new();
         let mut set_aside = BTreeMap::new();
         for old in played
@@ -64,13 +64,13 @@ impl<'h> Outdated<'h> {
                 // A public copy does not mention an engine that has left.
                 _ => continue,
             };
-            results.entry(fixture.id.clone()).or_default().push(old);
-            if !ids.contains(&fixture.id) {
+            results.entry(fixture.id.to_string()).or_default().push(old);
+            if !ids.contains(&*fixture.id) {
                 set_aside.insert(fixture.id.clone(), fixture);
             }
         }
-        let without_result = |fixture| GameView {
-            fixture,
+        let without_result = |fixture: Fixture| GameView {
+            fixture: fixture.into(),
             group: None,
             round: None,
             is_by_hand: false,
@@ -86,7 +86,7 @@ impl<'h> Outdated<'h> {
 
     fn of_game(&self, game: &GameView) -> &[OldResult<'h>] {
         self.results
-            .get(&game.fixture.id)
+            .get(&*game.fixture.id)
             .map_or(&[], Vec::as_slice)
     }
 }
@@ -154,18 +154,15 @@ impl<'h> Report<'h> {
     /// Why a game is no longer part of the tournament, if it is not.
     pub(super) fn why_set_aside(&self, game: &GameView) -> Option<String> {
         let Fixture {
-            id,
-            stage,
-            number,
-            names,
-            ..
-        } = &game.fixture;
+            id, stage, number, ..
+        } = &*game.fixture;
+        let names = game.fixture.names();
         let games = &self.outdated.games;
         games
             .binary_search_by_key(&id, |game| &game.fixture.id)
             .ok()?;
-        let has_left = |name: &&String| self.entry(name).is_none();
-        let gone = [&names.first, &names.second].into_iter().find(has_left);
+        let has_left = |name: &&str| self.entry(name).is_none();
+        let gone = [names.first, names.second].into_iter().find(has_left);
         let stages = &self.tournament.roster.stages;
         let why = match (gone, stages.get((*stage as usize).wrapping_sub(1))) {
             (Some(name), _) => format!("{} has left the tournament", printable(name)),

@@ -85,7 +85,6 @@ impl Report<'_> {
             "It has not been played yet."
         };
         let set_aside = self.why_set_aside(game);
-        let exchanges = game.record.map_or(&[][..], |record| &record.exchanges);
         Replay {
             id: &game.fixture.id,
             stage: game.fixture.stage,
@@ -100,7 +99,7 @@ impl Report<'_> {
                 .or_else(|| self.explanation(game, reader))
                 .unwrap_or_else(|| unplayed.to_owned()),
             notes: self.notes(game, reader),
-            steps: steps::of(game, exchanges).0,
+            steps: steps::as_recorded(game),
             to_move: None,
             analysis: (self.analyses.of(game)).map(|found| GameAnalysis::new(game, found, reader)),
         }
@@ -112,7 +111,7 @@ impl Report<'_> {
         game: &'a GameView,
         exchanges: &[Exchange],
     ) -> Replay<'a> {
-        let (steps, to_move) = steps::of(game, exchanges);
+        let (steps, to_move) = steps::of(game, exchanges.to_vec());
         let explanation = "It is being played now.".to_owned();
         Replay {
             steps,
@@ -166,7 +165,7 @@ impl<'a> Replay<'a> {
             notes: notes.map(|note| printable(&note).into_owned()).collect(),
             is_set_aside: false,
             earlier: Vec::new(),
-            steps: steps::of(game, game.record.map_or(&[], |record| &record.exchanges)).0,
+            steps: steps::as_recorded(game),
             to_move: None,
             analysis: analysis.map(|found| GameAnalysis::new(game, found, reader)),
         }
@@ -222,7 +221,7 @@ fn silence(record: &GameRecord, side: Side) -> &'static str {
     if record.players[side].has_log {
         return "Its log was deleted to make room for newer ones.";
     }
-    let mut exchanges = record.exchanges.iter();
+    let mut exchanges = record.exchanges.read_answers().into_iter();
     match exchanges.find(|exchange| exchange.side == side) {
         None => "The game ended before it was asked anything.",
         Some(first) => match &first.answer {

@@ -74,22 +74,28 @@ pub(super) fn start(settings: &Settings) -> Start {
 
 /// The steps so far, and who is being asked for a move. A game that cannot be replayed gives no
 /// steps.
-pub(super) fn of(game: &GameView, exchanges: &[Exchange]) -> (Vec<Step>, Option<Side>) {
+pub(super) fn of(game: &GameView, exchanges: Vec<Exchange>) -> (Vec<Step>, Option<Side>) {
     try_steps(game, exchanges).unwrap_or_default()
+}
+
+pub(super) fn as_recorded(game: &GameView) -> Vec<Step> {
+    let exchanges = game.record.map(|record| record.exchanges.read());
+    of(game, exchanges.unwrap_or_default()).0
 }
 
 fn try_steps(
     game: &GameView,
-    exchanges: &[Exchange],
+    exchanges: Vec<Exchange>,
 ) -> Result<(Vec<Step>, Option<Side>), PlayError> {
     let revision = game
         .record
         .map_or(Revision::CURRENT, |record| record.verdict.revision);
+    let length = exchanges.len();
     let mut replay = Replay::new(&game.fixture, exchanges, game.settings, revision)?;
     let (mut position, _) = game.settings.rules.recorded_start(&game.fixture.opening)?;
     let mut list = StepList {
         shown: position.picture(),
-        steps: Vec::with_capacity(exchanges.len()),
+        steps: Vec::with_capacity(length),
     };
     for played in &game.fixture.opening {
         let side = position.to_move();
@@ -103,7 +109,7 @@ fn try_steps(
         );
     }
     while let Some(step) = replay.step()? {
-        let exchange = step.exchange;
+        let exchange = &step.exchange;
         let (kind, said) = match step.turn {
             Some(turn) if turn.is_legal => (Kind::Legal, Said::Move(turn.played)),
             Some(turn) => (Kind::Illegal, Said::Move(turn.played)),

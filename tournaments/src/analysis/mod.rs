@@ -34,10 +34,13 @@ impl Analyses {
     /// The hash of all that an analysis follows from: the settings, the moves and how the game ended.
     /// So repeated games share one, and a game that is played again differently has none.
     pub fn key(record: &GameRecord) -> Digest {
-        let moves = (record.exchanges.iter()).filter_map(|exchange| match &exchange.answer {
-            Answer::Reply(Reply::Move { played, .. }) => Some(played),
-            _ => None,
-        });
+        let exchanges = record.exchanges.read_answers();
+        let moves = exchanges
+            .iter()
+            .filter_map(|exchange| match &exchange.answer {
+                Answer::Reply(Reply::Move { played, .. }) => Some(played),
+                _ => None,
+            });
         let (fixture, verdict) = (&record.fixture, &record.verdict);
         let moves: Vec<_> = moves.collect();
         let game = (

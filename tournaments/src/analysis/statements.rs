@@ -40,7 +40,7 @@ pub fn statements<'a>(
     analysis: &'a Analysis,
     may_tell_view: bool,
 ) -> Vec<Statement<'a>> {
-    let names = game.fixture.names.as_ref().map(String::as_str);
+    let names = game.fixture.names();
     let loss = analysis.loss.iter().map(|loss| match loss {
         Loss::At(point) => turning_point(point, &analysis.values, names),
         Loss::FromTheStart(loser) => from_the_start(game, *loser, names),

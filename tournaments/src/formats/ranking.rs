@@ -1,7 +1,9 @@
 //! Places by points, then direct encounter, then Sonneborn-Berger or Buchholz.
 
 use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
 
+use ecow::EcoString;
 use referee_protocols::Side;
 
 use super::matches::Match;
@@ -72,8 +74,8 @@ impl Ranking<'_> {
     }
 
     fn by_opponents(&self, tied: Tied, points: &HashMap<String, f64>) -> Vec<Tied> {
-        let worth = |(opponent, scored): (&String, &f64)| {
-            let points = points.get(opponent).unwrap_or(&0.0);
+        let worth = |(opponent, scored): (&EcoString, &f64)| {
+            let points = points.get(opponent.as_str()).unwrap_or(&0.0);
             match self.last_tie_break {
                 TieBreakKind::Buchholz => *points,
                 _ => points * scored,
@@ -96,7 +98,7 @@ pub(super) fn score<'a>(
         name: name.to_owned(),
         tally: Tally::default(),
         tie_break: None,
-        against: BTreeMap::new(),
+        against: Arc::default(),
     };
     let members = members.into_iter().map(|name| (name, blank(name)));
     let mut rows: BTreeMap<&str, Row> = members.collect();
@@ -106,7 +108,7 @@ pub(super) fn score<'a>(
                 continue;
             };
             row.tally.add_game(result, side, scoring);
-            let against = row.against.entry(names[side.other()].to_owned());
+            let against = Arc::make_mut(&mut row.against).entry(names[side.other()].into());
             let against = against.or_default();
             *against = round_points(*against + scoring.points(result, side));
         }
@@ -120,12 +122,17 @@ fn by_direct_encounter(tied: Tied) -> Vec<Tied> {
     let has_met_all = |row: &Row| {
         names
             .iter()
-            .all(|name| *name == row.name || row.against.contains_key(name))
+            .all(|name| *name == row.name || row.against.contains_key(name.as_str()))
     };
     if !tied.iter().all(has_met_all) {
         return vec![tied];
     }
-    let among_them = |row: &Row| names.iter().filter_map(|name| row.against.get(name)).sum();
+    let among_them = |row: &Row| {
+        names
+            .iter()
+            .filter_map(|name| row.against.get(name.as_str()))
+            .sum()
+    };
     let parts = separate(tied, Some(TieBreakKind::DirectEncounter), among_them);
     if parts.len() == 1 {
         parts

@@ -1,7 +1,9 @@
 //! The table of a group: points, tie-breaks and places.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use ecow::EcoString;
 use referee_protocols::{Outcome, Side};
 use serde::{Serialize, Serializer};
 
@@ -39,7 +41,7 @@ pub struct Row {
     /// The last figure that separated it from an engine with equal points.
     pub tie_break: Option<TieBreak>,
     /// The crosstable: its points against each engine that it has met here.
-    pub against: BTreeMap<String, f64>,
+    pub against: Arc<BTreeMap<EcoString, f64>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::LazyLock;
 
+use super::sharing::Shared;
 use super::{Follower, GameRecord, JournalError, LineUp, Record, Release, Rerun, Ruling};
 use crate::digest::Digest;
 use crate::roster::{Engine, Roster, Settings};
@@ -20,16 +21,11 @@ pub struct History {
     /// Each annulment's reason.
     annulments: Vec<String>,
     granted_files: Option<Digest>,
-    by_key: HashMap<Digest, Counting>,
-}
-
-/// The places in `games`, `rulings` and `annulments` of what counts for one key.
-#[derive(Clone, Copy, Debug, Default)]
-struct Counting {
-    game: Option<usize>,
-    ruling: Option<usize>,
-    /// While it is set, `game` does not count.
-    annulment: Option<usize>,
+    /// The place in `games` of the record that counts for each key, unless that is annulled.
+    game_by_key: HashMap<Digest, usize>,
+    ruling_by_key: HashMap<Digest, usize>,
+    annulment_by_key: HashMap<Digest, usize>,
+    shared: Shared,
 }
 
 impl History {
@@ -53,23 +49,25 @@ impl History {
                 self.line_ups.insert(slot, line_up);
             }
             Record::Game(mut game) => {
-                let counting = self.by_key.entry(game.fixture.key()).or_default();
-                if game.rerun.is_some() || counting.annulment.is_some() {
-                    *counting = Counting::default();
+                let key = game.fixture.key();
+                if self.annulment_by_key.remove(&key).is_some() || game.rerun.is_some() {
+                    self.game_by_key.remove(&key);
+                    self.ruling_by_key.remove(&key);
                 }
-                counting.game.get_or_insert(self.games.len());
-                game.exchanges.shrink_to_fit();
+                self.game_by_key.entry(key).or_insert(self.games.len());
+                self.shared.shrink(&mut game);
                 self.games.push(game);
             }
             Record::Release(release) => self.releases.push(release),
             Record::Ruling(ruling) => {
-                let counting = self.by_key.entry(ruling.fixture.key()).or_default();
-                (counting.ruling, counting.annulment) = (Some(self.rulings.len()), None);
+                let key = ruling.fixture.key();
+                self.annulment_by_key.remove(&key);
+                self.ruling_by_key.insert(key, self.rulings.len());
                 self.rulings.push(ruling);
             }
             Record::Annulment(annulment) => {
                 for key in annulment.keys {
-                    self.by_key.entry(key).or_default().annulment = Some(self.annulments.len());
+                    self.annulment_by_key.insert(key, self.annulments.len());
                 }
                 self.annulments.push(annulment.why);
             }
@@ -127,16 +125,16 @@ impl History {
 
     /// The number for the next counted rerun of the game with this key.
     pub fn next_rerun(&self, key: Digest) -> u32 {
-        let index = self.by_key.get(&key).and_then(|counting| counting.game);
-        let last = index.and_then(|index| self.games[index].rerun.as_ref());
+        let index = self.game_by_key.get(&key);
+        let last = index.and_then(|&index| self.games[index].rerun.as_ref());
         last.map_or(1, |rerun| rerun.number.saturating_add(1))
     }
 
     /// The mark that the next record with this key must carry, if its result has been annulled.
-    pub fn pending_rerun(&self, key: Digest) -> Option<Rerun> {
-        let why = self.annulments[self.by_key.get(&key)?.annulment?].clone();
+    pub fn pending_rerun(&self, key: Digest) -> Option<Box<Rerun>> {
+        let why = self.annulments[*self.annulment_by_key.get(&key)?].clone();
         let number = self.next_rerun(key);
-        Some(Rerun { number, why })
+        Some(Box::new(Rerun { number, why }))
     }
 
     /// The latest hash of the granted files.
@@ -154,15 +152,12 @@ impl History {
     /// The first record with this key or else its last rerun, unless annulled, and the last ruling
     /// that no rerun has followed.
     pub(crate) fn counting(&self, key: Digest) -> (Option<&GameRecord>, Option<&Ruling>) {
-        let Counting {
-            game,
-            ruling,
-            annulment,
-        } = self.by_key.get(&key).copied().unwrap_or_default();
-        let game = game.filter(|_| annulment.is_none());
+        let game = self.game_by_key.get(&key);
+        let game = game.filter(|_| !self.annulment_by_key.contains_key(&key));
+        let ruling = self.ruling_by_key.get(&key);
         (
-            game.map(|index| &self.games[index]),
-            ruling.map(|index| &self.rulings[index]),
+            game.map(|&index| &self.games[index]),
+            ruling.map(|&index| &self.rulings[index]),
         )
     }
 

@@ -4,17 +4,21 @@
 mod appender;
 mod entries;
 mod error;
+mod exchanges;
 mod history;
 mod lock;
+mod packing;
 mod reader;
 mod record;
 mod replay;
+mod sharing;
 mod syncer;
 mod writer;
 
 pub use crate::formats::{Group, LineUp};
 pub use entries::{Annulment, Record, Release, ReleasedGrade, Ruling};
 pub use error::{JournalError, Loss};
+pub use exchanges::Exchanges;
 pub use history::History;
 pub use reader::Follower;
 pub use record::{Exchange, Fixture, GameRecord, PlayerFacts, Rerun, Venue};

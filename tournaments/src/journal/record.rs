@@ -2,26 +2,28 @@
 //! to know.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
+use ecow::EcoString;
 use referee_protocols::{
     Answer, BySide, Effect, GameError, Judge, Move, Position, Side, Symmetry, Tier, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
-use super::Replay;
+use super::{Exchanges, Replay};
 use crate::digest::Digest;
 use crate::roster::Settings;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fixture {
     /// Fixed by the roster's seed, the stage, the two names and `number`.
-    pub id: String,
+    pub id: EcoString,
     /// From 1.
     pub stage: u32,
     /// The game's place in its match, from 1.
     pub number: u32,
-    pub names: BySide<String>,
+    pub names: BySide<EcoString>,
     /// Each engine's [`version`](crate::roster::Engine::version).
     pub versions: BySide<Digest>,
     /// The [`digest`](Settings::digest) of the settings.
@@ -39,15 +41,15 @@ pub struct Fixture {
 pub struct GameRecord {
     pub fixture: Fixture,
     /// All that the judge was told, on the referee's board.
-    pub exchanges: Vec<Exchange>,
-    pub verdict: Verdict,
+    pub exchanges: Exchanges,
+    pub verdict: Arc<Verdict>,
     pub players: BySide<PlayerFacts>,
-    pub venue: Venue,
+    pub venue: Arc<Venue>,
     /// Seconds since 1970.
     pub finished_at: u64,
     /// Set by `rerun --count`: this record replaces the earlier ones with its key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub rerun: Option<Rerun>,
+    pub rerun: Option<Box<Rerun>>,
 }
 
 /// What came of one question.
@@ -72,7 +74,7 @@ pub struct PlayerFacts {
     pub peak_memory: u64,
     /// The Lisp or other runtime that it ran on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub runtime: Option<String>,
+    pub runtime: Option<Arc<str>>,
     /// An engine that printed nothing but replies has no log file.
     pub has_log: bool,
     /// Load left it under 80% of the core in the time that it wanted it.
@@ -81,7 +83,7 @@ pub struct PlayerFacts {
 }
 
 /// Where a game was played.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Venue {
     pub host: String,
     pub cpu: String,
@@ -104,6 +106,10 @@ impl Fixture {
         Digest::of([self.id.as_bytes(), &hashes[0], &hashes[1], &hashes[2]])
     }
 
+    pub fn names(&self) -> BySide<&str> {
+        self.names.as_ref().map(EcoString::as_str)
+    }
+
     /// A judge for this game, if it is a built-in one, before the first question.
     pub fn judge(&self, settings: &Settings) -> Result<Judge, GameError> {
         Judge::with_opening(settings.rules.start()?, settings.clocks, &self.opening)
@@ -113,15 +119,16 @@ impl Fixture {
 impl GameRecord {
     /// The reason for which `side` is at fault, if it is.
     pub fn fault_of(&self, side: Side) -> Option<&'static str> {
-        self.verdict
-            .fault_of(side, self.exchanges.last().map(|exchange| &exchange.answer))
+        let last = (self.verdict.has_unearned_win()).then(|| self.exchanges.read_answers().pop());
+        let last_answer = last.flatten().map(|exchange| exchange.answer);
+        self.verdict.fault_of(side, last_answer.as_ref())
     }
 
     /// Goes through the game again, by the rules that it was judged under.
-    pub fn replay(&self, settings: &Settings) -> Result<Replay<'_>, GameError> {
+    pub fn replay(&self, settings: &Settings) -> Result<Replay, GameError> {
         Replay::new(
             &self.fixture,
-            &self.exchanges,
+            self.exchanges.read(),
             settings,
             self.verdict.revision,
         )
@@ -138,6 +145,15 @@ impl GameRecord {
             && replay.step()?.is_some()
         {}
         Ok(replay.judge().position().duplicate())
+    }
+
+    /// The time that each side was charged in all.
+    pub fn thinking_times(&self) -> BySide<Duration> {
+        let mut times = BySide::<Duration>::default();
+        for exchange in self.exchanges.read_answers() {
+            times[exchange.side] = times[exchange.side].saturating_add(exchange.time());
+        }
+        times
     }
 
     /// Whether load left either engine short of its core.

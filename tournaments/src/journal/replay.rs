@@ -5,16 +5,16 @@ use referee_protocols::{Effects, GameError, Judge, Position, Prompt, Revision, T
 use super::{Exchange, Fixture};
 use crate::roster::Settings;
 
-pub struct Replay<'a> {
+pub struct Replay {
     judge: Judge,
     effects: Effects,
-    exchanges: std::slice::Iter<'a, Exchange>,
+    exchanges: std::vec::IntoIter<Exchange>,
     opening_length: usize,
 }
 
 /// One answer, and what the judge made of it.
-pub struct ReplayStep<'a> {
-    pub exchange: &'a Exchange,
+pub struct ReplayStep {
+    pub exchange: Exchange,
     /// The question that it answered. A sound record has no answer after the last question.
     pub prompt: Option<Prompt>,
     /// The move that it made, legal or not.
@@ -23,14 +23,14 @@ pub struct ReplayStep<'a> {
     pub number: usize,
 }
 
-impl<'a> Replay<'a> {
+impl Replay {
     /// The game need not be finished. A game file is not run: the record stands in for it.
     pub fn new(
         fixture: &Fixture,
-        exchanges: &'a [Exchange],
+        exchanges: Vec<Exchange>,
         settings: &Settings,
         revision: Revision,
-    ) -> Result<Replay<'a>, GameError> {
+    ) -> Result<Replay, GameError> {
         let (start, effects) = settings.rules.recorded_start(&fixture.opening)?;
         let replay = Replay::from_position(start, fixture, exchanges, settings, revision)?;
         Ok(Replay { effects, ..replay })
@@ -40,20 +40,20 @@ impl<'a> Replay<'a> {
     pub fn from_position(
         start: Box<dyn Position>,
         fixture: &Fixture,
-        exchanges: &'a [Exchange],
+        exchanges: Vec<Exchange>,
         settings: &Settings,
         revision: Revision,
-    ) -> Result<Replay<'a>, GameError> {
+    ) -> Result<Replay, GameError> {
         Ok(Replay {
             judge: Judge::with_opening(start, settings.clocks, &fixture.opening)?.under(revision),
             effects: Effects::default(),
-            exchanges: exchanges.iter(),
+            exchanges: exchanges.into_iter(),
             opening_length: fixture.opening.len(),
         })
     }
 
     /// Gives the judge the next answer, if there is one.
-    pub fn step(&mut self) -> Result<Option<ReplayStep<'a>>, GameError> {
+    pub fn step(&mut self) -> Result<Option<ReplayStep>, GameError> {
         let Some(exchange) = self.exchanges.next() else {
             return Ok(None);
         };
@@ -74,7 +74,7 @@ impl<'a> Replay<'a> {
     }
 }
 
-impl ReplayStep<'_> {
+impl ReplayStep {
     /// Whether the result was settled before this answer.
     pub fn is_after_the_end(&self) -> bool {
         self.prompt

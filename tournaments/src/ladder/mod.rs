@@ -95,10 +95,13 @@ struct Meetings {
 
 /// The same for games with the same moves and result, in every release.
 pub fn fingerprint(record: &GameRecord) -> u64 {
-    let moves = (record.exchanges.iter()).filter_map(|exchange| match &exchange.answer {
-        Answer::Reply(Reply::Move { played, .. }) => Some(played),
-        _ => None,
-    });
+    let exchanges = record.exchanges.read_answers();
+    let moves = exchanges
+        .iter()
+        .filter_map(|exchange| match &exchange.answer {
+            Answer::Reply(Reply::Move { played, .. }) => Some(played),
+            _ => None,
+        });
     let moves = record.fixture.opening.iter().chain(moves);
     let words = moves.map(ToString::to_string);
     Digest::of(words.chain([record.verdict.result.to_string()])).0

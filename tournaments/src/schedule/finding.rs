@@ -18,7 +18,7 @@ impl<'h> Tournament<'h> {
             let games = self.games.iter().map(|game| (id_of(&game.fixture), game));
             games.filter(|(id, _)| id.starts_with(&start)).collect()
         };
-        let mut found = starting(&|fixture| fixture.id.clone());
+        let mut found = starting(&|fixture| fixture.id.to_string());
         if found.is_empty() && !aliases.are_real() {
             found = starting(&|fixture| fixture.public_id(aliases));
         }

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use ecow::EcoString;
 use referee_protocols::{BySide, Move, Rules, Side, Symmetry};
 
 use crate::digest::{Digest, seeded_hash};
@@ -40,9 +41,9 @@ impl<'a> MatchFixtures<'a> {
         &self,
         number: u32,
         settings: Digest,
-        version: impl Fn(&str) -> Digest,
+        name_and_version: impl Fn(&str) -> (EcoString, Digest),
     ) -> Fixture {
-        let names = self.pairing.sides(number);
+        let engines = self.pairing.sides(number).map(name_and_version);
         let id = encode_id(self.seeded_hash("game", number));
         let seed = |side: Side| (seeded_hash(self.seed, &["seed", &id, side.name()]) >> 33) as u32;
         Fixture {
@@ -50,8 +51,8 @@ impl<'a> MatchFixtures<'a> {
             id,
             stage: self.stage,
             number,
-            names: names.map(str::to_owned),
-            versions: names.map(version),
+            versions: engines.as_ref().map(|&(_, version)| version),
+            names: engines.map(|(name, _)| name),
             settings,
             symmetry: Symmetry::None,
             opening: Vec::new(),
@@ -120,15 +121,15 @@ pub fn single_game(
         .then(|| games.symmetries(rules, false).nth(earlier));
     let opening = has_openings.then(|| games.openings(rules).nth(earlier));
     Fixture {
-        names: names.map(str::to_owned),
+        names: names.map(Into::into),
         versions: engines.map(Engine::version),
         symmetry: symmetry.flatten().unwrap_or(Symmetry::None),
         opening: opening.flatten().unwrap_or_default(),
-        ..games.fixture(number, settings.digest(), |_| Digest(0))
+        ..games.fixture(number, settings.digest(), |_| (EcoString::new(), Digest(0)))
     }
 }
 
-fn encode_id(mut number: u64) -> String {
+fn encode_id(mut number: u64) -> EcoString {
     let character = |place| {
         let choices = if place == 0 {
             ID_LETTERS

@@ -2,25 +2,28 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use ecow::EcoString;
 use referee_protocols::{Outcome, Side, Symmetry};
 
-use super::GameView;
 use super::fixtures::MatchFixtures;
+use super::{FixtureRef, GameView};
 use crate::digest::Digest;
 use crate::formats::{Match, MatchRule, NextGame, RoundId};
 use crate::journal::History;
 use crate::roster::Roster;
 
-pub(super) struct GameList<'h> {
+pub(super) struct GameList<'h, 'k> {
     history: &'h History,
     roster: &'h Roster,
     settings: Digest,
     entries: HashMap<&'h str, Entry>,
-    games: Vec<GameView<'h>>,
+    /// Gets each game in turn.
+    keep: &'k mut dyn FnMut(GameView<'h>),
 }
 
 /// An engine, and what its games so far show about it.
 struct Entry {
+    name: EcoString,
     version: Digest,
     manual: bool,
     openings: bool,
@@ -28,10 +31,15 @@ struct Entry {
     has_failed: bool,
 }
 
-impl<'h> GameList<'h> {
-    pub(super) fn new(history: &'h History, roster: &'h Roster) -> GameList<'h> {
+impl<'h, 'k> GameList<'h, 'k> {
+    pub(super) fn new(
+        history: &'h History,
+        roster: &'h Roster,
+        keep: &'k mut dyn FnMut(GameView<'h>),
+    ) -> GameList<'h, 'k> {
         let entries = roster.playing().map(|engine| {
             let entry = Entry {
+                name: engine.name.as_str().into(),
                 version: engine.version(),
                 manual: engine.manual,
                 openings: engine.openings,
@@ -45,7 +53,7 @@ impl<'h> GameList<'h> {
             roster,
             settings: roster.settings.digest(),
             entries: entries.collect(),
-            games: Vec::new(),
+            keep,
         }
     }
 
@@ -88,8 +96,8 @@ impl<'h> GameList<'h> {
                     variety.1 = openings.get_or_insert_with(all).next().unwrap_or_default();
                 }
             }
-            let version = |name: &str| self.entries[name].version;
-            let mut fixture = fixtures.fixture(number, self.settings, version);
+            let engine = |name: &str| (self.entries[name].name.clone(), self.entries[name].version);
+            let mut fixture = fixtures.fixture(number, self.settings, engine);
             let (record, ruling) = self.history.counting(fixture.key());
             // An engine is made manual because its program could not play, so what that program
             // did no longer counts.
@@ -98,9 +106,11 @@ impl<'h> GameList<'h> {
                 Some(record) => (record.fixture.symmetry, record.fixture.opening.clone()),
                 None => variety.clone(),
             };
+            let recorded = record.map(|record| &record.fixture);
             let game = GameView {
-                fixture,
-                group: group.map(str::to_owned),
+                fixture: (recorded.filter(|&recorded| *recorded == fixture))
+                    .map_or_else(|| fixture.into(), FixtureRef::Borrowed),
+                group: group.map(Into::into),
                 round: id.round,
                 is_by_hand,
                 record,
@@ -120,7 +130,7 @@ impl<'h> GameList<'h> {
                 entry.note(&game, side);
             }
         }
-        self.games.push(game);
+        (self.keep)(game);
     }
 
     /// See [`Tournament::never_moved`](super::Tournament::never_moved).
@@ -129,10 +139,6 @@ impl<'h> GameList<'h> {
             .filter(|(_, entry)| entry.has_failed && !entry.has_played)
             .map(|(&name, _)| name)
             .collect()
-    }
-
-    pub(super) fn into_games(self) -> Vec<GameView<'h>> {
-        self.games
     }
 }
 

@@ -3,8 +3,10 @@
 
 use std::collections::HashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Deref;
 use std::time::Duration;
 
+use ecow::EcoString;
 use referee_protocols::analysis::{After, Analysis};
 use referee_protocols::{Answer, BySide, Lapse, Move, Outcome, Reply, Side, Symmetry, Verdict};
 use referee_text::escape::printable;
@@ -15,9 +17,9 @@ use crate::roster::Settings;
 
 #[derive(Clone, Debug)]
 pub struct GameView<'h> {
-    pub fixture: Fixture,
+    pub fixture: FixtureRef<'h>,
     /// The name of its group, its division or its round of a knockout.
-    pub group: Option<String>,
+    pub group: Option<EcoString>,
     /// Its round of a Swiss or a knockout, from 1.
     pub round: Option<u32>,
     /// One of its engines is `manual`, so it waits for a ruling.
@@ -26,6 +28,30 @@ pub struct GameView<'h> {
     pub record: Option<&'h GameRecord>,
     pub ruling: Option<&'h Ruling>,
     pub settings: &'h Settings,
+}
+
+/// Like a `Cow`, but no larger than its pointer when it borrows.
+#[derive(Clone, Debug)]
+pub enum FixtureRef<'h> {
+    Borrowed(&'h Fixture),
+    Owned(Box<Fixture>),
+}
+
+impl Deref for FixtureRef<'_> {
+    type Target = Fixture;
+
+    fn deref(&self) -> &Fixture {
+        match self {
+            FixtureRef::Borrowed(fixture) => fixture,
+            FixtureRef::Owned(fixture) => fixture,
+        }
+    }
+}
+
+impl From<Fixture> for FixtureRef<'_> {
+    fn from(fixture: Fixture) -> Self {
+        FixtureRef::Owned(Box::new(fixture))
+    }
 }
 
 /// A move that was replied, legal or not, on the referee's board.
@@ -109,14 +135,14 @@ impl<'h> GameView<'h> {
     pub fn verdict(&self) -> Option<&'h Verdict> {
         self.record
             .filter(|_| self.ruling.is_none())
-            .map(|record| &record.verdict)
+            .map(|record| &*record.verdict)
     }
 
     /// The judge's verdict, if it has been overruled.
     pub fn overruled(&self) -> Option<&'h Verdict> {
         self.record
             .filter(|_| self.ruling.is_some())
-            .map(|record| &record.verdict)
+            .map(|record| &*record.verdict)
     }
 
     /// The reason for which `side` is at fault. An overruled game is nobody's fault.
@@ -134,7 +160,9 @@ impl<'h> GameView<'h> {
     /// The engines that could not start because the machine lacks a language or a package.
     pub fn unsupported(&self) -> impl Iterator<Item = &str> {
         let record = self.record.filter(|_| self.ruling.is_none());
-        let exchanges = record.into_iter().flat_map(|record| &record.exchanges);
+        let exchanges = record
+            .into_iter()
+            .flat_map(|record| record.exchanges.read_answers());
         exchanges.filter(|exchange| matches!(&exchange.answer, Answer::Fault(fault) if fault.is_unsupported())).map(|exchange| self.fixture.names[exchange.side].as_str())
     }
 
@@ -208,7 +236,7 @@ impl<'h> GameView<'h> {
         let clocks = self.settings.clocks;
         self.record.into_iter().flat_map(move |record| {
             let mut used = BySide::<(u32, Duration)>::default();
-            let in_time = record.exchanges.iter().filter(move |exchange| {
+            let in_time = (record.exchanges.read_answers().into_iter()).filter(move |exchange| {
                 let (moves, spent) = used[exchange.side];
                 used[exchange.side] = (moves + 1, spent + exchange.time());
                 exchange.time() <= clocks.deadline(clocks.time_left(moves, spent))

@@ -19,9 +19,10 @@ use std::collections::BTreeSet;
 use crate::formats::{Format, StageTable};
 use crate::journal::{History, LineUp};
 use crate::roster::Roster;
+use planner::Planner;
 
 pub use fixtures::single_game;
-pub use game_view::{GameSummary, GameView, Names, TimedMove};
+pub use game_view::{FixtureRef, GameSummary, GameView, Names, TimedMove};
 pub use next_games::Schedule;
 
 #[derive(Clone, Debug)]
@@ -51,7 +52,9 @@ impl<'h> Tournament<'h> {
     }
 
     pub(crate) fn plan(history: &'h History, roster: &'h Roster, regroup: bool) -> Tournament<'h> {
-        planner::Planner::new(history, roster, regroup).plan()
+        let mut games = Vec::new();
+        let planned = Planner::new(history, roster, regroup, &mut |game| games.push(game)).plan();
+        Tournament { games, ..planned }
     }
 
     /// Where a game stands: "stage 2, division 1".

@@ -1,6 +1,7 @@
 //! What to play next: a pure function of the history.
 
-use super::Tournament;
+use super::GameView;
+use super::planner::Planner;
 use crate::journal::{Fixture, History, LineUp};
 
 /// Append `line_ups`, play `playable`, and ask again, until nothing is playable.
@@ -25,32 +26,23 @@ pub struct Schedule {
 impl Schedule {
     /// With `regroup`, a line-up that no longer follows from the results is made again.
     pub fn of(history: &History, regroup: bool) -> Schedule {
-        let Tournament {
-            games,
-            new_line_ups,
-            later_games,
-            warnings,
-            is_complete,
-            ..
-        } = Tournament::plan(history, history.roster(), regroup);
-        let mut schedule = Schedule {
-            line_ups: new_line_ups,
-            later_games,
-            warnings,
-            is_complete,
-            ..Schedule::default()
+        let mut schedule = Schedule::default();
+        let mut sort = |game: GameView| match game.result() {
+            Some(_) => schedule.counted += 1,
+            None if game.is_by_hand => schedule.waiting.push(Fixture::clone(&game.fixture)),
+            None => schedule.playable.push(Fixture::clone(&game.fixture)),
         };
-        for game in games {
-            match game.result() {
-                Some(_) => schedule.counted += 1,
-                None if game.is_by_hand => schedule.waiting.push(game.fixture),
-                None => schedule.playable.push(game.fixture),
-            }
-        }
+        let planned = Planner::new(history, history.roster(), regroup, &mut sort).plan();
         let pass = |fixture: &Fixture| (fixture.stage, fixture.number.div_ceil(2));
         schedule
             .playable
             .sort_unstable_by(|a, b| pass(a).cmp(&pass(b)).then_with(|| a.id.cmp(&b.id)));
-        schedule
+        Schedule {
+            line_ups: planned.new_line_ups,
+            later_games: planned.later_games,
+            warnings: planned.warnings,
+            is_complete: planned.is_complete,
+            ..schedule
+        }
     }
 }

@@ -3,8 +3,8 @@
 
 use std::mem::discriminant;
 
-use super::Tournament;
 use super::game_list::GameList;
+use super::{GameView, Tournament};
 use crate::formats::{
     Field, GroupMatches, LineUp, NextRound, Round, RoundId, StageState, StageTable, System,
     Warning, estimate,
@@ -12,34 +12,40 @@ use crate::formats::{
 use crate::journal::History;
 use crate::roster::Roster;
 
-pub(super) struct Planner<'h> {
+pub(super) struct Planner<'h, 'k> {
     history: &'h History,
     roster: &'h Roster,
     field: Field<'h>,
     regroup: bool,
     /// Once a line-up is made again, the later ones in the history no longer apply.
     has_regrouped: bool,
-    games: GameList<'h>,
+    games: GameList<'h, 'k>,
     new_line_ups: Vec<LineUp>,
     later_games: usize,
     warnings: Vec<Warning>,
 }
 
-impl<'h> Planner<'h> {
-    pub(super) fn new(history: &'h History, roster: &'h Roster, regroup: bool) -> Planner<'h> {
+impl<'h, 'k> Planner<'h, 'k> {
+    pub(super) fn new(
+        history: &'h History,
+        roster: &'h Roster,
+        regroup: bool,
+        keep: &'k mut dyn FnMut(GameView<'h>),
+    ) -> Planner<'h, 'k> {
         Planner {
             history,
             roster,
             field: roster.field(),
             regroup,
             has_regrouped: false,
-            games: GameList::new(history, roster),
+            games: GameList::new(history, roster, keep),
             new_line_ups: Vec::new(),
             later_games: 0,
             warnings: Vec::new(),
         }
     }
 
+    /// All but the games, which have gone to `keep`.
     pub(super) fn plan(mut self) -> Tournament<'h> {
         let mut stages: Vec<StageTable> = Vec::new();
         while stages.len() < self.roster.stages.len() {
@@ -52,7 +58,7 @@ impl<'h> Planner<'h> {
         Tournament {
             roster: self.roster,
             never_moved: self.games.never_moved(),
-            games: self.games.into_games(),
+            games: Vec::new(),
             new_line_ups: self.new_line_ups,
             later_games: self.later_games + estimate::games(&self.field, stages.last(), unplanned),
             warnings: self.warnings.iter().map(Warning::to_string).collect(),

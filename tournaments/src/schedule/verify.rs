@@ -67,7 +67,7 @@ fn follows_from(seed: i64, fixture: &Fixture) -> bool {
     let made = MatchFixtures::new(seed, fixture.stage, [first, second]).fixture(
         fixture.number,
         fixture.settings,
-        |_| Digest(0),
+        |name| (name.into(), Digest(0)),
     );
     (&made.id, &made.names, made.seeds) == (&fixture.id, &fixture.names, fixture.seeds)
 }
@@ -83,8 +83,9 @@ fn judge_again(
         verdict,
         ..
     } = record;
-    let mut replay = Replay::from_position(start, fixture, exchanges, settings, verdict.revision)
-        .map_err(|error| error.to_string())?;
+    let mut replay =
+        Replay::from_position(start, fixture, exchanges.read(), settings, verdict.revision)
+            .map_err(|error| error.to_string())?;
     let (mut number, mut turns) = (0, 0);
     while let Some(step) = replay.step().map_err(|error| error.to_string())? {
         number += 1;
@@ -122,11 +123,7 @@ fn compare(record: &GameRecord, judged: &Verdict, settings: &Settings) -> Result
     if recorded.agrees_with(judged) {
         return Ok(());
     }
-    let explanation = judged.explain(
-        &settings.rules,
-        &settings.clocks,
-        record.fixture.names.as_ref().map(String::as_str),
-    );
+    let explanation = judged.explain(&settings.rules, &settings.clocks, record.fixture.names());
     let [was, is] =
         [recorded, judged].map(|verdict| format!("{} ({})", verdict.result, verdict.reason));
     if was == is {

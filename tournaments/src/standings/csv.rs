@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use referee_text::words::counts;
 
 use super::{Entry, RulingNote, Standings};
-use crate::formats::round_points;
+use crate::formats::{Row, round_points};
 use crate::spreadsheet::{self, guard};
 
 const COLUMNS: [&str; 22] = [
@@ -36,16 +36,10 @@ const COLUMNS: [&str; 22] = [
 
 impl Standings {
     pub fn to_csv(&self) -> String {
-        let mut against: HashMap<(&str, &str), f64> = HashMap::new();
-        for row in self
-            .stages
-            .iter()
-            .flat_map(|stage| &stage.groups)
-            .flat_map(|group| &group.rows)
-        {
-            for (opponent, points) in &row.against {
-                *against.entry((&row.name, opponent)).or_default() += points;
-            }
+        let mut rows_of: HashMap<&str, Vec<&Row>> = HashMap::new();
+        let groups = self.stages.iter().flat_map(|stage| &stage.groups);
+        for row in groups.flat_map(|group| &group.rows) {
+            rows_of.entry(&row.name).or_default().push(row);
         }
         let mut rulings: HashMap<&str, Vec<&RulingNote>> = HashMap::new();
         for note in &self.rulings {
@@ -63,12 +57,10 @@ impl Standings {
             .chain(opponents)
             .collect();
         let rows = self.entries.iter().map(|entry| {
+            let own_rows = rows_of.get(&*entry.name).map_or(&[][..], Vec::as_slice);
             let points = |other: &Entry| {
-                blank_or(
-                    against
-                        .get(&(&*entry.name, &*other.name))
-                        .map(|&sum| round_points(sum)),
-                )
+                let each = (own_rows.iter()).filter_map(|row| row.against.get(&*other.name));
+                blank_or(each.copied().reduce(|a, b| a + b).map(round_points))
             };
             cells(entry, rulings.get(&*entry.name).map_or(&[], Vec::as_slice))
                 .into_iter()

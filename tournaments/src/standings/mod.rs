@@ -15,6 +15,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::io;
 use std::path::Path;
+use std::sync::Arc;
 
 use referee_protocols::{Outcome, Side};
 use serde::Serialize;
@@ -253,7 +254,7 @@ fn note(game: &GameView, names: &Names) -> Option<RulingNote> {
         game.rerun_note(names)
     }?;
     let shown = game.names(names).map(str::to_owned);
-    let id = names.are_real().then(|| game.fixture.id.clone());
+    let id = names.are_real().then(|| game.fixture.id.to_string());
     Some(RulingNote {
         id,
         first: shown.first,
@@ -270,11 +271,9 @@ fn renamed(mut stage: StageTable, names: &Names) -> StageTable {
     for group in stage.groups.iter_mut().filter(|_| !names.are_real()) {
         for row in &mut group.rows {
             row.name = names.of(&row.name).to_owned();
-            row.against = row
-                .against
-                .iter()
-                .map(|(name, &points)| (names.of(name).to_owned(), points))
-                .collect();
+            let against = row.against.iter();
+            let against = against.map(|(name, &points)| (names.of(name).into(), points));
+            row.against = Arc::new(against.collect());
         }
         group
             .rows

@@ -332,7 +332,7 @@ fn crosstable(rows: &[&Row], opponents: &[(String, &Row)], has_places: bool) -> 
         .right("", 1..=rows.len())
         .left("Engine", rows.iter().map(|row| &row.name));
     for (title, opponent) in opponents {
-        let cell = |row: &&Row| match row.against.get(&opponent.name) {
+        let cell = |row: &&Row| match row.against.get(&*opponent.name) {
             Some(points) => points.to_string(),
             None if row.name == opponent.name => "x".to_owned(),
             None => ".".to_owned(),

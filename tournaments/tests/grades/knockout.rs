@@ -31,7 +31,7 @@ fn graded(by: Option<GradeBy>, has_knockout: bool) -> (Grades, Roster) {
         if fixture.stage == 2 {
             let side: Side = record.verdict.result.winner().unwrap();
             record.verdict =
-                playing::verdict(Outcome::win_for(side.other()), Cause::Resigned { side });
+                playing::verdict(Outcome::win_for(side.other()), Cause::Resigned { side }).into();
         }
         record
     };

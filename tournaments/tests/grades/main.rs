@@ -59,15 +59,17 @@ fn by_chance(names: BySide<&str>) -> Verdict {
 /// Engines whose names start with "idle" resign before they move, whatever `judge` says.
 fn judged_by(judge: impl Fn(BySide<&str>) -> Verdict) -> impl Fn(&Fixture) -> GameRecord {
     move |fixture| {
-        let names = fixture.names.as_ref().map(String::as_str);
+        let names = fixture.names();
         let mut record = playing::record(fixture, judge(names), 0);
         if let Some(side) = Side::BOTH
             .into_iter()
             .find(|&side| names[side].starts_with("idle"))
         {
-            record.verdict = verdict(Outcome::win_for(side.other()), Cause::Resigned { side });
-            record.exchanges.truncate(side as usize + 1);
-            record.exchanges[side as usize].answer = Reply::Loss.into();
+            record.verdict =
+                verdict(Outcome::win_for(side.other()), Cause::Resigned { side }).into();
+            let mut exchanges = record.exchanges.read()[..=side as usize].to_vec();
+            exchanges[side as usize].answer = Reply::Loss.into();
+            record.exchanges = exchanges.into();
         }
         record
     }

@@ -72,7 +72,7 @@ fn an_old_submission_brings_back_its_games_and_rulings() {
     let mut class = played(3);
     let (original, game) = (
         class.history.roster().clone(),
-        class.tournament().games[0].fixture.clone(),
+        (*class.tournament().games[0].fixture).clone(),
     );
     class.rule(game.clone(), Outcome::Draw, "appeal");
     class.edit(|roster| resubmit(roster, "e000"));
@@ -152,13 +152,13 @@ fn the_first_record_counts_until_a_ruling_or_a_rerun() {
     class.rule(first.fixture.clone(), Outcome::Draw, "appeal");
     assert_eq!(
         (result(&class), class.tournament().games[0].overruled()),
-        (Outcome::Draw, Some(&first.verdict))
+        (Outcome::Draw, Some(&*first.verdict))
     );
     class.add(Record::Game(GameRecord {
-        rerun: Some(Rerun {
+        rerun: Some(Box::new(Rerun {
             number: 1,
             why: "disputed".to_owned(),
-        }),
+        })),
         ..again
     }));
     assert_eq!(
@@ -179,7 +179,10 @@ fn the_first_record_counts_until_a_ruling_or_a_rerun() {
 fn regrouping_names_the_rulings_that_it_sets_aside() {
     let mut class = Class::after(roster(16, 2, &[GROUPS, Format::Divisions]), by_name);
     let games = class.tournament().games;
-    let fixtures: Vec<_> = games.into_iter().map(|game| game.fixture).collect();
+    let fixtures: Vec<_> = games
+        .into_iter()
+        .map(|game| (*game.fixture).clone())
+        .collect();
     let of_last = |stage| {
         let is_wanted = move |game: &&Fixture| game.stage == stage && is_in("e015", game);
         fixtures.iter().filter(is_wanted).cloned()

@@ -2,6 +2,7 @@
 //! function.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use proptest::test_runner::{Config, RngSeed};
 use rand::SeedableRng;
@@ -208,7 +209,7 @@ pub(crate) fn decided(fixture: &Fixture, settings: &Settings, result: Outcome) -
     };
     let answers = [next(), next(), Reply::Loss].map(Answer::from);
     let mut record = scripted(fixture, settings, answers);
-    record.verdict.result = result;
+    Arc::make_mut(&mut record.verdict).result = result;
     record
 }
 
@@ -264,14 +265,15 @@ pub(crate) fn scripted(
     }
     GameRecord {
         fixture: fixture.clone(),
-        exchanges,
-        verdict: judge.verdict().unwrap().clone(),
+        exchanges: exchanges.into(),
+        verdict: judge.verdict().unwrap().clone().into(),
         players: BySide::default(),
         venue: Venue {
             host: "lab".to_owned(),
             cpu: "a processor".to_owned(),
             confinement: Tier::Full,
-        },
+        }
+        .into(),
         finished_at: 0,
         rerun: None,
     }

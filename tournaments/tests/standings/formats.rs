@@ -16,7 +16,10 @@ fn matches(played: &[Fixture], stage: u32) -> Matches {
     let mut starts: BTreeMap<(String, String), u32> = BTreeMap::new();
     for fixture in played.iter().filter(|fixture| fixture.stage == stage) {
         *starts
-            .entry((fixture.names.first.clone(), fixture.names.second.clone()))
+            .entry((
+                fixture.names.first.to_string(),
+                fixture.names.second.to_string(),
+            ))
             .or_default() += 1;
     }
     for ((first, second), &games) in &starts {
@@ -296,7 +299,7 @@ fn the_estimate_is_exact_without_ties() {
 fn a_swiss_pairs_equal_scores_and_leaves_one_leader() {
     let class = Class::after(roster(32, 5, &[SWISS]), by_name);
     let tournament = class.tournament();
-    let wins_before = |round, name: &String| {
+    let wins_before = |round, name: &str| {
         let earlier = tournament.games.iter().filter(|game| game.round < round);
         earlier
             .filter(|game| game.fixture.names[game.result().unwrap().winner().unwrap()] == *name)

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use proptest::sample::Index;
-use referee_protocols::Outcome;
-use referee_tournaments::journal::{Follower, History, Journal, JournalError, Record};
+use referee_protocols::{Fault, Outcome, Side};
+use referee_tournaments::journal::{Exchange, Follower, History, Journal, JournalError, Record};
 use referee_tournaments::roster::Format;
 use referee_tournaments::schedule::{Names, Schedule, Tournament, changes, verify};
 use referee_tournaments::standings::Standings;
@@ -347,5 +347,34 @@ proptest! {
     #[test]
     fn no_order_of_lines_panics_a_reader(order in Just(lines()[2..].to_vec()).prop_shuffle(), kept: Index) {
         prop_assert!(use_fully(&[&lines()[..2], &order[..kept.index(order.len())]].concat().concat()));
+    }
+}
+
+#[test]
+fn a_history_gives_back_every_exchange_when_they_outgrow_its_memory() {
+    let original = History::read(folder_with(&lines().concat()).path()).unwrap();
+    let exchanges = |number: u64| -> Vec<Exchange> {
+        let fault = Fault::TimedOut { near_miss: None };
+        let texts = ["(1 2 nil)", "(8 8 win)", "(-3 999999 1 2 nil)", "loss"];
+        let answers = replies(&texts).into_iter().chain([fault.into()]);
+        let exchange = |(answer, place): (_, u64)| Exchange {
+            side: Side::BOTH[place as usize % 2],
+            answer,
+            us: u64::MAX - number,
+            cpu_us: number << place,
+            waited_us: place,
+            effect: None,
+        };
+        answers.cycle().zip(0..40).map(exchange).collect()
+    };
+    // Over a kilobyte each.
+    let (mut history, numbers) = (History::default(), 0..10_000);
+    for number in numbers.clone() {
+        let mut game = original.games()[0].clone();
+        game.exchanges = exchanges(number).into();
+        history.add(Record::Game(game));
+    }
+    for (number, game) in numbers.zip(history.games()) {
+        assert_eq!(game.exchanges.read(), exchanges(number));
     }
 }

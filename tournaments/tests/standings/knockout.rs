@@ -70,7 +70,7 @@ fn check_top_seeds_meet_last(engines: usize) {
     let mut class = Class::new(roster(engines, 1, &[KNOCKOUT]));
     let seeds = seeds(&bracket(&class));
     class.run(
-        |game| match seeds[&game.names.first] < seeds[&game.names.second] {
+        |game| match seeds[&*game.names.first] < seeds[&*game.names.second] {
             true => Outcome::FirstWins,
             false => Outcome::SecondWins,
         },
@@ -125,7 +125,7 @@ proptest! {
         stopped.run(by_chance);
         prop_assert_eq!(stopped.standings(), whole.standings());
         let fixtures = |class: &Class| -> Vec<Fixture> {
-            class.tournament().games.into_iter().map(|game| game.fixture).collect()
+            class.tournament().games.into_iter().map(|game| (*game.fixture).clone()).collect()
         };
         prop_assert_eq!(fixtures(&stopped), fixtures(&whole));
         prop_assert_eq!(stopped.history.games().len(), whole.schedule().counted);
@@ -191,7 +191,10 @@ fn a_level_match_is_varied_up_to_the_limit_and_then_the_higher_seed_goes_on() {
         roster.engines[1].openings = takes_openings;
         let class = Class::after(roster, level_in_the_knockout(Outcome::FirstWins));
         let tournament = class.tournament();
-        let games: Vec<&Fixture> = tournament.games[2..].iter().map(|it| &it.fixture).collect();
+        let games: Vec<&Fixture> = tournament.games[2..]
+            .iter()
+            .map(|it| &*it.fixture)
+            .collect();
         assert_eq!(games.len(), 10);
         assert!(games[0].symmetry == Symmetry::None && games[0].opening.is_empty());
         for (index, pair) in games.chunks(2).enumerate().skip(1) {
@@ -238,7 +241,11 @@ fn two_engines_that_only_fail_play_no_tie_break() {
 fn a_ruling_sends_the_new_winner_on_and_taking_it_back_replays_nothing() {
     let mut class = Class::after(with_final(4, None), by_name);
     let before = class.ranks();
-    let games = class.tournament().games.into_iter().map(|it| it.fixture);
+    let games = class
+        .tournament()
+        .games
+        .into_iter()
+        .map(|it| (*it.fixture).clone());
     let semi: Vec<Fixture> = games
         .filter(|it| it.stage == 2 && is_in("e003", it))
         .collect();

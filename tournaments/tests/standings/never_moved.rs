@@ -1,5 +1,7 @@
 //! A program that made no legal move ranks last and has no rating.
 
+use std::sync::Arc;
+
 use referee_protocols::{Outcome, Side};
 use referee_tournaments::journal::{Fixture, GameRecord};
 use referee_tournaments::roster::{Format, Roster, Settings};
@@ -19,7 +21,7 @@ fn with_idle(fixture: &Fixture, settings: &Settings) -> GameRecord {
         settings,
         replies(lines).into_iter().chain(replies(&["loss"])),
     );
-    record.verdict.result = match &*fixture.names.first {
+    Arc::make_mut(&mut record.verdict).result = match &*fixture.names.first {
         "idle" => Outcome::BothLose,
         _ => Outcome::SecondWins,
     };
@@ -111,8 +113,8 @@ fn an_engine_that_has_not_had_its_turn_is_not_one() {
     let mut playable = class.schedule().playable.into_iter();
     let fixture = playable.find(|game| game.names.first == "idle").unwrap();
     let mut record = with_idle(&fixture, &Settings::default());
-    record.verdict.result = Outcome::SecondWins;
-    record.exchanges.truncate(1);
+    Arc::make_mut(&mut record.verdict).result = Outcome::SecondWins;
+    record.exchanges = record.exchanges.read()[..1].to_vec().into();
     class.add(referee_tournaments::journal::Record::Game(record));
     assert_eq!(never_moved(&class), ["idle"]);
 }

@@ -26,8 +26,13 @@ fn draw(class: &mut Class) -> Graph {
     let tournament = class.tournament();
     assert_eq!(tournament.new_line_ups, []);
     let mut graph = Graph::new();
-    for names in tournament.games.into_iter().map(|game| game.fixture.names) {
-        assert!(graph.entry(names.first).or_default().insert(names.second));
+    for names in tournament.games.iter().map(|game| game.fixture.names()) {
+        assert!(
+            graph
+                .entry(names.first.to_string())
+                .or_default()
+                .insert(names.second.to_string())
+        );
     }
     graph
 }

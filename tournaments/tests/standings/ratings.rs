@@ -1,6 +1,7 @@
 //! Ratings, against an independent fit and against simulated tournaments whose truth is known.
 
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -190,7 +191,7 @@ fn the_standings_say_which_neighbours_cannot_be_told_apart() {
     });
     class.run_with(false, usize::MAX, |fixture, settings| {
         let mut record = played_out(fixture, settings);
-        record.verdict.result = if is_in("c", fixture) {
+        Arc::make_mut(&mut record.verdict).result = if is_in("c", fixture) {
             by_name(fixture)
         } else {
             Outcome::FirstWins

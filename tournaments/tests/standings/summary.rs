@@ -1,5 +1,7 @@
 //! The one screen with which `run` ends, and when it has ratings.
 
+use std::sync::Arc;
+
 use referee_protocols::Outcome;
 use referee_tournaments::journal::Fixture;
 use referee_tournaments::roster::{Format, Roster};
@@ -12,7 +14,7 @@ fn standings(roster: Roster) -> Standings {
     let mut class = Class::new(roster);
     class.run_with(false, usize::MAX, |fixture, settings| {
         let mut record = played_out(fixture, settings);
-        record.verdict.result = by_name(fixture);
+        Arc::make_mut(&mut record.verdict).result = by_name(fixture);
         record
     });
     class.standings()

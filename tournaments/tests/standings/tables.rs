@@ -91,7 +91,7 @@ fn the_csv_has_a_row_for_each_engine_and_the_crosstable() {
 fn an_overruled_game_is_nobodys_fault_and_its_reason_is_shown() {
     let mut class = with_a_crasher(&["ada", "cy"], "cy");
     class.rule(
-        class.tournament().games[0].fixture.clone(),
+        (*class.tournament().games[0].fixture).clone(),
         Outcome::SecondWins,
         "our disk was full.",
     );
@@ -110,7 +110,7 @@ fn an_overruled_game_is_nobodys_fault_and_its_reason_is_shown() {
 fn names_and_reasons_stay_text() {
     let mut class = with_a_crasher(&["=1+1", "<b>|*x*", "red\u{1b}[31m\n"], "=1+1");
     class.rule(
-        class.tournament().games[0].fixture.clone(),
+        (*class.tournament().games[0].fixture).clone(),
         Outcome::Draw,
         "[link](x)\u{1b}]0;title\u{7}",
     );
@@ -133,7 +133,7 @@ fn names_and_reasons_stay_text() {
 #[test]
 fn under_aliases_no_name_shows_nor_their_order() {
     let mut class = with_a_crasher(&["zelda", "yorick", "xavier"], "xavier");
-    let game = class.tournament().games[0].fixture.clone();
+    let game = (*class.tournament().games[0].fixture).clone();
     class.rule(game.clone(), Outcome::SecondWins, "xavier asked");
     let aliases = [("zelda", "Ant"), ("yorick", "Bee"), ("xavier", "Cat")];
     let names = Names::Aliases(
@@ -157,7 +157,7 @@ fn under_aliases_no_name_shows_nor_their_order() {
             .map(|row| &row.name)
             .eq(["Ant", "Bee", "Cat"])
     );
-    assert!(!standings.to_json().contains(&game.id));
+    assert!(!standings.to_json().contains(&*game.id));
     let games = tournament
         .games
         .iter()

@@ -13,7 +13,7 @@ fn in_order(roster: Roster) -> Vec<Fixture> {
         .tournament()
         .games
         .into_iter()
-        .map(|game| game.fixture)
+        .map(|game| (*game.fixture).clone())
         .collect()
 }
 

@@ -1,7 +1,9 @@
 //! Judging recorded games again.
 
+use std::sync::Arc;
+
 use referee_protocols::{Fault, Outcome, Rules, Side};
-use referee_tournaments::journal::{GameRecord, Record};
+use referee_tournaments::journal::{Exchange, GameRecord, Record};
 use referee_tournaments::roster::Format;
 use referee_tournaments::schedule::verify::doubts;
 
@@ -46,7 +48,16 @@ fn true_records_stand() {
         assert_eq!(class.run_with(false, usize::MAX, played_out).len(), 20);
         assert_eq!(doubts(&class.history).len(), 0);
     }
-    assert_eq!(doubt_after(|record| record.exchanges[0].us += 1), None);
+    assert_eq!(
+        doubt_after(|record| edit(record, |all| all[0].us += 1)),
+        None
+    );
+}
+
+fn edit(record: &mut GameRecord, change: impl FnOnce(&mut Vec<Exchange>)) {
+    let mut exchanges = record.exchanges.read();
+    change(&mut exchanges);
+    record.exchanges = exchanges.into();
 }
 
 #[test]
@@ -54,34 +65,43 @@ fn an_edit_that_changes_a_verdict_is_caught() {
     type Edit = fn(&mut GameRecord);
     let edits: [(Edit, &str); 10] = [
         (
-            |r| r.verdict.result = Outcome::SecondWins,
+            |r| Arc::make_mut(&mut r.verdict).result = Outcome::SecondWins,
             "recorded as 0-1 (five), but its replies and times give 1-0 (five)",
         ),
         (
-            |r| r.exchanges[2].answer = replies(&["(8 8 nil)"]).remove(0),
+            |r| edit(r, |all| all[2].answer = replies(&["(8 8 nil)"]).remove(0)),
             "give 0-1 (false-claim)",
         ),
-        (|r| r.exchanges[2].us = 31_000_000, "give 0-1 (move-time)"),
+        (
+            |r| edit(r, |all| all[2].us = 31_000_000),
+            "give 0-1 (move-time)",
+        ),
         (
             |r| {
-                r.exchanges[..9]
-                    .iter_mut()
-                    .step_by(2)
-                    .for_each(|e| e.us = 21_000_000)
+                edit(r, |all| {
+                    all[..9]
+                        .iter_mut()
+                        .step_by(2)
+                        .for_each(|e| e.us = 21_000_000)
+                })
             },
             "give 0-1 (average-time)",
         ),
-        (|r| r.exchanges.truncate(5), "do not finish the game"),
+        (|r| edit(r, |all| all.truncate(5)), "do not finish the game"),
         (
-            |r| r.exchanges.push(r.exchanges[0].clone()),
+            |r| edit(r, |all| all.push(all[0].clone())),
             "answer 11 comes after the game's end",
         ),
         (
-            |r| r.exchanges[1].side = Side::First,
+            |r| edit(r, |all| all[1].side = Side::First),
             "answer 2 is from the engine that was not asked",
         ),
         (
-            |r| r.exchanges[9].answer = Fault::TimedOut { near_miss: None }.into(),
+            |r| {
+                edit(r, |all| {
+                    all[9].answer = Fault::TimedOut { near_miss: None }.into()
+                })
+            },
             "details or remarks differ",
         ),
         (

@@ -142,7 +142,7 @@ async fn play(
 
 /// The program was launched when it was built, so its runtime has gone since.
 fn failure_to_launch(record: &GameRecord) -> Option<Failure> {
-    record.exchanges.iter().find_map(|exchange| {
+    record.exchanges.read_answers().iter().find_map(|exchange| {
         let Answer::Fault(fault) = &exchange.answer else {
             return None;
         };
@@ -162,7 +162,7 @@ fn failure_to_launch(record: &GameRecord) -> Option<Failure> {
 /// Each side's thinking, and half of the rest.
 fn seconds_held(record: &GameRecord, elapsed: Duration) -> BySide<f64> {
     let mut thinking = BySide::new(0.0, 0.0);
-    for exchange in &record.exchanges {
+    for exchange in record.exchanges.read_answers() {
         thinking[exchange.side] += exchange.time().as_secs_f64();
     }
     let rest = (elapsed.as_secs_f64() - thinking.first - thinking.second).max(0.0);

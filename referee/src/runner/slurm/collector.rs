@@ -157,7 +157,7 @@ impl<'a> Collector<'a> {
                 let last_error = format!(
                     "{name} starts on this machine but not on {host} ({}), so those games do not count. Install what \
                      it needs there, choose other nodes with `constraint` in [slurm], or run without --slurm",
-                    describe(failure)
+                    describe(&failure)
                 );
                 return Ok(Some(printable(&last_error).into_owned()));
             }
@@ -190,15 +190,16 @@ impl<'a> Collector<'a> {
     }
 }
 
-fn start_failure(record: &GameRecord, side: Side) -> Option<&StartFailure> {
+fn start_failure(record: &GameRecord, side: Side) -> Option<StartFailure> {
     let first = record
         .exchanges
-        .iter()
+        .read_answers()
+        .into_iter()
         .find(|exchange| exchange.side == side)?;
-    let Answer::Fault(fault) = &first.answer else {
+    let Answer::Fault(fault) = first.answer else {
         return None;
     };
-    if let Fault::NeverStarted { failure, .. } = fault.as_ref() {
+    if let Fault::NeverStarted { failure, .. } = *fault {
         Some(failure)
     } else {
         None

@@ -55,10 +55,11 @@ impl PracticeGame<'_> {
     fn view(&self) -> GameView<'_> {
         GameView {
             fixture: Fixture {
-                id: self.id.to_string(),
-                names: self.names.clone(),
+                id: self.id.to_string().into(),
+                names: self.names.as_ref().map(Into::into),
                 ..self.record.fixture.clone()
-            },
+            }
+            .into(),
             group: None,
             round: None,
             is_by_hand: false,

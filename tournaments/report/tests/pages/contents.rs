@@ -26,7 +26,10 @@ fn every_game_replays_to_the_judges_last_picture_from_its_opening() {
                 .find(|replay| replay["id"] == *record.fixture.id)
                 .unwrap();
             let steps = replay["steps"].as_array().unwrap();
-            assert_eq!(steps.len(), game.opening_length() + record.exchanges.len());
+            assert_eq!(
+                steps.len(),
+                game.opening_length() + record.exchanges.read().len()
+            );
             let mut pieces: Vec<u64> =
                 serde_json::from_value(contents(&report["index.html"])["start"]["pieces"].take())
                     .unwrap();
@@ -43,6 +46,7 @@ fn every_game_replays_to_the_judges_last_picture_from_its_opening() {
                 .unwrap();
             record
                 .exchanges
+                .read()
                 .iter()
                 .for_each(|exchange| judge.hear(&exchange.answer, exchange.time()).unwrap());
             let expected = judge

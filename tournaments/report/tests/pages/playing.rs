@@ -37,7 +37,7 @@ pub(crate) fn play(
     history
 }
 
-fn game(
+pub(crate) fn game(
     fixture: Fixture,
     settings: &Settings,
     answer: impl Fn(&Fixture, Side, &Judge) -> Answer,
@@ -62,9 +62,9 @@ fn game(
         exchanges.push(exchange);
     }
     GameRecord {
-        verdict: judge.verdict().expect("the game is over").clone(),
+        verdict: judge.verdict().expect("the game is over").clone().into(),
         fixture,
-        exchanges,
+        exchanges: exchanges.into(),
         players: BySide::from_fn(|_| PlayerFacts {
             has_log: true,
             ..PlayerFacts::default()
@@ -73,7 +73,8 @@ fn game(
             host: "prof-laptop".into(),
             cpu: "Z80".into(),
             confinement: Tier::Full,
-        },
+        }
+        .into(),
         finished_at: 0,
         rerun: None,
     }

@@ -35,7 +35,7 @@ fn a_public_report_holds_no_name_id_path_or_log() {
     let games = class.history.games().iter();
     let of_games = games.flat_map(|game| {
         [
-            game.fixture.id.clone(),
+            game.fixture.id.to_string(),
             game.fixture.seeds.first.to_string(),
         ]
     });

@@ -198,7 +198,7 @@ impl Corrections {
         let names = &record.fixture.names;
         let is_affected = self.has_new_grant
             || self.has_new_granted_files
-            || (Side::BOTH.into_iter()).any(|side| self.openings.contains(&names[side]));
+            || (Side::BOTH.into_iter()).any(|side| self.openings.contains(&*names[side]));
         is_affected && SETUP_FAILURES.iter().any(|reason| ended_in(record, reason))
     }
 
