@@ -1,7 +1,7 @@
 //! Times writing the report of a large round robin, against parsing its journal.
 //!
 //! ```text
-//! cargo run --release -p referee-tournaments --example report_benchmark -- [ENGINES [GAME [LOG_BYTES]]]
+//! cargo run --release -p referee-report --example report_benchmark -- [ENGINES [GAME [LOG_BYTES]]]
 //! ```
 
 #[path = "../tests/pages/playing.rs"]
