@@ -11,6 +11,10 @@ use crate::view::View;
 pub(super) enum Request {
     /// The first request. Answered by `Ready`.
     Build(SandboxConfig),
+    /// Asks for the kept copy of the files with this key. Answered by `Restored` or `NotKept`.
+    Restore(String),
+    /// Follows `NotKept`, once the files have been copied. Answered by `Restored`.
+    Keep,
     /// Comes with the program's three standard streams. Answered only if it fails.
     Launch {
         argv: Vec<String>,
@@ -34,6 +38,13 @@ pub(super) struct SandboxConfig {
     pub(super) scratch: PathBuf,
 }
 
+impl SandboxConfig {
+    /// In the tiers that have no tmpfs for it.
+    pub(super) fn private_folder(&self) -> PathBuf {
+        self.scratch.join("private")
+    }
+}
+
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Response {
     /// The process that every program descends from, and the way to the program's folder, as the
@@ -42,6 +53,10 @@ pub(super) enum Response {
         pid: i32,
         folder: PathBuf,
     },
+    /// The program's folder holds its files.
+    Restored,
+    /// The folder to copy them to, as the referee sees it.
+    NotKept(PathBuf),
     Frozen,
     Stopped {
         peak_memory: u64,

@@ -62,7 +62,7 @@ impl SandboxPool {
         sandbox
             .await_response(|response| matches!(response, Response::Wiped).then_some(()))
             .await?;
-        sandbox.exit_reason = None;
+        (sandbox.exit_reason, sandbox.is_frozen) = (None, false);
         Ok(sandbox)
     }
 
@@ -104,6 +104,9 @@ pub struct Sandbox {
     folder: PathBuf,
     process_tree: ProcessTree,
     exit_reason: Option<ExitReason>,
+    is_frozen: bool,
+    /// Requests to freeze that are not answered yet.
+    freezing: u32,
     _scratch: TempDir,
 }
 
@@ -149,6 +152,8 @@ impl Sandbox {
             granted_env: grants.env.clone().into_iter().collect(),
             folder: PathBuf::new(),
             exit_reason: None,
+            is_frozen: false,
+            freezing: 0,
             _scratch: scratch,
         };
         sandbox.request(&Request::Build(config))?;
@@ -164,6 +169,27 @@ impl Sandbox {
     /// to be trusted.
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// Gives the program its files, before anything else is put in the sandbox. `copy` is called
+    /// only if this sandbox has no untouched copy under `key`, which must change when they do.
+    pub async fn fill(
+        &mut self,
+        key: String,
+        copy: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<()> {
+        self.request(&Request::Restore(key))?;
+        let missing = |response| match response {
+            Response::Restored => Some(None),
+            Response::NotKept(folder) => Some(Some(folder)),
+            _ => None,
+        };
+        if let Some(folder) = self.await_response(missing).await? {
+            copy(&folder)?;
+            self.request(&Request::Keep)?;
+            self.await_response(missing).await?;
+        }
+        Ok(())
     }
 
     pub fn process_tree(&mut self) -> &mut ProcessTree {
@@ -184,20 +210,38 @@ impl Sandbox {
 
     /// Stops the program and its children where they are, and checks their limits.
     pub async fn freeze(&mut self) -> io::Result<()> {
-        if self.tier == Tier::Off {
-            return Ok(());
+        self.start_freezing()?;
+        while self.freezing > 0 {
+            self.await_response(|response| matches!(response, Response::Frozen).then_some(()))
+                .await?;
         }
-        self.request(&Request::Freeze)?;
-        self.await_response(|response| matches!(response, Response::Frozen).then_some(()))
-            .await
+        Ok(())
+    }
+
+    /// The same, without waiting until it is done.
+    pub fn start_freezing(&mut self) -> io::Result<()> {
+        if self.is_running() {
+            self.request(&Request::Freeze)?;
+            (self.is_frozen, self.freezing) = (true, self.freezing + 1);
+        }
+        Ok(())
+    }
+
+    /// Whether the supervisor must thaw the program before it can run.
+    pub fn is_frozen(&self) -> bool {
+        self.is_frozen
+    }
+
+    /// Whether freezing would stop anything.
+    pub fn is_running(&self) -> bool {
+        self.tier != Tier::Off && !self.is_frozen
     }
 
     pub fn thaw(&mut self) -> io::Result<()> {
-        if self.tier == Tier::Off {
-            Ok(())
-        } else {
-            self.request(&Request::Thaw)
+        if std::mem::take(&mut self.is_frozen) {
+            self.request(&Request::Thaw)?;
         }
+        Ok(())
     }
 
     /// Ends and reaps every process, and gives the most resident memory that they held.
@@ -262,6 +306,10 @@ impl Sandbox {
         };
         let exit_reason = match response {
             Response::Broken(why) => return Err(io::Error::other(why)),
+            Response::Frozen => {
+                self.freezing = self.freezing.saturating_sub(1);
+                return Ok(Some(Response::Frozen));
+            }
             Response::Unlaunchable(why) => ExitReason::Unlaunchable(why),
             Response::Exited(exit) => ExitReason::Exited(exit),
             Response::OverLimit(resource) => ExitReason::OverLimit(resource),

@@ -116,6 +116,7 @@ impl Builder<'_> {
             folder
         };
         let program = Program {
+            files_key: Some(format!("{key}-{}", manifest.files.unwrap_or(key))),
             files: Some(files),
             ..manifest.program
         };

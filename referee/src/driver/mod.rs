@@ -5,6 +5,7 @@
 mod capture;
 mod clock;
 mod codec;
+mod freezing;
 mod lines;
 mod log;
 mod output;
@@ -88,10 +89,15 @@ impl<'a> Game<'a> {
                 opening,
             }
         });
-        let players = BySide::new(
+        let mut players = BySide::new(
             Player::seat(first, sandboxes).await?,
             Player::seat(second, sandboxes).await?,
         );
+        // A game file may think for long between two moves, when no engine is looked after.
+        if settings.rules.file().is_none() {
+            players.first.freeze_late();
+            players.second.freeze_late();
+        }
         Ok(Game {
             fixture,
             settings,
@@ -173,7 +179,7 @@ impl<'a> Game<'a> {
         let mut exchange = tokio::select! {
             biased;
             exchange = asked.ask(Prompt { question, ..*prompt }) => exchange?,
-            error = waiting.keep_draining() => return Err(error.into()),
+            error = waiting.stand_by() => return Err(error.into()),
         };
         if let Answer::Reply(reply) = &mut exchange.answer {
             *reply = reply.map(|played| view.inverse().apply(played, board));

@@ -61,16 +61,18 @@ impl Player {
         }
     }
 
-    /// Reads the engine's output while its opponent thinks. It returns only with an error.
-    pub(crate) async fn keep_draining(&mut self) -> io::Error {
+    /// Lets a quick engine run until [`stand_by`](Player::stand_by) freezes it.
+    pub(super) fn freeze_late(&mut self) {
+        self.0.iter_mut().for_each(|process| process.freeze_late());
+    }
+
+    /// Looks after the engine while its opponent thinks. It returns only with an error.
+    pub(super) async fn stand_by(&mut self) -> io::Error {
         let Ok(process) = &mut self.0 else {
             return std::future::pending().await;
         };
-        loop {
-            if let Err(error) = process.read().await {
-                return error;
-            }
-        }
+        let Err(error) = process.stand_by().await;
+        error
     }
 
     /// Tells the engine that the game is over, and gives it a moment to exit.

@@ -1,23 +1,21 @@
 //! An engine's process: asked questions, timed by its [`Clock`], and frozen in between.
 
+use std::convert::Infallible;
 use std::io;
 use std::time::{Duration, Instant};
 
-use referee_protocols::{
-    Answer, Clocks, Exit, Fault, GameError, Prompt, Quote, StartFailure, Tier,
-};
+use referee_protocols::{Answer, Clocks, Exit, Fault, GameError, Prompt, Quote, StartFailure};
 use referee_sandbox::{ExitReason, Launch, Sandbox, SandboxPool};
 use referee_tournaments::journal::{Exchange, PlayerFacts};
 
 use super::clock::{Clock, Grace, Timing};
 use super::codec::{self, Asking};
+use super::freezing::Freezing;
 use super::output::Output;
 use super::pipes::InputPipe;
 use super::player::Seat;
 use super::{Invocation, Program};
 use crate::error::RetryableError;
-use crate::game_file;
-use crate::submission::Submission;
 
 /// How often to look for what no event tells us, such as a question having been read.
 const POLL: Duration = Duration::from_millis(1);
@@ -38,6 +36,7 @@ pub(super) struct Process {
     input: Option<InputPipe>,
     output: Output,
     clock: Clock,
+    freezing: Freezing,
     clocks: Clocks,
     runtime: Option<String>,
     description: String,
@@ -74,17 +73,8 @@ impl Process {
             env,
             readable,
         } = program.invocation.with_engine_env(settings, seed);
-        let sandbox = sandboxes.take(&readable, settings.limits).await?;
-        game_file::give_to_engine(&settings.rules, sandbox.folder())?;
-        if let Some(files) = &program.files {
-            // Copying is most of what a quick game costs, and a trusted engine cannot change its
-            // running executable.
-            let linked = program
-                .invocation
-                .own_executable()
-                .filter(|_| sandboxes.tier() == Tier::Off);
-            Submission::in_folder(files)?.copy_or_link_to(sandbox.folder(), linked)?;
-        }
+        let mut sandbox = sandboxes.take(&readable, settings.limits).await?;
+        program.put_files_in(&mut sandbox, settings).await?;
         let (input, stdin) = InputPipe::open()?;
         let codec = codec::for_dialect(program.dialect, settings, start, opening)
             .map_err(|error| GameError(error.to_string()))?;
@@ -100,6 +90,7 @@ impl Process {
             input: Some(input),
             output,
             clock: Clock::new(),
+            freezing: Freezing::default(),
             clocks,
             runtime: program.runtime.clone(),
             description: program.description.clone(),
@@ -111,7 +102,10 @@ impl Process {
     pub(super) async fn ask(&mut self, prompt: Prompt) -> Result<Exchange, RetryableError> {
         let (waited, timing) = self.put(&prompt).await?;
         let mut answer = self.interpret(waited, &prompt).await?;
-        self.sandbox.freeze().await?;
+        let cpu_time = self.sandbox.process_tree().last_cpu_time();
+        if !self.freezing.can_wait(&answer, cpu_time) {
+            self.sandbox.freeze().await?;
+        }
         if let Some(&ExitReason::OverLimit(resource)) = self.sandbox.exit_reason() {
             answer = Fault::OverLimit { resource }.into();
         }
@@ -142,7 +136,7 @@ impl Process {
     async fn put(&mut self, prompt: &Prompt) -> Result<(Waited, Timing), RetryableError> {
         if let Some(launch) = self.launch.take() {
             match self.start_up(launch, prompt).await? {
-                Waited::Reached => self.start_clock(false),
+                Waited::Reached => self.start_clock(),
                 Waited::Late => {
                     let timing = self.clock.stop_late(self.clocks.startup_limit());
                     return Ok((Waited::Late, timing));
@@ -158,7 +152,7 @@ impl Process {
                     return Ok((spoken, Timing::default()));
                 }
             };
-            self.start_clock(true);
+            self.start_clock();
             self.write_question(&question)?;
             self.sandbox.thaw()?;
         }
@@ -203,7 +197,8 @@ impl Process {
         })
     }
 
-    fn start_clock(&mut self, is_frozen: bool) {
+    fn start_clock(&mut self) {
+        let is_frozen = self.sandbox.is_frozen();
         self.clock
             .start(is_frozen, self.sandbox.process_tree(), &self.output);
     }
@@ -340,7 +335,7 @@ impl Process {
     /// Sends an empty line, and sees whether it is read with no reply. No game can go on after
     /// this.
     pub(super) async fn is_waiting_for_input(&mut self) -> Result<bool, RetryableError> {
-        self.start_clock(true);
+        self.start_clock();
         self.write("\n")?;
         self.sandbox.thaw()?;
         let has_read = |process: &Process| process.unread() == 0;
@@ -348,8 +343,22 @@ impl Process {
         Ok(matches!(waited, Waited::Reached | Waited::Ended))
     }
 
-    pub(super) async fn read(&mut self) -> io::Result<()> {
-        self.output.read().await
+    /// See [`Freezing`].
+    pub(super) fn freeze_late(&mut self) {
+        self.freezing.allow_waiting();
+    }
+
+    /// Reads its output while its opponent thinks, and freezes it if that lasts.
+    pub(super) async fn stand_by(&mut self) -> io::Result<Infallible> {
+        loop {
+            let due = self.freezing.due().filter(|_| self.sandbox.is_running());
+            tokio::select! {
+                biased;
+                () = tokio::time::sleep_until(due.unwrap_or_else(Instant::now).into()),
+                    if due.is_some() => self.sandbox.start_freezing()?,
+                read = self.output.read() => read?,
+            }
+        }
     }
 
     pub(super) async fn dismiss(&mut self) -> io::Result<()> {

@@ -1,12 +1,16 @@
 //! An engine made ready to run: what preparing hands to the driver.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use referee_protocols::{EngineEnv, StartFailure};
+use referee_sandbox::Sandbox;
 use referee_tournaments::roster::Settings;
 use serde::{Deserialize, Serialize};
 
 use super::Dialect;
+use crate::game_file;
+use crate::submission::copy_folder;
 
 /// A submission that cannot be built or loaded is still an entrant: it loses its games as
 /// `no-start`.
@@ -16,6 +20,9 @@ pub(crate) type Prepared = Result<Program, StartFailure>;
 pub(crate) struct Program {
     /// The folder that each game gets a private copy of. A built-in engine has none.
     pub(crate) files: Option<PathBuf>,
+    /// Names what is in `files`, once that can no longer change. A copy may then be used again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) files_key: Option<String>,
     pub(crate) invocation: Invocation,
     pub(crate) dialect: Dialect,
     /// How it was built and is started, in words that follow "it was". Empty for a built-in engine.
@@ -25,6 +32,24 @@ pub(crate) struct Program {
     pub(crate) runtime: Option<String>,
     /// What the instructor should know about how it is run. Each follows the engine's name.
     pub(crate) warnings: Vec<String>,
+}
+
+impl Program {
+    /// Gives it its own files, and a game file's.
+    pub(crate) async fn put_files_in(
+        &self,
+        sandbox: &mut Sandbox,
+        settings: &Settings,
+    ) -> io::Result<()> {
+        if let Some(files) = &self.files {
+            let copy = |folder: &Path| copy_folder(files, folder);
+            match &self.files_key {
+                Some(key) => sandbox.fill(key.clone(), copy).await?,
+                None => copy(sandbox.folder())?,
+            }
+        }
+        game_file::give_to_engine(&settings.rules, sandbox.folder())
+    }
 }
 
 /// A command to run in the private copy.
@@ -45,12 +70,6 @@ impl Invocation {
         }
     }
 
-    /// The file of the submission that the kernel runs. A script is never one, since its
-    /// interpreter is run instead.
-    pub(crate) fn own_executable(&self) -> Option<&Path> {
-        self.argv.first()?.strip_prefix("./").map(Path::new)
-    }
-
     /// The same command, with the `REFEREE_*` variables of a game.
     pub(crate) fn with_engine_env(&self, settings: &Settings, seed: u32) -> Invocation {
         let engine_env = EngineEnv {
@@ -65,7 +84,7 @@ impl Invocation {
                 .into_iter()
                 .map(|(name, value)| (name.to_owned(), value)),
         );
-        crate::game_file::add_to_engine(&settings.rules, &mut with_engine_env);
+        game_file::add_to_engine(&settings.rules, &mut with_engine_env);
         with_engine_env
     }
 

@@ -338,11 +338,6 @@ impl Submission {
     /// Copies it into an empty folder. Every file gets the run bit, which downloads and archives
     /// lose.
     pub(crate) fn copy_to(&self, folder: &Path) -> io::Result<()> {
-        self.copy_or_link_to(folder, None)
-    }
-
-    /// The same, but the file at `linked` is given a hard link instead, where the file system can.
-    pub(crate) fn copy_or_link_to(&self, folder: &Path, linked: Option<&Path>) -> io::Result<()> {
         let mut made = Path::new("");
         for Item { path, source, kind } in &self.items {
             // A file that `command` names may lie in a folder that is not itself among the items.
@@ -355,7 +350,6 @@ impl Submission {
                 Kind::Folder => fs::create_dir(target)?,
                 Kind::Text(text) => fs::write(target, text)?,
                 Kind::Link => symlink(fs::read_link(source)?, target)?,
-                Kind::File if linked == Some(path) && fs::hard_link(source, &target).is_ok() => {}
                 Kind::File => {
                     let mut copy = OpenOptions::new()
                         .write(true)

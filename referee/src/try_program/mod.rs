@@ -19,9 +19,8 @@ use crate::build::runtimes::Runtimes;
 use crate::class::Class;
 use crate::driver::{Dialect, Invocation, Prepared, Program};
 use crate::error::{CliError, CommandResult, Context, FOUND_FAULTS, RetryableError};
-use crate::game_file;
 use crate::runner::{Interrupts, Update, WorkerPool};
-use crate::submission::{Store, copy_folder};
+use crate::submission::Store;
 use conversation::{Keyboard, converse};
 use screen::Screen;
 use terminal::Terminal;
@@ -148,10 +147,7 @@ async fn demonstrate(
         readable,
     } = program.invocation.with_engine_env(settings, 0);
     let mut sandbox = sandboxes.take(&readable, settings.limits).await?;
-    game_file::give_to_engine(&settings.rules, sandbox.folder())?;
-    if let Some(files) = &program.files {
-        copy_folder(files, sandbox.folder())?;
-    }
+    program.put_files_in(&mut sandbox, settings).await?;
     let terminal = Terminal::open()?;
     sandbox.launch(Launch {
         argv,

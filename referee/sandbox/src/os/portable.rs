@@ -3,7 +3,7 @@
 use std::io;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixDatagram;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use referee_protocols::Tier;
@@ -39,12 +39,40 @@ pub(crate) fn in_namespaces(_: impl FnOnce(i32)) -> io::Result<()> {
 
 pub(crate) fn signal_namespace(_: Signal) {}
 
-pub(crate) fn mount_private_folder() -> io::Result<()> {
-    needs_linux()
+pub(crate) enum PrivateMounts {}
+
+impl PrivateMounts {
+    pub(crate) fn create() -> io::Result<PrivateMounts> {
+        needs_linux()
+    }
+
+    pub(crate) fn folder_for_copies(&mut self) -> Option<PathBuf> {
+        match *self {}
+    }
+
+    pub(crate) fn wipe(&mut self) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn start_copy(&self, _: &Path) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn finish_copy(&self, _: &Path) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn overlay(&mut self, _: &Path) -> io::Result<()> {
+        match *self {}
+    }
+
+    pub(crate) fn hand_over(&self, _: u64, _: u64, _: &[OwnedFd]) -> io::Result<()> {
+        match *self {}
+    }
 }
 
-pub(crate) fn hand_over_private_folder(_: u64, _: u64, _: &[OwnedFd]) -> io::Result<()> {
-    needs_linux()
+pub(crate) fn notes_every_write(_: &Path) -> bool {
+    false
 }
 
 pub(crate) fn can_contain_signals() -> bool {

@@ -116,6 +116,11 @@ impl ProcessTree {
         self.cpu_time
     }
 
+    /// What [`cpu_time`](ProcessTree::cpu_time) last gave.
+    pub fn last_cpu_time(&self) -> Duration {
+        self.cpu_time
+    }
+
     pub fn snapshot(&mut self) -> Snapshot {
         let cpu_time = self.cpu_time();
         let members_before = self.cpu_time_of_members();

@@ -9,7 +9,9 @@ use std::time::Instant;
 use std::{fs, io};
 
 use referee_protocols::Tier;
+use rustix::fs::{CWD, RenameFlags, renameat_with};
 
+use super::copies::{Copies, KeptCopy};
 use crate::message::SandboxConfig;
 use crate::os;
 
@@ -19,10 +21,16 @@ const HEADROOM: u64 = 1 << 20;
 const BYTES_PER_FILE: u64 = 4096;
 /// Walking the folder may take one part in this many of the program's time.
 const WALK_SHARE: u32 = 100;
+/// Kept copies may take one part in this many of the memory limit.
+const COPIES_SHARE: u64 = 8;
 
 pub(super) struct PrivateFolder {
     path: PathBuf,
-    is_tmpfs: bool,
+    /// In the full tier.
+    mounts: Option<os::PrivateMounts>,
+    /// None where a copy could not be shown to be untouched.
+    copies: Option<Copies>,
+    in_use: Option<KeptCopy>,
     limit: u64,
     /// The limit and the size of the submission together.
     allowance: u64,
@@ -31,16 +39,24 @@ pub(super) struct PrivateFolder {
 
 impl PrivateFolder {
     pub(super) fn create(config: &SandboxConfig) -> io::Result<PrivateFolder> {
+        let (path, mounts, copies) = if config.tier == Tier::Full {
+            let mut mounts = os::PrivateMounts::create()?;
+            let copies = mounts.folder_for_copies();
+            (os::PRIVATE_FOLDER.into(), Some(mounts), copies)
+        } else {
+            let copies = config.scratch.join("copies");
+            let copies = os::notes_every_write(&config.scratch).then_some(copies);
+            (config.private_folder(), None, copies)
+        };
         let mut folder = PrivateFolder {
-            path: config.scratch.clone(),
-            is_tmpfs: config.tier == Tier::Full,
+            path,
+            mounts,
+            copies: copies.map(|folder| Copies::new(folder, config.limits.memory / COPIES_SHARE)),
+            in_use: None,
             limit: config.limits.disk,
             allowance: u64::MAX,
             next_walk: Instant::now(),
         };
-        if folder.is_tmpfs {
-            folder.path = os::PRIVATE_FOLDER.into();
-        }
         folder.wipe()?;
         Ok(folder)
     }
@@ -53,34 +69,84 @@ impl PrivateFolder {
         self.path.join("tmp")
     }
 
-    pub(super) fn seen_from_outside(&self, supervisor: i32) -> PathBuf {
-        if self.is_tmpfs {
-            format!("/proc/{supervisor}/root{}", self.work().display()).into()
-        } else {
-            self.work()
+    /// The referee's way to a path of the supervisor's.
+    pub(super) fn seen_from_outside(&self, path: &Path, supervisor: i32) -> PathBuf {
+        match (&self.mounts, path.strip_prefix("/proc/self")) {
+            (None, _) => path.to_owned(),
+            (_, Ok(rest)) => format!("/proc/{supervisor}/{}", rest.display()).into(),
+            _ => format!("/proc/{supervisor}/root{}", path.display()).into(),
+        }
+    }
+
+    /// Puts a kept copy in place. If there is none, gives the folder to copy the files to, after
+    /// which [`keep`](PrivateFolder::keep) must be called.
+    pub(super) fn restore(&mut self, key: String) -> io::Result<Option<PathBuf>> {
+        let work = self.work();
+        let Some(copies) = &mut self.copies else {
+            return Ok(Some(work));
+        };
+        if let Some(copy) = copies.take(&key) {
+            let is_restored = match &mut self.mounts {
+                Some(mounts) => mounts.overlay(&copy.path).map(|()| true)?,
+                // Something else may have reached it meanwhile, such as a cleaner of /tmp.
+                None => copy.is_untouched_in(&copy.path) && swap(&copy.path, &work),
+            };
+            if is_restored {
+                self.in_use = Some(copy);
+                return Ok(None);
+            }
+        }
+        let copy = self.in_use.insert(copies.start(key)?);
+        let Some(mounts) = &self.mounts else {
+            return Ok(Some(work));
+        };
+        mounts.start_copy(&copy.path)?;
+        Ok(Some(copy.path.join("work")))
+    }
+
+    pub(super) fn keep(&mut self) -> io::Result<()> {
+        let work = self.work();
+        match (&mut self.in_use, &mut self.mounts) {
+            (None, _) => Ok(()),
+            (Some(copy), None) => copy.note_files(&work),
+            (Some(copy), Some(mounts)) => {
+                copy.size = size_of_folder(&copy.path, u64::MAX, 0);
+                mounts.finish_copy(&copy.path)?;
+                mounts.overlay(&copy.path)
+            }
         }
     }
 
     /// Leaves nothing of the last program's.
     pub(super) fn wipe(&mut self) -> io::Result<()> {
-        if self.is_tmpfs {
-            return os::mount_private_folder();
+        let mut copy = self.in_use.take();
+        if let Some(mounts) = &mut self.mounts {
+            mounts.wipe()?;
+        } else {
+            // The two folders are emptied rather than made again, which is a tenth of what a quick
+            // game costs.
+            let kept @ [work, _] = &[self.work(), self.temporary()];
+            copy = copy.filter(|copy| copy.is_untouched_in(work) && swap(work, &copy.path));
+            empty(&self.path, kept)?;
+            kept.iter().try_for_each(|folder| empty(folder, &[]))?;
         }
-        // The two folders are emptied rather than made again, which is a tenth of what a quick game
-        // costs.
-        let kept = [self.work(), self.temporary()];
-        empty(&self.path, &kept)?;
-        kept.iter().try_for_each(|folder| empty(folder, &[]))
+        if let (Some(copies), Some(copy)) = (&mut self.copies, copy) {
+            copies.put(copy);
+        }
+        Ok(())
     }
 
     /// Gives the folder, now holding the submission, to the program. Says how large any one file
     /// may get.
     pub(super) fn hand_over(&mut self, streams: &[OwnedFd]) -> io::Result<u64> {
-        self.allowance = u64::MAX;
-        self.allowance = self.usage().saturating_add(self.limit);
+        let usage = match self.tmpfs_usage() {
+            Some(usage) => usage + self.size_under_overlay(),
+            None => size_of_folder(&self.path, u64::MAX, self.limit),
+        };
+        self.allowance = usage.saturating_add(self.limit);
         let cap = self.allowance.saturating_add(HEADROOM);
-        if self.is_tmpfs {
-            os::hand_over_private_folder(cap, cap / BYTES_PER_FILE, streams)?;
+        if let Some(mounts) = &self.mounts {
+            mounts.hand_over(cap, cap / BYTES_PER_FILE, streams)?;
         }
         Ok(cap)
     }
@@ -90,44 +156,62 @@ impl PrivateFolder {
     }
 
     pub(super) fn is_over_limit(&mut self) -> bool {
+        // A file under an overlay is copied to the tmpfs when it is written to, and must not count
+        // twice. Near the limit, only a walk can tell.
+        match self.tmpfs_usage() {
+            Some(usage) if usage > self.allowance => return true,
+            Some(usage) if usage + self.size_under_overlay() <= self.allowance => return false,
+            _ => {}
+        }
         let started = Instant::now();
-        if !self.is_tmpfs && started < self.next_walk {
+        if started < self.next_walk {
             return false;
         }
-        let usage = self.usage();
+        let usage = size_of_folder(&self.path, self.allowance, self.limit);
         self.next_walk = started + started.elapsed() * WALK_SHARE;
         usage > self.allowance
     }
 
-    fn usage(&self) -> u64 {
-        if !self.is_tmpfs {
-            return self.walk();
-        }
-        rustix::fs::statvfs(&self.path).map_or(0, |room| {
+    fn tmpfs_usage(&self) -> Option<u64> {
+        self.mounts.as_ref()?;
+        Some(rustix::fs::statvfs(&self.path).map_or(0, |room| {
             ((room.f_blocks - room.f_bfree) * room.f_frsize)
                 .max((room.f_files - room.f_ffree) * BYTES_PER_FILE)
-        })
+        }))
     }
 
-    fn walk(&self) -> u64 {
-        let mut usage = 0;
-        for entry in walkdir::WalkDir::new(&self.path) {
-            usage += match entry
-                .map_err(io::Error::from)
-                .and_then(|entry| entry.path().symlink_metadata())
-            {
-                Ok(metadata) => (metadata.blocks() * 512).max(BYTES_PER_FILE),
-                // A folder that is locked or too deep to see into could hide anything, so it is
-                // taken for full.
-                Err(error) if hides_its_contents(&error) => self.limit,
-                Err(_) => 0,
-            };
-            if usage > self.allowance {
-                break;
-            }
-        }
-        usage
+    fn size_under_overlay(&self) -> u64 {
+        self.in_use.as_ref().map_or(0, |copy| copy.size)
     }
+}
+
+pub(super) fn size_of(file: &fs::Metadata) -> u64 {
+    (file.blocks() * 512).max(BYTES_PER_FILE)
+}
+
+/// Stops counting past `enough`. A folder that is locked or too deep to see into could hide
+/// anything, and counts for `unseen`.
+fn size_of_folder(folder: &Path, enough: u64, unseen: u64) -> u64 {
+    let mut size = 0;
+    for entry in walkdir::WalkDir::new(folder) {
+        size += match entry
+            .map_err(io::Error::from)
+            .and_then(|entry| entry.path().symlink_metadata())
+        {
+            Ok(metadata) => size_of(&metadata),
+            Err(error) if hides_its_contents(&error) => unseen,
+            Err(_) => 0,
+        };
+        if size > enough {
+            break;
+        }
+    }
+    size
+}
+
+/// Says whether the file system could.
+fn swap(one: &Path, other: &Path) -> bool {
+    renameat_with(CWD, one, CWD, other, RenameFlags::EXCHANGE).is_ok()
 }
 
 /// Leaves a real folder at `folder`, whatever a program has put there, with nothing in it but

@@ -2,6 +2,7 @@
 //! closes.
 
 mod child;
+mod copies;
 mod folder;
 mod restrictions;
 mod watchdog;
@@ -75,6 +76,7 @@ fn build_and_run(channel: &mut Channel, config: &SandboxConfig) -> io::Result<()
             }
         });
     }
+    std::fs::create_dir(config.private_folder())?;
     Supervisor::build(config, std::process::id() as i32)?.run(channel)
 }
 
@@ -109,7 +111,7 @@ impl Supervisor {
         channel.send(
             &Response::Ready {
                 pid: self.outer_pid,
-                folder: self.folder.seen_from_outside(self.outer_pid),
+                folder: (self.folder).seen_from_outside(&self.folder.work(), self.outer_pid),
             },
             &[],
         )?;
@@ -140,6 +142,13 @@ impl Supervisor {
 
     fn handle(&mut self, request: Request, channel: &mut Channel) -> io::Result<()> {
         let answer = match (request, &mut self.program) {
+            (Request::Restore(key), None) => match self.folder.restore(key)? {
+                Some(path) => {
+                    Response::NotKept(self.folder.seen_from_outside(&path, self.outer_pid))
+                }
+                None => Response::Restored,
+            },
+            (Request::Keep, None) => self.folder.keep().map(|()| Response::Restored)?,
             (Request::Launch { argv, env }, None) => {
                 let streams = channel.take_streams()?;
                 match Child::launch(&argv, &env, streams, &self.restrictions, &mut self.folder)? {

@@ -3,6 +3,7 @@
 mod facts;
 mod landlock;
 mod namespaces;
+mod overlay;
 mod root;
 mod scheduling;
 mod seccomp;
@@ -17,7 +18,8 @@ use rustix::thread::{self, CapabilitySet, CapabilitySets};
 pub(crate) use facts::{available_memory, cpu_name, oom_kills, threads_of_this_user};
 pub(crate) use landlock::can_contain_signals;
 pub(crate) use namespaces::{in_namespaces, signal_namespace};
-pub(crate) use root::{PRIVATE_FOLDER, hand_over_private_folder, mount_private_folder};
+pub(crate) use overlay::PrivateMounts;
+pub(crate) use root::PRIVATE_FOLDER;
 pub(crate) use scheduling::{allowed_cores, claim_core, cpu_clock, current_core, pin_to_core};
 pub use scheduling::{core_idle_time, lower_this_threads_priority};
 
@@ -39,6 +41,15 @@ pub(crate) const MAX_RSS_UNIT: u64 = 1024;
 /// A path that starts this very program, even if its file has been replaced since.
 pub(crate) fn own_executable() -> io::Result<PathBuf> {
     Ok("/proc/self/exe".into())
+}
+
+/// A tmpfs does not note a write through a memory map in the file's times.
+pub(crate) fn notes_every_write(folder: &Path) -> bool {
+    #[allow(
+        clippy::unnecessary_cast,
+        reason = "the type differs between C libraries"
+    )]
+    rustix::fs::statfs(folder).is_ok_and(|system| system.f_type as i64 != libc::TMPFS_MAGIC as i64)
 }
 
 /// The part of the restrictions that each program applies to itself, prepared once.
@@ -70,7 +81,10 @@ pub(crate) fn prepare_supervisor(config: &SandboxConfig) -> io::Result<Option<Lo
         root::enter(&config.scratch, &config.view)?;
         landlock::ruleset(&["/".into()], Path::new(root::WRITABLE_AREA))?
     } else if landlock::is_present() {
-        landlock::ruleset(&landlock::allow_list(&config.view), &config.scratch)?
+        landlock::ruleset(
+            &landlock::allow_list(&config.view),
+            &config.private_folder(),
+        )?
     } else {
         return Err(io::Error::other("this kernel has no Landlock"));
     };

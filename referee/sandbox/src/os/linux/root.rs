@@ -1,18 +1,15 @@
-//! The file system of the full tier: a read-only root with only what the view allows, and one
-//! private tmpfs.
+//! The file system of the full tier: a read-only root with only what the view allows, and a place
+//! for the private folder.
 
-use std::ffi::CString;
 use std::fs::{self, File};
 use std::io;
-use std::os::fd::OwnedFd;
-use std::os::unix::fs::{fchown, lchown, symlink};
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{FileType, StatVfsMountFlags};
+use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::DEVICES;
-use super::namespaces::user_for_root;
 use crate::view::View;
 
 /// Holds the private folder. Landlock's rule is on this, because it outlasts each game's mount.
@@ -23,7 +20,7 @@ const REDIRECTED: [(&str, &str); 2] = [("/tmp", "tmp"), ("/dev/shm", "shm")];
 /// Granted paths that lie in a redirected folder are mounted under here, and linked to from there.
 const DISPLACED: &str = "/granted";
 
-const SAFE_MOUNT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
+pub(super) const SAFE_MOUNT: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 
 /// Builds the root on the empty folder `root`, and moves this process into it.
 pub(super) fn enter(root: &Path, view: &View) -> io::Result<()> {
@@ -163,14 +160,8 @@ fn make_read_only(mounts: impl Iterator<Item = PathBuf>) -> io::Result<()> {
     Ok(())
 }
 
-/// Replaces the private folder with an empty one.
-pub(crate) fn mount_private_folder() -> io::Result<()> {
-    let private = Path::new(PRIVATE_FOLDER);
-    match mount::unmount(private, UnmountFlags::DETACH) {
-        Ok(()) | Err(rustix::io::Errno::INVAL) => {}
-        Err(error) => return Err(error.into()),
-    }
-    mount::mount("tmpfs", private, "tmpfs", SAFE_MOUNT, c"mode=755")?;
+/// Makes what a private folder starts with.
+pub(super) fn lay_out_private_folder(private: &Path) -> io::Result<()> {
     fs::create_dir(private.join("work"))?;
     for (folder, name) in REDIRECTED {
         fs::create_dir(private.join(name))?;
@@ -180,32 +171,6 @@ pub(crate) fn mount_private_folder() -> io::Result<()> {
             .flatten()
         {
             symlink(granted.path(), private.join(name).join(granted.file_name()))?;
-        }
-    }
-    Ok(())
-}
-
-/// Caps the private folder, and makes it the program's own.
-pub(crate) fn hand_over_private_folder(
-    bytes: u64,
-    files: u64,
-    streams: &[OwnedFd],
-) -> io::Result<()> {
-    mount::mount_remount(
-        PRIVATE_FOLDER,
-        SAFE_MOUNT,
-        CString::new(format!("size={bytes},nr_inodes={files}"))?,
-    )?;
-    let Some(user) = user_for_root() else {
-        return Ok(());
-    };
-    for entry in walkdir::WalkDir::new(PRIVATE_FOLDER) {
-        lchown(entry?.path(), Some(user), Some(user))?;
-    }
-    // Only a pipe's owner can open it again as /dev/stderr.
-    for stream in streams {
-        if FileType::from_raw_mode(rustix::fs::fstat(stream)?.st_mode) == FileType::Fifo {
-            fchown(stream, Some(user), Some(user))?;
         }
     }
     Ok(())
