@@ -101,7 +101,7 @@ pub(crate) fn assess(
                         printable(&engine.name)
                     );
                 }
-                Update::Tick => {}
+                Update::Tick | Update::FreeCore => {}
             }
             Ok(())
         },

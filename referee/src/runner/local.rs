@@ -13,13 +13,13 @@ use referee_text::escape::printable;
 use referee_tournaments::digest::Digest;
 use referee_tournaments::journal::{Fixture, Venue};
 use referee_tournaments::roster::Settings;
+use referee_tournaments::schedule::Queue;
 use tokio::sync::Semaphore;
 use tracing::Instrument;
 
 use super::backlog::Failure;
 use super::live::Live;
 use super::pool::Policy;
-use super::queue::Queue;
 use super::unplayed::{Unplayed, describe};
 use super::{Event, GameSource, Runner, Setup, Update, WorkerPool};
 use crate::build::Programs;
@@ -105,7 +105,7 @@ impl GameSource for OneGame {
             Event::Finished(played) => self.played = Some(*played),
             Event::Note(note) => tracing::info!("{note}"),
             Event::Warning(warning) => tracing::warn!("{warning}"),
-            Event::Tick { .. } => {}
+            Event::Tick { .. } | Event::FreeCore => {}
         }
         Ok(())
     }
@@ -263,6 +263,7 @@ impl Dispatcher<'_> {
                 self.source.handle(Event::Finished(played))?;
             }
             Update::Retrying(task, error) => self.warn_of_retry(&task, &error)?,
+            Update::FreeCore => self.source.handle(Event::FreeCore)?,
             Update::Tick => {
                 live.inspect(|live| live.publish());
                 let work_left = queue.lock().work_left();

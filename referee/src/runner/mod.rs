@@ -11,7 +11,6 @@ mod interrupts;
 pub(crate) mod live;
 mod local;
 mod pool;
-mod queue;
 pub(crate) mod record;
 pub(crate) mod rerun;
 pub(crate) mod results_folder;
@@ -34,7 +33,7 @@ use crate::build::Programs;
 use crate::driver::Played;
 use crate::error::CliError;
 use local::LocalRunner;
-use queue::Pace;
+use referee_tournaments::schedule::Pace;
 
 /// Decides what is played, and keeps the results. It is called only on the thread that called
 /// [`Runner::play`].
@@ -64,6 +63,9 @@ pub(crate) enum Event {
     Tick {
         time_left: Option<Duration>,
     },
+    /// No game is timed on this thread's core until this has been handled, so long work belongs
+    /// here. Comes only between games.
+    FreeCore,
 }
 
 /// What all of a source's games have in common.

@@ -23,6 +23,8 @@ const SHORT_PAUSES: &[Duration] = &[
     Duration::from_secs(1),
 ];
 const TICK: Duration = Duration::from_millis(100);
+/// A core is lent to the listener no more often than this.
+const LENDING_PERIOD: Duration = Duration::from_secs(1);
 /// The monotonic clock stops while the machine is suspended. A gap this wide from the calendar
 /// shows that it was.
 const MIN_SUSPENSION: Duration = Duration::from_secs(1);
@@ -43,6 +45,15 @@ pub(crate) enum Update<Task, Outcome> {
     /// The task will be tried again.
     Retrying(Task, RetryableError),
     Tick,
+    /// A worker has lent its core between two tasks, and waits until this has been handled.
+    FreeCore,
+}
+
+/// From a worker to the listener.
+enum Message<'a, Task, Outcome> {
+    Update(Update<Task, Outcome>),
+    /// The worker waits until the sender is dropped.
+    Lend(Option<&'a Core>, mpsc::Sender<()>),
 }
 
 /// How [`WorkerPool::run`] works.
@@ -162,6 +173,7 @@ impl WorkerPool {
             next: &next,
             backlog: Mutex::new(Backlog::new(policy.pauses)),
             changed: Condvar::new(),
+            last_lent: Mutex::new(Instant::now()),
         };
         let is_pinned = self.confinement.tier != Tier::Off;
         let spare_workers = self.spare_workers * usize::from(policy.uses_spare_workers);
@@ -205,6 +217,7 @@ struct Shared<'a, Task> {
     backlog: Mutex<Backlog<Task>>,
     /// Wakes idle workers when a result has been handled. They also look again at every tick.
     changed: Condvar,
+    last_lent: Mutex<Instant>,
 }
 
 impl<Task> Shared<'_, Task> {
@@ -233,7 +246,7 @@ impl<Task> Shared<'_, Task> {
     /// able to keep them.
     fn listen<Outcome>(
         &self,
-        updates: Receiver<Update<Task, Outcome>>,
+        updates: Receiver<Message<'_, Task, Outcome>>,
         mut listener: impl FnMut(Update<Task, Outcome>) -> Result<(), CliError>,
     ) -> Result<(), CliError> {
         let interrupts = &self.pool.interrupts;
@@ -242,7 +255,13 @@ impl<Task> Shared<'_, Task> {
         loop {
             let wait = next_tick.checked_duration_since(Instant::now());
             let update = match wait.map(|wait| updates.recv_timeout(wait)) {
-                Some(Ok(update)) => update,
+                Some(Ok(Message::Update(update))) => update,
+                Some(Ok(Message::Lend(core, _until_dropped))) => {
+                    let _pinned = core.map(Core::pin_this_thread_for_now);
+                    result =
+                        result.and(listener(Update::FreeCore).inspect_err(|_| interrupts.stop()));
+                    continue;
+                }
                 Some(Err(RecvTimeoutError::Disconnected)) => return result,
                 Some(Err(RecvTimeoutError::Timeout)) | None => {
                     next_tick = Instant::now() + TICK;
@@ -261,13 +280,13 @@ impl<Task> Shared<'_, Task> {
 /// One of the pool's threads.
 struct Worker<'a, Task, Outcome> {
     shared: &'a Shared<'a, Task>,
-    sender: SyncSender<Update<Task, Outcome>>,
+    sender: SyncSender<Message<'a, Task, Outcome>>,
 }
 
-impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
+impl<'a, Task: Clone, Outcome> Worker<'a, Task, Outcome> {
     fn run(
         self,
-        core: Option<&Core>,
+        core: Option<&'a Core>,
         work: &impl AsyncFn(&Task, &mut SandboxPool) -> Result<Outcome, RetryableError>,
     ) -> Result<(), CliError> {
         let Shared { pool, backlog, .. } = self.shared;
@@ -283,7 +302,10 @@ impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
                 let task = attempt.task.clone();
                 let tried = self.try_once(&task, async || work(&task, &mut sandboxes).await);
                 match tried.await.inspect_err(|_| self.shared.release())? {
-                    Ok(outcome) => self.send(Update::Done(task, outcome)),
+                    Ok(outcome) => {
+                        self.send(Update::Done(task, outcome));
+                        self.lend_if_due(core);
+                    }
                     Err(error) => {
                         let retried = backlog.lock().fail(attempt, error, Instant::now());
                         if let Some(error) = retried {
@@ -323,7 +345,17 @@ impl<Task: Clone, Outcome> Worker<'_, Task, Outcome> {
 
     fn send(&self, update: Update<Task, Outcome>) {
         // The receiver is gone only if the listener has panicked.
-        let _ = self.sender.send(update);
+        let _ = self.sender.send(Message::Update(update));
+    }
+
+    fn lend_if_due(&self, core: Option<&'a Core>) {
+        let last_lent = self.shared.last_lent.try_lock();
+        if let Some(mut last_lent) = last_lent.filter(|at| at.elapsed() > LENDING_PERIOD) {
+            let (sender, returned) = mpsc::channel();
+            let _ = self.sender.send(Message::Lend(core, sender));
+            let _ = returned.recv();
+            *last_lent = Instant::now();
+        }
     }
 }
 

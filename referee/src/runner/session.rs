@@ -18,8 +18,10 @@ use crate::driver::Played;
 use crate::error::{CliError, Context};
 use crate::submission::Store;
 
-/// How stale the standings files may get during a run.
-const MAX_STANDINGS_AGE: Duration = Duration::from_secs(30);
+/// During a run, the standings files are written no more often than this, and take at most one
+/// part in the next number of one core's time.
+const STANDINGS_PERIOD: Duration = Duration::from_secs(5);
+const STANDINGS_SHARE: u32 = 100;
 
 /// What a session shows while it runs.
 pub(crate) enum Progress<'a> {
@@ -72,7 +74,9 @@ pub(super) struct Session<'a> {
     /// Whether a result has come since the last plan.
     is_plan_stale: bool,
     warnings_shown: BTreeSet<String>,
-    standings_written: Instant,
+    /// When the standings files may next be written, and how many games they hold.
+    standings_due: Instant,
+    games_in_standings: usize,
 }
 
 impl<'a> Session<'a> {
@@ -111,7 +115,8 @@ impl<'a> Session<'a> {
             given: HashSet::new(),
             is_plan_stale: true,
             warnings_shown: BTreeSet::new(),
-            standings_written: Instant::now(),
+            standings_due: Instant::now() + STANDINGS_PERIOD,
+            games_in_standings: 0,
         };
         session.write(changes.records)?;
         Ok(session)
@@ -209,11 +214,18 @@ impl<'a> Session<'a> {
     }
 
     fn write_standings_if_stale(&mut self) -> Result<(), CliError> {
-        if self.options.is_temporary || self.standings_written.elapsed() < MAX_STANDINGS_AGE {
+        let (started, games) = (Instant::now(), self.history.games().len());
+        if self.options.is_temporary
+            || started < self.standings_due
+            || games == self.games_in_standings
+        {
             return Ok(());
         }
+        // Writing them would make a deleted results folder again.
+        self.check_journal()?;
         let standings = Standings::of(&Tournament::of(&self.history));
-        self.standings_written = Instant::now();
+        self.games_in_standings = games;
+        self.standings_due = started + STANDINGS_PERIOD.max(started.elapsed() * STANDINGS_SHARE);
         results_folder::write_standings(self.folder, &standings)
     }
 }
@@ -253,8 +265,8 @@ impl GameSource for Session<'_> {
             Event::Tick { time_left } => {
                 (self.show)(Progress::TimeLeft(time_left));
                 self.check_journal()?;
-                self.write_standings_if_stale()?;
             }
+            Event::FreeCore => self.write_standings_if_stale()?,
         }
         Ok(())
     }

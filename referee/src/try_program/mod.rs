@@ -126,7 +126,7 @@ fn once<T: Send>(
                 Update::Retrying((), error) => {
                     tracing::warn!("starting again, because {error}")
                 }
-                Update::Tick => {}
+                Update::Tick | Update::FreeCore => {}
             }
             Ok(())
         },

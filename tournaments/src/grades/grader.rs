@@ -87,7 +87,7 @@ impl<'a> Grader<'a> {
         };
         let idle = students(&|card| card.total.games == 0);
         let unmet = self.baselines().into_iter().filter_map(|baseline| {
-            let who = students(&|card| !card.fixtures.contains_key(baseline))?;
+            let who = students(&|card| card.games_with(baseline) == 0)?;
             Some(format!("{who} had no game against {baseline} to reach its thresholds in; add a `gauntlet` stage"))
         });
         unmet

@@ -21,8 +21,8 @@ pub(super) struct Scorecard<'a> {
     pub(super) has_finished_a_game: bool,
     pub(super) total: Tally,
     pub(super) against: BTreeMap<&'a str, Tally>,
-    /// Its games with each opponent, played or not.
-    pub(super) fixtures: BTreeMap<&'a str, u32>,
+    /// Its games with each opponent that have no result yet.
+    unplayed: BTreeMap<&'a str, u32>,
     /// The games that it lost by a fault or made an illegal move in, by reason.
     pub(super) faults: BTreeMap<&'static str, u32>,
 }
@@ -63,9 +63,7 @@ pub(super) fn students<'a, 'c>(
 pub(super) fn have_same_opponents(cards: &Scorecards) -> bool {
     cards.keys().all(|&opponent| {
         let others = students(cards).filter(|&(name, _)| name != opponent);
-        let games: BTreeSet<_> = others
-            .map(|(_, card)| card.fixtures.get(opponent))
-            .collect();
+        let games: BTreeSet<_> = others.map(|(_, card)| card.games_with(opponent)).collect();
         games.len() <= 1
     })
 }
@@ -79,8 +77,10 @@ pub(super) fn share(tally: &Tally, scoring: &Scoring) -> f64 {
 impl<'a> Scorecard<'a> {
     fn add(&mut self, game: &'a GameView, side: Side, scoring: &Scoring) {
         let opponent = &*game.fixture.names[side.other()];
-        *self.fixtures.entry(opponent).or_default() += 1;
-        let Some(result) = game.result() else { return };
+        let Some(result) = game.result() else {
+            *self.unplayed.entry(opponent).or_default() += 1;
+            return;
+        };
         self.total.add_game(result, side, scoring);
         self.against
             .entry(opponent)
@@ -91,6 +91,12 @@ impl<'a> Scorecard<'a> {
         if let Some(reason) = game.fault_of(side).or(uncalled) {
             *self.faults.entry(reason).or_default() += 1;
         }
+    }
+
+    /// Played or not.
+    pub(super) fn games_with(&self, opponent: &str) -> u32 {
+        let played = self.against.get(opponent).map_or(0, |tally| tally.games);
+        played + self.unplayed.get(opponent).unwrap_or(&0)
     }
 
     pub(super) fn faulty_games(&self) -> u32 {

@@ -10,6 +10,7 @@ mod game_list;
 mod game_view;
 mod next_games;
 mod planner;
+mod queue;
 pub mod rulings;
 pub mod verify;
 
@@ -24,6 +25,7 @@ use planner::Planner;
 pub use fixtures::single_game;
 pub use game_view::{FixtureRef, GameSummary, GameView, Names, TimedMove};
 pub use next_games::Schedule;
+pub use queue::{Pace, Queue};
 
 #[derive(Clone, Debug)]
 pub struct Tournament<'h> {

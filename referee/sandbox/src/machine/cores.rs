@@ -123,7 +123,22 @@ fn watch_idle_time() -> HashMap<usize, u64> {
 impl Core {
     /// Keeps the calling thread, and every process that it starts, on this core.
     pub fn pin_this_thread(&self) -> io::Result<()> {
-        os::pin_to_core(self.number)
+        os::pin_to_cores(&[self.number])
+    }
+
+    /// The same, as far as the system lets it, until the value is dropped.
+    pub fn pin_this_thread_for_now(&self) -> impl Drop + use<> {
+        let before = EarlierCores(allowed());
+        let _ = self.pin_this_thread();
+        before
+    }
+}
+
+struct EarlierCores(Vec<usize>);
+
+impl Drop for EarlierCores {
+    fn drop(&mut self) {
+        let _ = os::pin_to_cores(&self.0);
     }
 }
 

@@ -95,7 +95,7 @@ pub(crate) fn claim_core(_: usize) -> io::Result<UnixDatagram> {
     needs_linux()
 }
 
-pub(crate) fn pin_to_core(_: usize) -> io::Result<()> {
+pub(crate) fn pin_to_cores(_: &[usize]) -> io::Result<()> {
     Ok(())
 }
 

@@ -133,7 +133,7 @@ pub(crate) fn check_now(
                 Update::Done((upload, _), Err(why)) => {
                     store.postpone_check(upload.id, &why.to_string())?;
                 }
-                Update::Retrying(..) | Update::Tick => {}
+                Update::Retrying(..) | Update::Tick | Update::FreeCore => {}
             }
             Ok(())
         },

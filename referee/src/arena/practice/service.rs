@@ -153,6 +153,7 @@ impl Service {
                         scheduler.finish_task(task, outcome, Instant::now())
                     }
                     Update::Retrying(..) => {}
+                    Update::FreeCore => {}
                     Update::Tick => {
                         self.update(&mut scheduler);
                         scheduler.make_way_for_checks(Instant::now());

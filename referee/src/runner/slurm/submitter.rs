@@ -322,6 +322,7 @@ impl<'a> Submitter<'a> {
                 self.collector.games_awaited(),
                 batch.fixtures.len() - self.collector.games_awaited(),
             );
+            listener(Event::FreeCore)?;
             listener(Event::Tick {
                 time_left: (self.began.elapsed() * left as u32).checked_div(done as u32),
             })?;

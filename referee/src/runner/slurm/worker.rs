@@ -99,7 +99,7 @@ impl<'a, Matches: Iterator<Item = &'a [Fixture]>> GameSource for TaskGames<'a, M
             }
             Event::Note(note) => tracing::info!("{note}"),
             Event::Warning(warning) => tracing::warn!("{warning}"),
-            Event::Tick { .. } => {}
+            Event::Tick { .. } | Event::FreeCore => {}
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ pub(crate) use landlock::can_contain_signals;
 pub(crate) use namespaces::{in_namespaces, signal_namespace};
 pub(crate) use overlay::PrivateMounts;
 pub(crate) use root::PRIVATE_FOLDER;
-pub(crate) use scheduling::{allowed_cores, claim_core, cpu_clock, current_core, pin_to_core};
+pub(crate) use scheduling::{allowed_cores, claim_core, cpu_clock, current_core, pin_to_cores};
 pub use scheduling::{core_idle_time, lower_this_threads_priority};
 
 use crate::message::SandboxConfig;

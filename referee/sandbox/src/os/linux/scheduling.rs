@@ -29,9 +29,9 @@ pub(crate) fn claim_core(core: usize) -> io::Result<UnixDatagram> {
     ))?)
 }
 
-pub(crate) fn pin_to_core(core: usize) -> io::Result<()> {
+pub(crate) fn pin_to_cores(cores: &[usize]) -> io::Result<()> {
     let mut set = CpuSet::new();
-    set.set(core);
+    cores.iter().for_each(|&core| set.set(core));
     Ok(sched_setaffinity(None, &set)?)
 }
 

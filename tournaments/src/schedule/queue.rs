@@ -6,12 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use referee_protocols::{BySide, Side};
-use referee_tournaments::digest::Digest;
-use referee_tournaments::journal::{Fixture, GameRecord};
+
+use crate::digest::Digest;
+use crate::journal::{Fixture, GameRecord};
 
 /// How long each engine thinks in a game, as far as its games so far show.
 #[derive(Clone, Default)]
-pub(crate) struct Pace {
+pub struct Pace {
     by_version: HashMap<Digest, Mean>,
     everyone: Mean,
 }
@@ -33,13 +34,13 @@ impl Mean {
 }
 
 impl Pace {
-    pub(crate) fn of(records: &[GameRecord]) -> Pace {
+    pub fn of(records: &[GameRecord]) -> Pace {
         let mut pace = Pace::default();
         records.iter().for_each(|record| pace.note(record));
         pace
     }
 
-    pub(super) fn note(&mut self, record: &GameRecord) {
+    pub fn note(&mut self, record: &GameRecord) {
         let times = record.thinking_times();
         for side in Side::BOTH {
             let time = times[side];
@@ -53,7 +54,7 @@ impl Pace {
 
     /// How many of a game's engines have yet to play, and how long it should take. Longer games
     /// compare as greater.
-    pub(crate) fn estimate(&self, fixture: &Fixture) -> (usize, Duration) {
+    pub fn estimate(&self, fixture: &Fixture) -> (usize, Duration) {
         let known = Side::BOTH.map(|side| {
             self.by_version
                 .get(&fixture.versions[side])
@@ -67,7 +68,7 @@ impl Pace {
     }
 }
 
-pub(super) struct Queue {
+pub struct Queue {
     /// The next game is last.
     waiting: Vec<Arc<Fixture>>,
     pace: Pace,
@@ -78,7 +79,7 @@ pub(super) struct Queue {
 }
 
 impl Queue {
-    pub(super) fn new(pace: Pace) -> Queue {
+    pub fn new(pace: Pace) -> Queue {
         Queue {
             waiting: Vec::new(),
             pace,
@@ -89,7 +90,7 @@ impl Queue {
     }
 
     /// Games with the same estimate are played in the order of arrival.
-    pub(super) fn add(&mut self, fixtures: Vec<Fixture>) {
+    pub fn add(&mut self, fixtures: Vec<Fixture>) {
         if !fixtures.is_empty() {
             self.unfinished += fixtures.len();
             self.waiting
@@ -99,7 +100,7 @@ impl Queue {
     }
 
     /// The longest game that can start at once.
-    pub(super) fn next(&mut self, can_start: impl Fn(&Fixture) -> bool) -> Option<Arc<Fixture>> {
+    pub fn next(&mut self, can_start: impl Fn(&Fixture) -> bool) -> Option<Arc<Fixture>> {
         let place = self
             .waiting
             .iter()
@@ -107,17 +108,17 @@ impl Queue {
         Some(self.waiting.remove(place))
     }
 
-    pub(super) fn has_any(&self, can_start: impl Fn(&Fixture) -> bool) -> bool {
+    pub fn has_any(&self, can_start: impl Fn(&Fixture) -> bool) -> bool {
         self.waiting().any(can_start)
     }
 
     /// In the order of play.
-    pub(super) fn waiting(&self) -> impl Iterator<Item = &Fixture> {
+    pub fn waiting(&self) -> impl Iterator<Item = &Fixture> {
         self.waiting.iter().rev().map(Arc::as_ref)
     }
 
     /// Learns from a game that took `elapsed` in all.
-    pub(super) fn note(&mut self, record: &GameRecord, elapsed: Duration) {
+    pub fn note(&mut self, record: &GameRecord, elapsed: Duration) {
         self.pace.note(record);
         let BySide { first, second } = record.thinking_times();
         (self.overhead).add(elapsed.saturating_sub(first).saturating_sub(second));
@@ -132,7 +133,7 @@ impl Queue {
 
     /// The time that the unfinished games should take on one core. Those in progress count as half
     /// an average one.
-    pub(super) fn work_left(&self) -> Option<Duration> {
+    pub fn work_left(&self) -> Option<Duration> {
         let overhead = self.overhead.get()?;
         let sample = self.waiting.iter().step_by(self.waiting.len() / 200 + 1);
         let mut waiting = Mean::default();
