@@ -42,3 +42,28 @@ impl Freezing {
         self.due
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use referee_protocols::Reply;
+
+    use super::*;
+
+    #[test]
+    fn only_an_engine_that_has_done_next_to_nothing_since_its_first_move_waits() {
+        let waits = |may_wait, cpu_us: [u64; 5]| {
+            let mut freezing = Freezing {
+                may_wait,
+                ..Freezing::default()
+            };
+            cpu_us.map(|us| {
+                let waits = freezing.can_wait(&Reply::Loss.into(), Duration::from_micros(us));
+                assert_eq!(freezing.due().is_some(), waits);
+                waits
+            })
+        };
+        let cpu_us = [90_000, 90_050, 91_900, 92_100, 92_110];
+        assert_eq!(waits(true, cpu_us), [false, true, true, false, false]);
+        assert_eq!(waits(false, cpu_us), [false; 5]);
+    }
+}

@@ -26,6 +26,23 @@ fn an_engine_and_its_children_stand_still_while_the_opponent_thinks() {
 }
 
 #[test]
+fn an_engine_that_answers_at_once_and_then_thinks_on_is_frozen_too() {
+    for_each_at_once(&TIERS, |tier| {
+        let class = Class::in_tier(tier, "");
+        let moves = "read -r q; echo '(4 4 nil)'; read -r q; echo '(4 5 nil)'";
+        let ticker = "while sleep 0.02; do echo >>ticks; done &";
+        class.script(
+            "busy",
+            &format!(": >ticks; {moves}; {ticker} read -r q; wc -l <ticks; echo loss"),
+        );
+        let slow = "read -r q; [ \"$q\" = nil ] && echo loss; echo '(5 5 nil)'; read -r q; sleep 2; echo '(6 6 nil)'";
+        class.script("slow", slow).run();
+        let ticks: u32 = class.log_of("busy").trim().parse().unwrap();
+        assert!(ticks < 20, "{ticks} of 100 ticks in the {tier} tier");
+    });
+}
+
+#[test]
 fn both_engines_of_a_game_have_the_same_one_core() {
     let class = Class::new("");
     let body = format!("grep Cpus_allowed_list /proc/self/status; {ONE_MOVE}");

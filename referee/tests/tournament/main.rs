@@ -6,6 +6,8 @@ mod class;
 mod class_folder;
 #[cfg(target_os = "linux")]
 mod confinement;
+#[cfg(target_os = "linux")]
+mod copies;
 mod examples;
 #[cfg(target_os = "linux")]
 mod fairness;
