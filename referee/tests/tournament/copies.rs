@@ -86,12 +86,7 @@ fn changing_a_large_file_of_the_submission_is_within_the_disk_limit_and_copying_
             class.engine(name, &format!("path = '{name}'"));
         }
         class.run();
-        assert_verdict(&class.game("learner", "copier"), "0-1", "resigned", "");
-        assert_verdict(
-            &class.game("copier", "learner"),
-            "0-1",
-            "resources",
-            "2 MiB",
-        );
+        let words = "copier lost too, as it wrote more than its 2 MiB";
+        assert_verdict(&class.game("learner", "copier"), "0-0", "resigned", words);
     });
 }
