@@ -31,16 +31,17 @@ fn main() -> io::Result<()> {
         format,
         ..Stage::default()
     };
-    let opponents = Stage {
-        opponents: Some(20),
+    let opponents = |count| Stage {
+        opponents: Some(count),
         ..Stage::default()
     };
     let groups = stage(Format::Groups { size: 10 });
     let divisions = stage(Format::Divisions);
     let cases = [
         ("Round robin", 300, vec![stage(Format::RoundRobin)]),
-        ("`opponents = 20`", 300, vec![opponents.clone()]),
-        ("`opponents = 20`", 1000, vec![opponents]),
+        ("`opponents = 20`", 300, vec![opponents(20)]),
+        ("`opponents = 20`", 1000, vec![opponents(20)]),
+        ("`opponents = 40`", 1000, vec![opponents(40)]),
         ("Groups of 10, then divisions", 300, vec![groups, divisions]),
         (
             "Gauntlet of 5 baselines",

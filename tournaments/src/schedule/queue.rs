@@ -66,17 +66,6 @@ impl Pace {
             times[0].saturating_add(times[1]),
         )
     }
-
-    /// The same, but longer for an engine with few games. Otherwise one that was quick by chance
-    /// would have all its other games left to the end.
-    fn high_estimate(&self, fixture: &Fixture) -> (usize, Duration) {
-        let (unknown, time) = self.estimate(fixture);
-        let doubt = Side::BOTH.map(|side| {
-            let mean = self.by_version.get(&fixture.versions[side])?;
-            Some(mean.get()?.saturating_mul(2) / mean.count.isqrt())
-        });
-        (unknown, doubt.into_iter().flatten().fold(time, Duration::saturating_add))
-    }
 }
 
 pub struct Queue {
@@ -157,7 +146,7 @@ impl Queue {
 
     fn sort(&mut self) {
         self.waiting
-            .sort_by_cached_key(|fixture| self.pace.high_estimate(fixture));
+            .sort_by_cached_key(|fixture| self.pace.estimate(fixture));
         self.finished_since_sorting = 0;
     }
 }
