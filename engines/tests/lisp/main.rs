@@ -21,6 +21,7 @@ macro_rules! on_each_lisp {
     )*};
 }
 
+mod compiled;
 mod faults;
 mod habits;
 mod hosted;

@@ -50,9 +50,13 @@ impl Lisp {
             .find(|lisp| lisp.name().eq_ignore_ascii_case(name))
     }
 
-    /// Whether it needs [`Task::Compile`] to be fast, because its compiler is too slow for each
-    /// game.
+    /// Whether [`Task::Compile`] does anything for it.
     pub fn compiles_ahead(self) -> bool {
+        self != Lisp::Clisp
+    }
+
+    /// Whether a program runs slowly without [`Task::Compile`]. On SBCL it only starts later.
+    pub fn needs_compiling(self) -> bool {
         self == Lisp::Ecl
     }
 
@@ -91,9 +95,24 @@ impl Lisp {
         format!("{FOLDER}/host-{}.lisp", self.name())
     }
 
-    pub(super) fn host_source(self) -> String {
+    /// Each with its path.
+    pub(super) fn host_files(self) -> Vec<(String, String)> {
+        if self != Lisp::Sbcl {
+            return vec![(self.host_path(), self.host_source())];
+        }
+        let start = include_str!("runtime/sbcl-start.lisp");
+        vec![
+            (self.host_path(), start.to_owned()),
+            (format!("{FOLDER}/host-source.lisp"), self.host_source()),
+        ]
+    }
+
+    fn host_source(self) -> String {
         let own = match self {
-            Lisp::Sbcl => include_str!("runtime/sbcl.lisp"),
+            Lisp::Sbcl => concat!(
+                include_str!("runtime/sbcl.lisp"),
+                include_str!("runtime/sbcl-compiler.lisp")
+            ),
             Lisp::Ecl => concat!(
                 include_str!("runtime/ecl.lisp"),
                 include_str!("runtime/ecl-compiler.lisp")

@@ -23,13 +23,10 @@ impl Loading<'_> {
         let cleaned = (self.program.outlines.iter())
             .filter(|outline| outline.was_cleaned)
             .map(|outline| (outline.path.clone(), outline.text.clone()));
-        [
-            (lisp.host_path(), lisp.host_source()),
-            (format!("{FOLDER}/plan.lisp"), self.plan()),
-        ]
-        .into_iter()
-        .chain(cleaned)
-        .collect()
+        (lisp.host_files().into_iter())
+            .chain([(format!("{FOLDER}/plan.lisp"), self.plan())])
+            .chain(cleaned)
+            .collect()
     }
 
     fn plan(&self) -> String {

@@ -108,6 +108,7 @@ impl<'a> Chooser<'a> {
                     draft = compiled;
                     outcome
                 }
+                Err(_) if !way.lisp.needs_compiling() => trial,
                 Err(why) => {
                     warnings.push(format!(
                         "runs many times slower than it could, because {why}"

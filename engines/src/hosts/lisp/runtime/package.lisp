@@ -8,9 +8,6 @@
 ;;;;
 ;;;; No variable here is named by a standard symbol, since a program may make LIST or COUNT special.
 
-;; Compiling the host would take longer than all that it does. ADAPT turns the compiler on again.
-#+sbcl (when (find-package :sb-eval) (setf sb-ext:*evaluator-mode* :interpret))
-
 (defpackage :referee-host
   (:use :common-lisp)
   (:import-from #+sbcl :sb-gray #-sbcl :gray
@@ -22,7 +19,10 @@
 
 (in-package :referee-host)
 
-(defvar *folder* (make-pathname :name nil :type nil :version nil :defaults *load-truename*)
+(defvar *folder*
+  (let ((folders (pathname-directory *load-truename*)))
+    (make-pathname :directory (if (equal (last folders) '("compiled")) (butlast folders) folders)
+                   :name nil :type nil :version nil :defaults *load-truename*))
   "Where the host's own files are.")
 
 (defvar *root* (make-pathname :directory (butlast (pathname-directory *folder*)) :defaults *folder*)

@@ -30,7 +30,7 @@
   (sb-ext:posix-getenv name))
 
 (defun leave (code)
-  (sb-unix:unix-exit code))
+  (sb-sys:os-exit code))
 
 (defun seeded-random-state (seed)
   (sb-ext:seed-random-state seed))
@@ -74,18 +74,7 @@
         collect (let ((name (sb-di:debug-fun-name (sb-di:frame-debug-fun frame))))
                   (if (consp name) (second (or (member :in name) name)) name))))
 
-(defun evaluate (form)
-  ;; The compiler carries on after these two, and the fault shows when the code runs.
-  (handler-bind (((or sb-c:compiler-error sb-int:constant-modified)
-                   (lambda (problem) (note-flaw (defined-name form) problem)))
-                 ((or warning sb-ext:compiler-note) #'muffle-if-logged))
-    (eval form)))
-
 (defun compile-source (file options)
   (apply *real-compile-file* file options))
 
 (defun after-setup ())
-
-(defun start-recording ())
-
-(defun finish-recording ())

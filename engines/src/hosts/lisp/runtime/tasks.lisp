@@ -28,7 +28,8 @@
        (lambda (&rest arguments) (fail "load" (explain (condition-among arguments)))))
   (with-open-file (input (merge-pathnames "plan.lisp" *folder*) :external-format *utf-8*)
     (setf *plan* (read-plainly input)))
-  (connect-keyboard (make-instance 'keyboard))
+  ;; A plain call would have SBCL compile a constructor.
+  (connect-keyboard (locally (declare (notinline make-instance)) (make-instance 'keyboard)))
   (adapt)
   (mapc #'disarm-exit *exit-names*)
   (replace-function 'load #'host-load)

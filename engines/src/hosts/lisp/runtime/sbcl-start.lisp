@@ -1,0 +1,7 @@
+;;;; Loads the host on SBCL: as machine code if that was made ahead of the games, by this version.
+
+;; Compiling the host now would take longer than all that it does. ADAPT turns the compiler on again.
+(when (find-package :sb-eval) (setf sb-ext:*evaluator-mode* :interpret))
+
+(or (ignore-errors (load (merge-pathnames "compiled/host.fasl" *load-truename*)))
+    (load (merge-pathnames "host-source.lisp" *load-truename*)))
