@@ -14,6 +14,8 @@ use files::{NewestPid, threads_of};
 
 /// The list of members is kept until a process is born, but never longer than this.
 const MAX_LIST_AGE: Duration = Duration::from_millis(100);
+/// Looking for births at every move would be a good part of what the quickest moves cost.
+const MAX_BIRTH_DELAY: Duration = Duration::from_micros(200);
 /// A program is taken to discard its children for this many snapshots after it was last seen to.
 const DISCARD_MEMORY: u32 = 100;
 
@@ -24,6 +26,7 @@ pub struct ProcessTree {
     members: Vec<ProcessStat>,
     /// The newest process id and the time, when the members were last looked for.
     listed: Option<(Option<u32>, Instant)>,
+    checked_for_births: Instant,
     /// What the supervisor has reaped: now, and before this program.
     reaped: Reaped,
     reaped_before: Reaped,
@@ -68,6 +71,7 @@ impl ProcessTree {
             newest_pid: NewestPid::open(),
             members: Vec::new(),
             listed: None,
+            checked_for_births: Instant::now(),
             reaped: Reaped::default(),
             reaped_before: Reaped::default(),
             cpu_time: Duration::ZERO,
@@ -104,8 +108,15 @@ impl ProcessTree {
     }
 
     /// The CPU time of the whole tree since the launch, the reaped included.
+    /// That of a process born in the last 200 µs may show only next time.
     pub fn cpu_time(&mut self) -> Duration {
-        self.list_if_due();
+        if self.listed.is_none() || self.checked_for_births.elapsed() > MAX_BIRTH_DELAY {
+            self.list_if_due();
+        }
+        self.cpu_time_as_listed()
+    }
+
+    fn cpu_time_as_listed(&mut self) -> Duration {
         let members = self.cpu_time_of_members().or_else(|| {
             self.recount();
             self.cpu_time_of_members()
@@ -122,7 +133,8 @@ impl ProcessTree {
     }
 
     pub fn snapshot(&mut self) -> Snapshot {
-        let cpu_time = self.cpu_time();
+        self.list_if_due();
+        let cpu_time = self.cpu_time_as_listed();
         let members_before = self.cpu_time_of_members();
         let (mut threads, mut is_stalled) = (BTreeMap::new(), false);
         for &ProcessStat { pid, .. } in &self.members {
@@ -236,6 +248,7 @@ impl ProcessTree {
 
     /// Looks for the members again if the list may be out of date, and says whether it did.
     fn list_if_due(&mut self) -> bool {
+        self.checked_for_births = Instant::now();
         let newest_pid = self.newest_pid.read();
         if self
             .listed

@@ -64,12 +64,12 @@ impl Child {
         let mut command = Command::new(file);
         command
             .args(arguments)
-            .current_dir(folder.work())
             .process_group(0)
             .env("TMPDIR", folder.temporary());
         if is_confined {
             let largest_file = folder.hand_over(&streams)?;
             command
+                .current_dir(folder.work())
                 .env("PATH", SYSTEM_PATH)
                 .env("HOME", folder.temporary())
                 .env("LANG", "C.UTF-8");
@@ -83,6 +83,9 @@ impl Child {
             };
             // SAFETY: the supervisor has one thread, so its child may do anything that it could.
             unsafe { command.pre_exec(restrict) };
+        } else {
+            // With no folder to enter, the library need not copy this process to start another.
+            std::env::set_current_dir(folder.work())?;
         }
         let [input, output, errors] = streams;
         command

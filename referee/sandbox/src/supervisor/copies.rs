@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io;
-use std::os::unix::fs::MetadataExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -57,7 +57,10 @@ impl Copies {
     pub(super) fn start(&mut self, key: String) -> io::Result<KeptCopy> {
         self.made += 1;
         let path = self.folder.join(self.made.to_string());
-        fs::create_dir_all(&path)?;
+        fs::DirBuilder::new()
+            .recursive(true)
+            .mode(0o700)
+            .create(&path)?;
         Ok(KeptCopy {
             key,
             path,

@@ -217,14 +217,14 @@ fn swap(one: &Path, other: &Path) -> bool {
 /// Leaves a real folder at `folder`, whatever a program has put there, with nothing in it but
 /// `kept`.
 fn empty(folder: &Path, kept: &[PathBuf]) -> io::Result<()> {
-    if !folder
-        .symlink_metadata()
-        .is_ok_and(|metadata| metadata.is_dir())
-    {
+    let found = folder.symlink_metadata().ok().filter(fs::Metadata::is_dir);
+    if found.is_none() {
         remove(folder);
-        fs::create_dir(folder)?;
+        fs::create_dir_all(folder)?;
     }
-    fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+    if found.is_none_or(|found| found.mode() & 0o7777 != 0o700) {
+        fs::set_permissions(folder, fs::Permissions::from_mode(0o700))?;
+    }
     for entry in fs::read_dir(folder)? {
         let path = entry?.path();
         if !kept.contains(&path) && !remove(&path) {

@@ -25,6 +25,8 @@ const MAX_SAMPLE_TRIES: u32 = 3;
 /// A move whose wall time is this close to its CPU time has nothing worth excusing, and needs no
 /// sample.
 const NEGLIGIBLE: Duration = Duration::from_millis(1);
+/// During a move, so does one that lacks only this fraction more, which our own checks take.
+const NEGLIGIBLE_FRACTION: u32 = 50;
 /// A sample this late, for which the referee was not waiting for a core, shows that it or the
 /// machine was stopped.
 const MAX_DELAY: Duration = Duration::from_secs(1);
@@ -114,8 +116,19 @@ impl Clock {
         tree: &mut ProcessTree,
         output: &Output,
     ) -> Result<bool, RetryableError> {
-        if Instant::now() < self.next_check(limit) {
+        let now = Instant::now();
+        if now < self.next_check(limit) {
             return Ok(false);
+        }
+        // A sample has nothing to explain if the engine has had the core all along. A
+        // check that is late may show a pause, and so takes one.
+        if now < self.started + limit && now < self.next_sample + MIN_PERIOD {
+            let used = tree.cpu_time().saturating_sub(self.cpu_at_start);
+            let wall = now - self.started;
+            if wall < used + NEGLIGIBLE + wall / NEGLIGIBLE_FRACTION {
+                self.plan_sample(now);
+                return Ok(false);
+            }
         }
         let (now, mut sample) = self.take_timed_sample(tree, output);
         if output.has_unread() {
@@ -199,13 +212,18 @@ impl Clock {
         }
         let wall = at - self.started;
         self.account.add(wall, sample);
+        self.sampled = at;
+        self.plan_sample(at);
+        Ok(())
+    }
+
+    fn plan_sample(&mut self, at: Instant) {
+        let wall = at - self.started;
         let period = (wall / SAMPLE_FRACTION).min(MAX_PERIOD);
         // The nanoseconds serve as a random number, so that no engine's rhythm keeps step with the
         // samples.
         let jitter = 0.75 + f64::from(wall.subsec_nanos() % 1000) / 2000.0;
-        self.sampled = at;
         self.next_sample = at + period.max(self.min_period()).mul_f64(jitter);
-        Ok(())
     }
 
     /// Takes the sample again if the referee lost the core meanwhile, since its parts are then from
