@@ -132,6 +132,11 @@ impl ProcessTree {
         self.cpu_time
     }
 
+    /// See [`Snapshot::newest_pid`]. As it was when the members were last listed.
+    pub fn newest_pid(&self) -> Option<u32> {
+        self.listed.and_then(|(newest_pid, _)| newest_pid)
+    }
+
     pub fn snapshot(&mut self) -> Snapshot {
         self.list_if_due();
         let cpu_time = self.cpu_time_as_listed();
@@ -169,7 +174,7 @@ impl ProcessTree {
             is_runnable,
             is_stalled,
             reaped_faults: reaped_faults.sum(),
-            newest_pid: self.listed.and_then(|(newest_pid, _)| newest_pid),
+            newest_pid: self.newest_pid(),
             discards_children: self.discarding_for > 0,
         }
     }

@@ -120,12 +120,13 @@ impl Clock {
         if now < self.next_check(limit) {
             return Ok(false);
         }
-        // A sample has nothing to explain if the engine has had the core all along. A
+        // A sample has nothing to explain if the engine's one thread has had the core. A
         // check that is late may show a pause, and so takes one.
         if now < self.started + limit && now < self.next_sample + MIN_PERIOD {
             let used = tree.cpu_time().saturating_sub(self.cpu_at_start);
-            let wall = now - self.started;
-            if wall < used + NEGLIGIBLE + wall / NEGLIGIBLE_FRACTION {
+            let (wall, last) = (now - self.started, &self.account.last().engine);
+            let is_alone = last.threads.len() == 1 && last.newest_pid == tree.newest_pid();
+            if wall < used + NEGLIGIBLE + wall / NEGLIGIBLE_FRACTION && is_alone {
                 self.plan_sample(now);
                 return Ok(false);
             }
