@@ -23,6 +23,8 @@ const SHORT_PAUSES: &[Duration] = &[
     Duration::from_secs(1),
 ];
 const TICK: Duration = Duration::from_millis(100);
+/// Without optimisation, the futures of a check that builds and plays fill the default 2 MiB.
+const WORKER_STACK: usize = 6 << 20;
 /// A core is lent to the listener no more often than this.
 const LENDING_PERIOD: Duration = Duration::from_secs(1);
 /// The monotonic clock stops while the machine is suspended. A gap this wide from the calendar
@@ -187,6 +189,7 @@ impl WorkerPool {
                 let run =
                     move || (worker.run(core, work)).inspect_err(|_| self.interrupts.wind_down());
                 std::thread::Builder::new()
+                    .stack_size(WORKER_STACK)
                     .spawn_scoped(scope, run)
                     .context("start a thread")
                     .inspect_err(|_| self.interrupts.stop())
