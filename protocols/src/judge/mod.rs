@@ -6,6 +6,7 @@ mod exchange;
 mod explain;
 pub(crate) mod fault;
 pub(crate) mod limits;
+mod picture;
 pub(crate) mod quote;
 pub(crate) mod verdict;
 
@@ -14,8 +15,8 @@ use std::time::Duration;
 pub use exchange::{Answer, Prompt, Turn};
 
 use crate::{
-    BySide, Cause, Clocks, Detection, Effect, Fault, GameError, IllegalMove, Lapse, Mark, Move,
-    Offence, Picture, Position, Question, Remark, Reply, Revision, Side, Verdict,
+    BySide, Cause, Clocks, Detection, Effect, Fault, GameError, IllegalMove, Lapse, Move, Offence,
+    Position, Question, Remark, Reply, Revision, Side, Verdict,
 };
 
 /// ```
@@ -184,32 +185,6 @@ impl Judge {
     pub fn effect_since(&self, turns: usize) -> Option<Effect> {
         self.turns.get(turns).filter(|turn| turn.is_legal)?;
         self.position.effect()
-    }
-
-    /// The true board, with the last move marked, as illegal if it was.
-    pub fn picture(&self) -> Picture {
-        let mut picture = self.position.picture();
-        let Some(turn) = self.turns.last() else {
-            return picture;
-        };
-        // Only a game file knows which of its cells a move names.
-        let is_built_in = picture.drawing.is_none();
-        if !turn.is_legal {
-            picture.marks.clear();
-            picture.mark(turn.played.squares().filter(|_| is_built_in), Mark::Illegal);
-        } else if is_built_in && self.is_walkover && turn.side == Side::Second {
-            // It made the first player's move, but the piece is its own.
-            let before = self.start.picture().pieces;
-            for (piece, _) in picture
-                .pieces
-                .iter_mut()
-                .zip(before)
-                .filter(|(now, before)| **now != *before)
-            {
-                *piece = piece.map(Side::other);
-            }
-        }
-        picture
     }
 
     fn question_for(&self, side: Side) -> Question {
