@@ -6,7 +6,7 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use super::folder::{remove, size_of};
+use super::files::{remove, size_of};
 
 /// The kernel's clock for files' times ticks more often than this.
 const FILE_CLOCK_TICK: Duration = Duration::from_millis(50);

@@ -3,6 +3,7 @@
 
 mod child;
 mod copies;
+mod files;
 mod folder;
 mod restrictions;
 mod watchdog;
@@ -62,7 +63,7 @@ fn serve(channel: &mut Channel) -> io::Result<()> {
         channel.fill()?;
     };
     let served = build_and_run(channel, &config);
-    folder::remove(&config.scratch);
+    files::remove(&config.scratch);
     served
 }
 
