@@ -9,8 +9,8 @@ mod statements;
 use std::collections::HashMap;
 use std::path::Path;
 
+use referee_protocols::Cause;
 use referee_protocols::analysis::Analysis;
-use referee_protocols::{Answer, Cause, Reply};
 
 pub use file::{AnalysisFile, FILE_NAME, Stored};
 pub use habits::{Habit, Instance, habits};
@@ -34,19 +34,11 @@ impl Analyses {
     /// The hash of all that an analysis follows from: the settings, the moves and how the game ended.
     /// So repeated games share one, and a game that is played again differently has none.
     pub fn key(record: &GameRecord) -> Digest {
-        let exchanges = record.exchanges.read_answers();
-        let moves = exchanges
-            .iter()
-            .filter_map(|exchange| match &exchange.answer {
-                Answer::Reply(Reply::Move { played, .. }) => Some(played),
-                _ => None,
-            });
         let (fixture, verdict) = (&record.fixture, &record.verdict);
-        let moves: Vec<_> = moves.collect();
         let game = (
             fixture.settings,
             &fixture.opening,
-            moves,
+            record.moves(),
             &verdict.reason,
             verdict.turn,
         );

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use ecow::EcoString;
 use referee_protocols::{
-    Answer, BySide, Effect, GameError, Judge, Move, Position, Side, Symmetry, Tier, Verdict,
+    Answer, BySide, Effect, GameError, Judge, Move, Position, Reply, Side, Symmetry, Tier, Verdict,
 };
 use serde::{Deserialize, Serialize};
 
@@ -154,6 +154,16 @@ impl GameRecord {
             times[exchange.side] = times[exchange.side].saturating_add(exchange.time());
         }
         times
+    }
+
+    /// Every move that was replied, legal or not. The opening's are not among them.
+    pub(crate) fn moves(&self) -> Vec<Move> {
+        let exchanges = self.exchanges.read_answers().into_iter();
+        let moves = exchanges.filter_map(|exchange| match exchange.answer {
+            Answer::Reply(Reply::Move { played, .. }) => Some(played),
+            _ => None,
+        });
+        moves.collect()
     }
 
     /// Whether load left either engine short of its core.

@@ -11,7 +11,7 @@ mod shares;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 
-use referee_protocols::{Answer, BySide, Outcome, Reply, Side};
+use referee_protocols::{BySide, Outcome, Side};
 
 pub use shares::Shares;
 
@@ -95,15 +95,8 @@ struct Meetings {
 
 /// The same for games with the same moves and result, in every release.
 pub fn fingerprint(record: &GameRecord) -> u64 {
-    let exchanges = record.exchanges.read_answers();
-    let moves = exchanges
-        .iter()
-        .filter_map(|exchange| match &exchange.answer {
-            Answer::Reply(Reply::Move { played, .. }) => Some(played),
-            _ => None,
-        });
-    let moves = record.fixture.opening.iter().chain(moves);
-    let words = moves.map(ToString::to_string);
+    let moves = record.fixture.opening.iter().cloned().chain(record.moves());
+    let words = moves.map(|played| played.to_string());
     Digest::of(words.chain([record.verdict.result.to_string()])).0
 }
 

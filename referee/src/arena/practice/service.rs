@@ -152,8 +152,7 @@ impl Service {
                     Update::Done(task, outcome) => {
                         scheduler.finish_task(task, outcome, Instant::now())
                     }
-                    Update::Retrying(..) => {}
-                    Update::FreeCore => {}
+                    Update::Retrying(..) | Update::FreeCore => {}
                     Update::Tick => {
                         self.update(&mut scheduler);
                         scheduler.make_way_for_checks(Instant::now());
