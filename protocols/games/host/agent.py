@@ -68,17 +68,20 @@ class Host:
         best, has_replied, is_searching = "", False, False
 
         def interrupt(_signal: int, frame: Any) -> None:
-            nonlocal has_replied
-            if is_searching and best:
-                # First, since unwinding a large search takes time.
-                if not has_replied:
-                    has_replied = True
-                    self.reply(best)
-                elif frame.f_globals is not globals():
-                    # It has been caught, so it is raised again at the first line of the handler.
-                    frame.f_trace = raise_at_next_line
-                    sys.settrace(lambda *_: None)
-                raise TimeIsUp
+            nonlocal has_replied, is_searching
+            # Only the agent's code is interrupted. This file's looks at the deadline itself.
+            if not (is_searching and best) or frame.f_globals is globals():
+                return
+            if has_replied:
+                # It has been caught, so it is raised again at the first line of the handler.
+                frame.f_trace = raise_at_next_line
+                sys.settrace(lambda *_: None)
+            else:
+                # First, since unwinding a large search takes time. The next signal may come before it is written.
+                is_searching = False
+                self.reply(best)
+                has_replied = is_searching = True
+            raise TimeIsUp
 
         signal.signal(signal.SIGALRM, interrupt)
         signal.setitimer(signal.ITIMER_REAL, max(deadline - monotonic(), 1e-6), INTERRUPTION_INTERVAL)

@@ -94,6 +94,9 @@ fn a_generators_last_move_is_played_whatever_it_then_does() {
         "while True:\n        try: sum(range(1000))\n        except: pass",
         // It is stopped with its position spoilt.
         "game.pile = 99\n    while True: pass",
+        // As on a busy machine, the next interruption comes before the reply has been written.
+        "import os, time; write = os.__dict__.setdefault('at_once', os.write)\n    \
+         os.write = lambda *arguments: time.sleep(0.02) or write(*arguments)\n    while True: pass",
     ] {
         let text = format!(
             "def agent(game, seconds):\n    yield game.moves()[0]\n    yield game.moves()[-1]\n    {rest}\n"
