@@ -66,6 +66,11 @@ impl SandboxPool {
         Ok(sandbox)
     }
 
+    /// For when a readable file has been replaced, since a sandbox still shows the old one.
+    pub fn drop_idle(&mut self) {
+        self.idle.clear();
+    }
+
     /// Keeps a stopped sandbox for another program. Its supervisor wipes it meanwhile.
     pub fn put_back(&mut self, sandbox: Sandbox) {
         if sandbox.request(&Request::Wipe).is_ok() {
@@ -190,6 +195,11 @@ impl Sandbox {
             self.await_response(missing).await?;
         }
         Ok(())
+    }
+
+    /// Whether [`fill`](Sandbox::fill) may show the kept copy through an overlay.
+    pub fn may_use_overlay(&self) -> bool {
+        self.tier == Tier::Full
     }
 
     pub fn process_tree(&mut self) -> &mut ProcessTree {

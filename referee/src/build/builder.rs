@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use fs_err as fs;
 use referee_engines::builtin::Builtin;
+use referee_engines::hosts::lisp::Lisp;
 use referee_protocols::{AGENT_HOST, Grants, Quote, StartFailure};
 use referee_sandbox::SandboxPool;
 use referee_text::escape::printable;
@@ -28,9 +29,11 @@ use crate::submission::{Store, Submission};
 const MANIFEST: &str = "program.json";
 const FILES: &str = "files";
 
-/// A kept build has a copy of the host, which must be this release's.
-static AGENT_HOST_DIGEST: LazyLock<String> =
-    LazyLock::new(|| Digest::of(AGENT_HOST.map(|(_, text)| text)).to_string());
+/// A kept build has a copy of its host, which must be this release's.
+static HOSTS_DIGEST: LazyLock<String> = LazyLock::new(|| {
+    let python = AGENT_HOST.map(|(_, text)| text.to_owned());
+    Digest::of(python.into_iter().chain(Lisp::ALL.map(Lisp::host_source))).to_string()
+});
 
 pub(crate) struct Builder<'a> {
     pub(crate) settings: &'a Settings,
@@ -92,7 +95,7 @@ impl Builder<'_> {
             &self.settings.digest().to_string(),
             &serde_json::to_string(self.grants).map_err(io::Error::from)?,
             env!("CARGO_PKG_VERSION"),
-            &AGENT_HOST_DIGEST,
+            &HOSTS_DIGEST,
         ]);
         let kept = self.builds.path_of(key);
         let (manifest, had_trial) = match intact_build(&kept) {
@@ -117,6 +120,7 @@ impl Builder<'_> {
         };
         let program = Program {
             files_key: Some(format!("{key}-{}", manifest.files.unwrap_or(key))),
+            avoids_overlay: Submission::in_folder(&files)?.is_small_with_folders(),
             files: Some(files),
             ..manifest.program
         };

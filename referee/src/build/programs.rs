@@ -12,6 +12,7 @@ use referee_tournaments::roster::Engine;
 use tokio::sync::OnceCell;
 
 use super::Builder;
+use super::lisp::SharedImage;
 use crate::driver::Prepared;
 use crate::error::RetryableError;
 
@@ -20,6 +21,7 @@ pub(crate) struct Programs<'a> {
     slots: HashMap<Digest, Slot<'a>>,
     /// None if every program came ready-made.
     builder: Option<Builder<'a>>,
+    lisp_image: Option<SharedImage>,
 }
 
 #[derive(Default)]
@@ -48,7 +50,13 @@ impl<'a> Programs<'a> {
         Programs {
             slots,
             builder: Some(builder),
+            lisp_image: None,
         }
+    }
+
+    /// For many games on this machine: a few seconds now make each of them start sooner.
+    pub(crate) fn share_a_lisp_image(&mut self) {
+        self.lisp_image = Some(SharedImage::default());
     }
 
     pub(crate) fn ready_made(
@@ -64,6 +72,7 @@ impl<'a> Programs<'a> {
                 .map(|(version, made)| (version, slot(made)))
                 .collect(),
             builder: None,
+            lisp_image: None,
         }
     }
 
@@ -81,8 +90,11 @@ impl<'a> Programs<'a> {
                 .as_ref()
                 .zip(slot.engines.first())
                 .ok_or_else(unknown)?;
-            let (prepared, had_trial) = builder.prepare_noting_trial(engine, sandboxes).await?;
+            let (mut prepared, had_trial) = builder.prepare_noting_trial(engine, sandboxes).await?;
             slot.had_trial.store(had_trial, Ordering::Relaxed);
+            if let (Some(image), Ok(program)) = (&self.lisp_image, &mut prepared) {
+                image.lend_to(program, builder, sandboxes).await;
+            }
             Ok(prepared)
         };
         slot.prepared.get_or_try_init(build).await

@@ -23,6 +23,9 @@ pub(crate) struct Program {
     /// Names what is in `files`, once that can no longer change. A copy may then be used again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) files_key: Option<String>,
+    /// An overlay cannot rename a folder that lies under it.
+    #[serde(default)]
+    pub(crate) avoids_overlay: bool,
     pub(crate) invocation: Invocation,
     pub(crate) dialect: Dialect,
     /// How it was built and is started, in words that follow "it was". Empty for a built-in engine.
@@ -43,9 +46,10 @@ impl Program {
     ) -> io::Result<()> {
         if let Some(files) = &self.files {
             let copy = |folder: &Path| copy_folder(files, folder);
+            let needs_own_copy = self.avoids_overlay && sandbox.may_use_overlay();
             match &self.files_key {
-                Some(key) => sandbox.fill(key.clone(), copy).await?,
-                None => copy(sandbox.folder())?,
+                Some(key) if !needs_own_copy => sandbox.fill(key.clone(), copy).await?,
+                _ => copy(sandbox.folder())?,
             }
         }
         game_file::give_to_engine(&settings.rules, sandbox.folder())

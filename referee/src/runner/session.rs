@@ -60,6 +60,8 @@ pub(super) struct Options {
     pub(super) regroup: bool,
     /// The folder will be deleted, so it gets no logs, standings or report.
     pub(super) is_temporary: bool,
+    /// A whole tournament is played on this machine.
+    pub(super) plays_many_here: bool,
 }
 
 pub(super) struct Session<'a> {
@@ -125,9 +127,13 @@ impl<'a> Session<'a> {
     /// Plays until nothing is left that can be played.
     pub(super) fn play(&mut self, runner: &mut dyn Runner) -> Result<(), CliError> {
         let roster = &self.class.roster;
+        let mut programs = self.class.programs(&roster.engines, self.folder)?;
+        if self.options.plays_many_here {
+            programs.share_a_lisp_image();
+        }
         let setup = Setup {
             settings: &roster.settings,
-            programs: &self.class.programs(&roster.engines, self.folder)?,
+            programs: &programs,
             pace: Pace::of(self.history.games()),
         };
         runner.play(setup, self)

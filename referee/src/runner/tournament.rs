@@ -73,6 +73,7 @@ pub(crate) fn run(
     let options = session::Options {
         regroup: options.regroup,
         is_temporary: false,
+        plays_many_here: matches!(work, Work::Games),
     };
     let session = Session::begin(
         class,
@@ -105,6 +106,7 @@ pub(crate) fn run_match(
     let options = session::Options {
         regroup: false,
         is_temporary,
+        plays_many_here: false,
     };
     let session = Session::begin(
         class,

@@ -46,6 +46,8 @@ const BUILT: Capacity = Capacity {
     files: 100_000,
     depth: 60,
 };
+const SMALL_BYTES: u64 = 32 << 20;
+const SMALL_FILES: usize = 2000;
 /// Leaves room, within the system's 4,096, for the folders that a submission is copied into.
 const MAX_PATH_BYTES: usize = 3000;
 
@@ -261,6 +263,15 @@ impl Submission {
         markers
             .filter_map(Path::parent)
             .filter(|folder| folder.file_name().is_some())
+    }
+
+    /// Whether it has folders of its own, and takes under a tenth of a second to copy.
+    pub(crate) fn is_small_with_folders(&self) -> bool {
+        let is_own_folder =
+            |item: &Item| item.kind == Kind::Folder && !item.path.starts_with(OUR_FOLDER);
+        self.bytes <= SMALL_BYTES
+            && self.items.len() <= SMALL_FILES
+            && self.items.iter().any(is_own_folder)
     }
 
     /// The paths of its plain files.

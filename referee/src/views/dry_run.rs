@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use referee_protocols::BySide;
+use ecow::EcoString;
 use referee_text::document::Alignment::{Left, Right};
 use referee_text::document::{long_table, wrap};
 use referee_text::units::rough_time;
@@ -19,6 +19,26 @@ use crate::error::{CliError, CommandResult};
 use crate::runner::tournament::RunOptions;
 use crate::{console, runner};
 
+/// What is listed of a game, which is half of its fixture. The fields are in the list's order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Row {
+    stage: u32,
+    names: [EcoString; 2],
+    number: u32,
+    id: EcoString,
+}
+
+impl Row {
+    fn of(game: &Fixture) -> Row {
+        Row {
+            stage: game.stage,
+            names: [game.names.first.clone(), game.names.second.clone()],
+            number: game.number,
+            id: game.id.clone(),
+        }
+    }
+}
+
 pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> CommandResult {
     let mut history = history_so_far(folder)?;
     let Changes {
@@ -33,14 +53,14 @@ pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> Comma
         later_games,
         warnings,
         ..
-    } = Schedule::of(&history, options.regroup);
+    } = Schedule::keeping(&history, options.regroup, Row::of);
     notes.extend(changes::review_line_ups(&history, &line_ups));
     notes.iter().for_each(|note| tracing::info!("{note}"));
     warnings
         .iter()
         .for_each(|warning| tracing::warn!("{warning}"));
 
-    games.sort_unstable_by(|a, b| order(a).cmp(&order(b)));
+    games.sort_unstable();
     let others = [
         (later_games, "more in later rounds, or about that"),
         (counted, "already played"),
@@ -76,17 +96,12 @@ pub(crate) fn print(class: &Class, folder: &Path, options: &RunOptions) -> Comma
             ("Second", Left),
         ];
         let table = long_table(columns, &games, |game| {
-            let BySide { first, second } = game.names.as_ref().map(ToString::to_string);
+            let [first, second] = game.names.each_ref().map(ToString::to_string);
             [game.id.to_string(), game.stage.to_string(), first, second]
         });
         console::print(format_args!("\n{table}"))?;
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn order(game: &Fixture) -> impl Ord {
-    let BySide { first, second } = &game.names;
-    (game.stage, first, second, game.number)
 }
 
 fn history_so_far(folder: &Path) -> Result<History, CliError> {

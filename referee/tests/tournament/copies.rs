@@ -6,13 +6,17 @@ use crate::class::{Class, ONE_MOVE, TIERS, assert_verdict, for_each_at_once};
 
 const CHANGES: &str = "nothing overwrite hide map link replace remake add rename mode lock";
 
-fn play_meddlers(tier: &str, temporary: Option<&str>) -> Class {
+/// A small submission with folders is given no overlay, so each has `spare_files` too.
+fn play_meddlers(tier: &str, temporary: Option<&str>, changes: &str, spare_files: u32) -> Class {
     let mut class = Class::in_tier(tier, "[[stage]]\nformat = 'gauntlet'\ngames = 8");
     class
         .env
         .extend(temporary.map(|folder| ("TMPDIR", folder.to_owned())));
     class.engine("random", "builtin = 'random'\nbaseline = true");
-    for change in CHANGES.split(' ') {
+    for change in changes.split(' ') {
+        for number in 0..spare_files {
+            class.write(&format!("class/{change}/spare/{number}"), "");
+        }
         class.write(
             &format!("class/{change}/main.py"),
             include_str!("engines/meddler.py"),
@@ -22,7 +26,7 @@ fn play_meddlers(tier: &str, temporary: Option<&str>) -> Class {
         class.engine(change, &format!("path = '{change}'"));
     }
     class.run();
-    for change in CHANGES.split(' ') {
+    for change in changes.split(' ') {
         let log = class.log_of(change);
         let found: Vec<_> = log
             .lines()
@@ -36,7 +40,7 @@ fn play_meddlers(tier: &str, temporary: Option<&str>) -> Class {
 #[test]
 fn every_change_is_gone_by_the_next_game_and_an_untouched_copy_is_used_again() {
     for_each_at_once(&[&TIERS[..], &["off"]].concat(), |tier| {
-        let class = play_meddlers(tier, None);
+        let class = play_meddlers(tier, None, CHANGES, if *tier == "full" { 2000 } else { 0 });
         let log = class.log_of("nothing");
         let copies: BTreeSet<_> = log
             .lines()
@@ -50,7 +54,15 @@ fn every_change_is_gone_by_the_next_game_and_an_untouched_copy_is_used_again() {
 #[test]
 fn a_write_through_a_memory_map_is_gone_on_a_tmpfs_too() {
     let temporary = tempfile::tempdir_in("/dev/shm").unwrap();
-    play_meddlers("no-namespaces", temporary.path().to_str());
+    play_meddlers("no-namespaces", temporary.path().to_str(), CHANGES, 0);
+}
+
+#[test]
+fn a_folder_that_was_handed_in_can_be_renamed() {
+    for_each_at_once(&TIERS, |tier| {
+        let class = play_meddlers(tier, None, "move", 0);
+        assert_verdict(&class.game("move", "random"), "0-1", "resigned", "move");
+    });
 }
 
 #[test]

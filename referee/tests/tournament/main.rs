@@ -18,6 +18,7 @@ mod journal;
 mod knockout;
 mod languages;
 mod limits;
+mod lisp_image;
 mod provide;
 mod replays;
 mod resubmissions;

@@ -60,23 +60,24 @@ impl Lisp {
         self == Lisp::Ecl
     }
 
-    /// The options before the host's path, and the one before the form to evaluate.
-    fn options(self, memory: u64) -> (String, &'static str) {
+    pub(super) fn options(self, memory: u64) -> String {
         let heap = self.heap(memory);
         match self {
-            Lisp::Sbcl => (
-                format!(
-                    "--noinform --disable-ldb --dynamic-space-size {}MB --control-stack-size 16MB \
-                     --end-runtime-options --no-sysinit --no-userinit --non-interactive --load",
-                    heap / MIB
-                ),
-                "--eval",
+            Lisp::Sbcl => format!(
+                "--noinform --disable-ldb --dynamic-space-size {}MB --control-stack-size 16MB \
+                 --end-runtime-options --no-sysinit --no-userinit --non-interactive",
+                heap / MIB
             ),
-            Lisp::Ecl => (
-                format!("--norc --nodebug -q --heap-size {heap} --load"),
-                "--eval",
-            ),
-            Lisp::Clisp => ("-q -q -norc -E utf-8 -on-error debug -i".to_owned(), "-x"),
+            Lisp::Ecl => format!("--norc --nodebug -q --heap-size {heap}"),
+            Lisp::Clisp => "-q -q -norc -E utf-8 -on-error debug".to_owned(),
+        }
+    }
+
+    /// The option before a file to load, and the one before a form to evaluate.
+    fn load_and_evaluate(self) -> [&'static str; 2] {
+        match self {
+            Lisp::Sbcl | Lisp::Ecl => ["--load", "--eval"],
+            Lisp::Clisp => ["-i", "-x"],
         }
     }
 
@@ -107,7 +108,8 @@ impl Lisp {
         ]
     }
 
-    fn host_source(self) -> String {
+    /// All of the host, as one file.
+    pub fn host_source(self) -> String {
         let own = match self {
             Lisp::Sbcl => concat!(
                 include_str!("runtime/sbcl.lisp"),
@@ -151,10 +153,11 @@ impl Loading<'_> {
         );
         let folder = self.folder().to_string_lossy();
         let host = "../".repeat(self.folder().iter().count()) + &lisp.host_path();
-        let ((options, evaluate), call) = (lisp.options(memory), task.call());
+        let (options, call) = (lisp.options(memory), task.call());
+        let [load, evaluate] = lisp.load_and_evaluate();
         (["/bin/sh", "-c", &script, "sh", &folder, executable].into_iter())
             .chain(options.split(' '))
-            .chain([&host, evaluate, &call])
+            .chain([load, &host, evaluate, &call])
             .map(str::to_owned)
             .collect()
     }

@@ -5,6 +5,7 @@
 //! source is in `runtime/`.
 
 mod command;
+mod image;
 mod load_order;
 mod loading;
 mod outline;
@@ -15,6 +16,7 @@ mod reader;
 mod sources;
 
 pub use command::{COMPILED_FOLDER, Lisp, Task};
+pub use image::Image;
 pub use loading::{Loading, Remedies};
 pub use outline::{Definition, Kind, Place};
 pub use probe::{Findings, Probe};

@@ -19,9 +19,9 @@ use crate::error::RetryableError;
 use crate::submission::Submission;
 
 /// Compiling gets this much CPU time beyond what loading does.
-const COMPILE_TIME: Duration = Duration::from_secs(100);
+pub(super) const COMPILE_TIME: Duration = Duration::from_secs(100);
 /// `gcc` may need more than the program is allowed.
-const COMPILE_LIMITS: Limits = Limits {
+pub(super) const COMPILE_LIMITS: Limits = Limits {
     memory: 2 << 30,
     processes: 256,
     disk: 256 << 20,

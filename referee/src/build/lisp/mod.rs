@@ -3,6 +3,7 @@
 
 mod attempt;
 mod chooser;
+mod image;
 
 use std::io;
 use std::path::Path;
@@ -13,6 +14,7 @@ use referee_sandbox::SandboxPool;
 use referee_tournaments::roster::{Engine, Recipe};
 
 use self::chooser::{Choice, Chooser};
+pub(super) use self::image::SharedImage;
 use super::Builder;
 use super::draft::Draft;
 use super::project::Project;

@@ -55,6 +55,7 @@ CHANGES = {
     "remake": remake_folder,
     "add": lambda: Path("data/new").touch(),
     "rename": lambda: BOOK.rename("data/other"),
+    "move": lambda: Path("data").rename("other"),
     "mode": lambda: Path(__file__).chmod(0),
     "lock": lambda: Path().chmod(0),
 }

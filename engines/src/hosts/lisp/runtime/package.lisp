@@ -19,14 +19,17 @@
 
 (in-package :referee-host)
 
-(defvar *folder*
-  (let ((folders (pathname-directory *load-truename*)))
-    (make-pathname :directory (if (equal (last folders) '("compiled")) (butlast folders) folders)
-                   :name nil :type nil :version nil :defaults *load-truename*))
-  "Where the host's own files are.")
+(defvar *folder* nil "Where the host's own files are.")
 
-(defvar *root* (make-pathname :directory (butlast (pathname-directory *folder*)) :defaults *folder*)
-  "The submission's folder.")
+(defvar *root* nil "The submission's folder.")
+
+(defun note-folders (host-file)
+  (let* ((folders (pathname-directory host-file))
+         (own (if (equal (last folders) '("compiled")) (butlast folders) folders)))
+    (setf *folder* (make-pathname :directory own :name nil :type nil :version nil :defaults host-file)
+          *root* (make-pathname :directory (butlast own) :defaults *folder*))))
+
+(note-folders *load-truename*)
 
 (defvar *plan* nil "What the scanner found, as a property list.")
 

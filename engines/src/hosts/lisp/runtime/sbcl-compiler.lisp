@@ -52,7 +52,7 @@ so that two quoted rows of a board became the same row."
         (unless (some #'guides-compiler-p names)
           (with-standard-io-syntax
             (let ((*package* (find-package :keyword)) (*print-readably* nil))
-              (sxhash (format nil "~a ~s ~s" *form-key* form
+              (sxhash (format nil "~a ~a ~s ~s" (lisp-implementation-version) *form-key* form
                               (remove-if-not #'sb-walker:var-globally-special-p names))))))))))
 
 (defmacro form-being-compiled ()
@@ -70,6 +70,11 @@ so that two quoted rows of a board became the same row."
                    (not failed))
         (when (probe-file output) (delete-file output))))))
 
+(defun load-compiled (file)
+  "NIL if there is no such file. Given a name, LOAD would take twice as long."
+  (with-open-file (input file :element-type '(unsigned-byte 8) :if-does-not-exist nil)
+    (and input (funcall *real-load* input :verbose nil :print nil))))
+
 (defun evaluate (form)
   ;; The compiler carries on after these two, and the fault shows when the code runs.
   (handler-bind (((or sb-c:compiler-error sb-int:constant-modified)
@@ -83,7 +88,7 @@ so that two quoted rows of a board became the same row."
                (proclaim '(optimize (sb-c:store-source-form 3)))
                (compile-quietly (compiled-file "form" "lisp") file))
              (eval form))
-            ((and file (funcall *real-load* file :verbose nil :print nil :if-does-not-exist nil)))
+            ((and file (load-compiled file)))
             (t (eval form))))))
 
 (defun start-recording ()

@@ -4,11 +4,14 @@
 ;;;; standard output at standard error. So nothing that a program prints can pass for a reply, and
 ;;;; it keeps the Lisp's own output streams.
 
-(defvar *from-referee* (open-descriptor 3 :input))
+(defvar *from-referee*)
 
-(defvar *to-referee* (open-descriptor 4 :output))
+(defvar *to-referee*)
 
-(setf *log* (open-descriptor 2 :output))
+(defun open-streams ()
+  (setf *from-referee* (open-descriptor 3 :input)
+        *to-referee* (open-descriptor 4 :output)
+        *log* (open-descriptor 2 :output)))
 
 (defvar *screen* *standard-output* "Where the program's output goes at present.")
 

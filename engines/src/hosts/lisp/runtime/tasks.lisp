@@ -23,6 +23,7 @@
 
 (defun start ()
   "Prepares the Lisp, and runs none of the program."
+  (open-streams)
   ;; Outside ATTEMPT, the Lisp's own debugger would wait for commands.
   (set *debugger-hook-name*
        (lambda (&rest arguments) (fail "load" (explain (condition-among arguments)))))
