@@ -104,7 +104,7 @@ fn systemd_accepts_the_unit() {
     let desk = Desk::new();
     desk.write(
         "arena.service",
-        from_the_manual("ini").replace("%h/.cargo/bin/referee", REFEREE),
+        from_the_manual("ini").replace("%h/.local/bin/referee", REFEREE),
     );
     let ran = shell(
         &desk,

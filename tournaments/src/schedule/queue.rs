@@ -31,6 +31,13 @@ impl Mean {
     fn get(&self) -> Option<Duration> {
         self.total.checked_div(self.count)
     }
+
+    /// Higher for few games. They may have been unusually short, as the first to end always are.
+    fn upper_bound(&self) -> Option<Duration> {
+        let margin = 1.0 + 3.0 / f64::from(self.count).sqrt();
+        let seconds = self.get()?.as_secs_f64() * margin;
+        Some(Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
+    }
 }
 
 impl Pace {
@@ -66,6 +73,14 @@ impl Pace {
             times[0].saturating_add(times[1]),
         )
     }
+
+    /// Greater for a game that could run longer: one with more engines that have yet to play, and
+    /// then by its slower engine, whose time varies most.
+    fn priority(&self, fixture: &Fixture) -> impl Ord + use<> {
+        let bound = |side| self.by_version.get(&fixture.versions[side])?.upper_bound();
+        let [one, other] = Side::BOTH.map(|side| bound(side).unwrap_or(Duration::MAX));
+        (one.max(other), one.min(other))
+    }
 }
 
 pub struct Queue {
@@ -89,7 +104,7 @@ impl Queue {
         }
     }
 
-    /// Games with the same estimate are played in the order of arrival.
+    /// Games with the same priority are played in the order of arrival.
     pub fn add(&mut self, fixtures: Vec<Fixture>) {
         if !fixtures.is_empty() {
             self.unfinished += fixtures.len();
@@ -146,7 +161,37 @@ impl Queue {
 
     fn sort(&mut self) {
         self.waiting
-            .sort_by_cached_key(|fixture| self.pace.estimate(fixture));
+            .sort_by_cached_key(|fixture| self.pace.priority(fixture));
         self.finished_since_sorting = 0;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::formats::Stage;
+    use crate::roster::{Engine, Roster};
+    use crate::schedule::single_game;
+
+    #[test]
+    fn unknown_engines_go_first_and_then_the_games_that_could_run_longest() {
+        // Each engine's version, its mean in seconds, and the number of games behind that.
+        let known = [(1, 100, 36), (2, 60, 36), (3, 1, 36), (4, 50, 1)];
+        let mut pace = Pace::default();
+        for (version, seconds, count) in known {
+            let total = Duration::from_secs(seconds) * count;
+            (pace.by_version).insert(Digest(version), Mean { total, count });
+        }
+        let (settings, anyone) = (Roster::new("", Vec::new()).settings, Engine::default());
+        let anyone = BySide::new(&anyone, &anyone);
+        let game = |[first, second]: [u64; 2]| Fixture {
+            versions: BySide::new(Digest(first), Digest(second)),
+            ..single_game(0, &Stage::default(), &settings, anyone, 1)
+        };
+        let order = [[8, 9], [3, 9], [4, 3], [1, 2], [3, 1], [2, 2], [3, 3]];
+
+        let mut queue = Queue::new(pace);
+        queue.add(order.into_iter().rev().map(game).collect());
+        assert!(queue.waiting().eq(&order.map(game)));
     }
 }
