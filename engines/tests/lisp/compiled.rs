@@ -45,6 +45,26 @@ fn what_a_program_chooses_as_it_loads_is_chosen_anew_in_each_game_on_sbcl() {
 
 #[test]
 #[ignore = "needs sbcl"]
+fn changing_one_quoted_row_changes_no_other_on_sbcl() {
+    for other in ["(x 0)", "(o 0)", "(0)", "(o x 0)"] {
+        for rows in [
+            format!("'((x 0) {other})"),
+            format!("(reverse '({other} (x 0)))"),
+            format!("(list '(x 0) '{other})"),
+        ] {
+            let mut hosted = program(&format!(
+                "(defun rows () {rows})
+                 (defun value () (let ((rows (rows))) (setf (cadar rows) 9) (second rows)))"
+            ));
+            let before = shown(&mut hosted, 1);
+            hosted.compile();
+            assert_eq!(shown(&mut hosted, 1), before, "{rows}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs sbcl"]
 fn compiled_functions_are_used_unless_another_version_of_sbcl_made_them() {
     let from_a_file = "(sb-c::debug-source-namestring
         (sb-di:code-location-debug-source (sb-di:frame-code-location (sb-di:top-frame))))";

@@ -26,19 +26,28 @@
                (sb-int:info :function :inlinep name)
                (sb-int:info :function :source-transform name)))))
 
+(defun lists-that-end-alike ()
+  '((1) (0 1) (2 1)))
+
+(defvar *tails-are-merged*
+  (destructuring-bind (whole one other) (lists-that-end-alike)
+    (or (eq (rest one) whole) (eq (rest one) (rest other))))
+  "Whether this version's compiled files also make equal ends of lists one object.")
+
 (defun plain-data-p (form)
   "Whether a compiled file keeps FORM's constants as they are. It would make equal ones one object,
 so that two quoted rows of a board became the same row."
   (let ((conses (make-hash-table :test 'eq))
         (constants '()))
-    (labels ((visit (item quoted)
-               (when (or (stringp item) (and (eq quoted t) (consp item)))
+    (labels ((visit (item quoted &optional is-tail)
+               (when (or (stringp item)
+                         (and (eq quoted t) (consp item) (or *tails-are-merged* (not is-tail))))
                  (push item constants))
                (typecase item
                  (cons (and (not (shiftf (gethash item conses) t))
                             (< (hash-table-count conses) 5000)
                             (visit (car item) (and quoted t))
-                            (visit (cdr item) (or quoted (and (eq (car item) 'quote) :next)))))
+                            (visit (cdr item) (or quoted (and (eq (car item) 'quote) :next)) t)))
                  (t (typep item '(or symbol number character string))))))
       (and (visit form nil)
            (let ((seen (make-hash-table :test 'equal)))
