@@ -1,16 +1,20 @@
 ;;; Playing a person.
 
+(defun board-picture-xyzzz (move)
+  "The board as a string, with MOVE in brackets."
+  (with-output-to-string (out)
+    (loop for row from *size-xyzzz* downto 1
+          do (format out "~2d " row)
+             (loop for column from 1 to *size-xyzzz*
+                   do (format out (if (equal (last move 2) (list row column)) "[~a]" " ~a ")
+                              (or (aref *board-xyzzz* row column) ".")))
+             (terpri out))
+    (format out "   ~{~2d ~}~%" (loop for column from 1 to *size-xyzzz* collect column))))
+
 (defun display-board-xyzzz ()
   "Draws the board with the last move in brackets, and says whose turn it is."
   (let ((move (first *history-xyzzz*)))
-    (format t "~&~%")
-    (loop for row from *size-xyzzz* downto 1
-          do (format t "~2d " row)
-             (loop for column from 1 to *size-xyzzz*
-                   do (format t (if (equal (last move 2) (list row column)) "[~a]" " ~a ")
-                              (or (aref *board-xyzzz* row column) ".")))
-             (terpri))
-    (format t "   ~{~2d ~}~%" (loop for column from 1 to *size-xyzzz* collect column))
+    (format t "~&~%~a" (board-picture-xyzzz move))
     (when move
       (format t "~a played ~a.~%" (enemy-xyzzz) move))
     (when (and (not (won-xyzzz)) (legal-moves-xyzzz))
