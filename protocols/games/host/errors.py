@@ -72,7 +72,7 @@ def written(move: Move) -> str:
 
 def after_moves(message: str, moves: list[Move]) -> str:
     if not moves:
-        return f"{message}\nNo move had been played."
+        return f"{message}\nThat was in the starting position."
     words = [written(move) for move in moves]
     if len(words) > MAX_MOVES_SHOWN:
         words[20:-20] = [f"[{len(words) - 40} more]"]

@@ -42,14 +42,14 @@ impl SharedImage {
         let Some(command) = argv.iter_mut().find(|word| Path::new(word) == sbcl.path) else {
             return;
         };
-        let keeper = Keeper {
+        let provider = Provider {
             sbcl: &sbcl,
             image: Image {
                 memory: builder.settings.limits.memory,
             },
             builder,
         };
-        if let Some(start) = self.start.get_or_init(|| keeper.provide(sandboxes)).await {
+        if let Some(start) = self.start.get_or_init(|| provider.provide(sandboxes)).await {
             command.clone_from(&start.argv[0]);
             env.clone_from(&start.env);
             readable.clone_from(&start.readable);
@@ -57,13 +57,13 @@ impl SharedImage {
     }
 }
 
-struct Keeper<'a> {
+struct Provider<'a> {
     sbcl: &'a Runtime,
     image: Image,
     builder: &'a Builder<'a>,
 }
 
-impl Keeper<'_> {
+impl Provider<'_> {
     async fn provide(&self, sandboxes: &mut SandboxPool) -> Option<Invocation> {
         let save = self.plain().with(self.image.arguments_to_save());
         let texts = Image::files().map(|(_, text)| text);
