@@ -207,6 +207,11 @@ impl Sandbox {
     }
 
     pub fn launch(&mut self, launch: Launch) -> io::Result<()> {
+        // A runtime that has been removed meanwhile must not look like the program's fault.
+        if let Some(gone) = self.needs.readable.iter().find(|path| !path.exists()) {
+            let message = format!("{} is no longer there", gone.display());
+            return Err(io::Error::new(io::ErrorKind::NotFound, message));
+        }
         let env = self.granted_env.iter().cloned().chain(launch.env).collect();
         self.process_tree.start_afresh();
         self.channel.get_ref().send(

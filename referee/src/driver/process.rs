@@ -73,10 +73,6 @@ impl Process {
             env,
             readable,
         } = program.invocation.with_engine_env(settings, seed);
-        // A runtime that has been removed meanwhile must not look like the program's crash.
-        for path in &readable {
-            fs_err::metadata(path)?;
-        }
         let mut sandbox = sandboxes.take(&readable, settings.limits).await?;
         program.put_files_in(&mut sandbox, settings).await?;
         let (input, stdin) = InputPipe::open()?;

@@ -69,3 +69,21 @@ fn programs_play_without_an_image_where_none_can_be_saved() {
     assert_eq!(class.log_of("ada"), "plain, game 1, book, T\n".repeat(2));
     assert_eq!(images(&class), [] as [PathBuf; 0]);
 }
+
+#[test]
+#[ignore = "needs sbcl"]
+fn an_image_that_is_removed_during_a_run_costs_no_game() {
+    let class = class_of_one("off");
+    let remove = "(when (search \"builds\" (namestring sb-ext:*runtime-pathname*))
+        (ignore-errors (delete-file sb-ext:*runtime-pathname*)))";
+    class.write("class/ada/ada.lisp", format!("{PROGRAM}{remove}"));
+    class.edit_roster(|roster| roster.replace("games = 4", "games = 12"));
+    let ended = class.start().wait_with_output().unwrap();
+    assert_eq!(ended.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&ended.stderr).contains("sbcl is no longer there"));
+    let games = class.games();
+    assert!(games.len() < 12);
+    for game in games {
+        assert_eq!(game["reason"], "resigned");
+    }
+}

@@ -80,7 +80,7 @@ so that two quoted rows of a board became the same row."
         (when (probe-file output) (delete-file output))))))
 
 (defun load-compiled (file)
-  "NIL if there is no such file. Given a name, LOAD would take twice as long."
+  "NIL if there is no such file. Given a name, LOAD would look for it and open it several times."
   (with-open-file (input file :element-type '(unsigned-byte 8) :if-does-not-exist nil)
     (and input (funcall *real-load* input :verbose nil :print nil))))
 
